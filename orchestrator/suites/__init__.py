@@ -1,0 +1,1 @@
+"""Suites: their format, and where the named ones come from."""

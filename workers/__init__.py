@@ -1,0 +1,3 @@
+"""Judging one job: the contract, sandboxes, toolchains, comparison, diagnosis and the Celery app."""
+
+__version__ = "0.1.0"
