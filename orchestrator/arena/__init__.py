@@ -1,0 +1,1 @@
+"""The arena: programs for one problem, checked, timed and ranked."""
