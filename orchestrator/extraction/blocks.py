@@ -1,0 +1,140 @@
+"""Splitting an answer at its fences, however sloppy they are.
+
+The text between fences is kept too: a reply may have no fence, or one stray mark that turns inside and outside round.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workers.contract import Language
+
+TAGS = {
+    Language.FORTRAN: frozenset(
+        {"f", "for", "f77", "f90", "f95", "f03", "f08", "f18", "f2003", "f2008", "f2018", "gfortran"}
+        | {f"fortran{suffix}" for suffix in ("", "77", "90", "95", "2003", "2008", "2018", "-90", "-free-form")}
+    ),
+    Language.PYTHON: frozenset({"python", "python3", "py", "py3"}),
+}
+_NEUTRAL_TAGS = frozenset({"", "code", "text", "txt", "plaintext", "plain", "markdown", "md"})
+
+_MARKUP_OPEN = re.compile(
+    r"\s*+(?:\[(?:python|fortran|code)\]|(?:<(?:pre|code|answer|solution)(?: [^<>]{0,80})?>)++|\\begin\{code\})",
+    re.IGNORECASE,
+)
+_MARKUP_CLOSE = re.compile(
+    r"(?:\[/(?:python|fortran|code)\]|(?:</(?:pre|code|answer|solution)>){1,3}|\\end\{code\})\s*+$", re.IGNORECASE
+)
+_LEADING_MARK = re.compile(r"\s*+(?:(?:[-*]|\d++\.) ++)?(?:`{3,}+|~{3,}+(?!.*[~^]))")
+_TRAILING_MARK = re.compile(r"(?<!`)`{3,}+([\w+#-]*+)\s*+$")
+_INFO = re.compile(r"\s*+\{?\.?([\w+#-]*+)\}?(?:[:.]\S*+| ?\d++$|\s++(?:\{.*|\w++=[\"'].*|[\w/-]++\.\w++$))?\s*+")
+_ASIDE = re.compile(
+    r"\balternative|\banother (?:way|approach|option|version|possible|solution|implementation|method)"
+    r"|\b(?:can|could) also\b|\bif you (?:prefer|want|need|would|'d)\b"
+    r"|\b(?:do not|don't|never) (?:write|do) (?:it like )?this\b|\bcommon mistake\b"
+    r"|\b(?:would be|is) (?:wrong|incorrect):|\bfor comparison\b",
+    re.IGNORECASE,
+)
+_CORRECTION = re.compile(
+    r"\b(?:correct(?:ed|ion)|fix(?:ed)?|final|revised|updated|wait|oops|actually)\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: list[str]
+    fenced: bool
+    native: bool = False  # tagged with the task's language
+    foreign: bool = False  # tagged as something else: shell, output, another language
+    aside: bool = False  # introduced as an alternative or a bad example, and so not as the answer
+
+
+def split(answer: str, language: Language) -> list[Block]:
+    """The fenced and unfenced stretches of `answer` that are not blank, in order."""
+    blocks: list[Block] = []
+    for tag, lines in _stretches(answer, TAGS[language]):
+        if not any(map(str.strip, lines)):
+            continue
+        native = tag in TAGS[language]
+        foreign = tag is not None and not native and tag not in _NEUTRAL_TAGS
+        aside = bool(blocks) and not blocks[-1].fenced and _introduces_aside(blocks[-1].lines)
+        blocks.append(Block(lines, tag is not None, native, foreign, aside))
+    return blocks
+
+
+def joined(blocks: list[Block]) -> Block:
+    """The code fences as one, for a program that is told in instalments."""
+    fences = [block for block in blocks if block.native] or [b for b in blocks if b.fenced and not b.foreign]
+    return Block([line for block in fences for line in block.lines], fenced=True)
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
+def dedent(line: str, width: int) -> str:
+    return line[min(width, indent(line)) :]
+
+
+def _introduces_aside(prose: list[str]) -> bool:
+    paragraph = "\n".join(prose).strip().rpartition("\n\n")[2]
+    return bool(_ASIDE.search(paragraph)) and not _CORRECTION.search(paragraph)
+
+
+def _stretches(answer: str, tags: frozenset[str]) -> Iterator[tuple[str | None, list[str]]]:
+    """Each stretch with its fence's tag: empty if it has none, None outside a fence."""
+    tag: str | None = None
+    lines: list[str] = []
+    margin, in_docstring = 0, False
+    for line in answer.split("\n"):
+        if in_docstring and indent(line) > margin:  # a docstring's examples may have fences of their own
+            pieces: list[str | _Mark] = [line]
+        else:
+            pieces = _pieces(line, tags, inside=tag is not None)
+        for piece in pieces:
+            if isinstance(piece, str):
+                lines.append(piece)
+                in_docstring ^= piece.count('"""') % 2 == 1
+                continue
+            # A fence in a list item is indented with its code; a mark that is merely out of line is not.
+            shared = all(indent(kept) >= margin for kept in lines if kept.strip())
+            yield tag, [dedent(kept, margin) for kept in lines] if shared else lines
+            tag, lines, in_docstring = piece.tag, [], False
+            margin = 0 if tag is None else indent(line)
+    yield tag, lines
+
+
+@dataclass(frozen=True)
+class _Mark:
+    tag: str | None  # of the stretch that begins here
+
+
+def _pieces(line: str, tags: frozenset[str], inside: bool) -> list[str | _Mark]:
+    """The marks on one line, and the text around them."""
+    pieces: list[str | _Mark] = []
+    if markup := _MARKUP_OPEN.match(line):
+        line = line[markup.end() :]
+        if not _LEADING_MARK.match(line):
+            pieces, inside = [_Mark("")], True
+    if mark := _LEADING_MARK.match(line):
+        tag, line = _info(line[mark.end() :], tags)
+        inside = bool(tag) or not inside  # a tagged mark always opens: the model forgot to close the fence before
+        pieces.append(_Mark(tag if inside else None))
+    closing = _MARKUP_CLOSE.search(line)
+    if closing:
+        line = line[: closing.start()]
+    mark = _TRAILING_MARK.search(line)
+    if mark and "```" not in line[: mark.start()]:
+        last = _Mark(mark[1].lower() if mark[1] or not inside else None)
+        return [*pieces, line[: mark.start()], _Mark(None) if closing else last]
+    if line or not pieces:
+        pieces.append(line)
+    return [*pieces, _Mark(None)] if closing else pieces
+
+
+def _info(text: str, tags: frozenset[str]) -> tuple[str, str]:
+    """What follows a mark on its line, as a tag and code."""
+    info = _INFO.match(text)
+    if info and (info.end() == len(text) or (info[1].lower() in tags and len(info[1]) > len("for"))):
+        return info[1].lower(), text[info.end() :]
+    return "", text

@@ -1,0 +1,60 @@
+"""Taking off what chat formats wrap around an answer: thinking, special tokens and envelopes."""
+
+import json
+import re
+from contextlib import suppress
+
+_THOUGHT = r"(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)"
+_THOUGHT_START = re.compile(
+    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A mark that a quote follows is part of a string in the program.
+_THOUGHT_END = re.compile(
+    rf"(?:</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>)(?![\"'`])",
+    re.IGNORECASE,
+)
+_BAR = "[|\N{FULLWIDTH VERTICAL LINE}]"
+_TURN_START = re.compile(
+    r"\A(?:\s*+(?:<s>|<bos>|<\|(?:assistant|begin_of_text|begin_of_solution)\|>|<\|im_start\|>assistant"
+    r"|<start_of_turn>model|<\|start_header_id\|>assistant<\|end_header_id\|>))++"
+)
+_TURN_END = re.compile(
+    rf"(?:<{_BAR}[\w▁]{{1,40}}{_BAR}>|<(?:end_of_turn|eos|EOT|step|file_sep)>|\[/?INST\])(?![\"'`])"
+    r"|</s>(?=[ \t]*+(?:$|<s>|</s>))",
+    re.MULTILINE,
+)
+_ENVELOPE = re.compile(r"\s*+(?:```json\s*+)?(\{.*\})\s*+(?:```)?\s*+", re.DOTALL)
+_CODE_KEYS = ("code", "program", "solution", "answer")
+
+
+def answers(reply: str) -> list[str]:
+    """Where to look for the program, best first: the answer, then a finished thought that it may point back to."""
+    text = _TURN_START.sub("", reply.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    *thinking, rest = _THOUGHT_END.split(text)
+    said: list[str] = []
+    thoughts: list[str] = []
+    for part in thinking:
+        # Some chat templates put the opening mark in the prompt.
+        *before, thought = _THOUGHT_START.split(part, maxsplit=1)
+        said += before
+        thoughts.append(thought)
+    # A thought that never ends was cut off, and its drafts were not handed in, unless it closes with one.
+    answer, *unfinished = _THOUGHT_START.split(rest, maxsplit=1)
+    thoughts += [thought for thought in unfinished if _turn(thought).rstrip().endswith("\n```")]
+    return [_unwrap(_turn("\n".join([*said, answer]))), _turn("\n".join(thoughts))]
+
+
+def _turn(text: str) -> str:
+    """Up to the end of the model's turn. What follows is a conversation that it imagined."""
+    return _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0]
+
+
+def _unwrap(text: str) -> str:
+    if envelope := _ENVELOPE.fullmatch(text):
+        with suppress(ValueError, RecursionError):
+            fields = json.loads(envelope[1], strict=False)
+            code: str = next((fields[key] for key in _CODE_KEYS if isinstance(fields.get(key), str)), text)
+            return code.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
+    bare = text.strip()
+    return bare.strip("`") if bare.count("`") == 2 and bare[0] == bare[-1] == "`" else text

@@ -1,0 +1,71 @@
+"""The six strategies. Five are simple on purpose: the extraction study measures what they lose."""
+
+import re
+from enum import StrEnum
+from typing import assert_never
+
+from orchestrator.extraction import fortran, python
+from orchestrator.extraction.blocks import TAGS, split
+from orchestrator.extraction.chat import answers
+from workers.contract import Language
+
+
+class Strategy(StrEnum):
+    RAW = "raw"
+    PROMPT_BODY = "prompt+body"
+    FIRST_FENCE = "first_fence"
+    ALL_FENCES = "all_fences"
+    SMART = "smart"
+    AUTO = "auto"
+
+
+_FENCE = {
+    language: re.compile(rf"```(?:{'|'.join(sorted(tags))})?[ \t]*+\r?\n(.*?)```", re.DOTALL | re.IGNORECASE)
+    for language, tags in TAGS.items()
+}
+_DEFINITION = {
+    Language.PYTHON: re.compile("def "),
+    Language.FORTRAN: re.compile(r"\b(?:program|module|subroutine|function)[ \t]++[a-z]", re.IGNORECASE),
+}
+
+
+def extract(
+    reply: str, strategy: Strategy, language: Language, prefix: str = "", entry_point: str | None = None
+) -> str:
+    """The program in `reply`; blank if there is none. `prefix` is the code that the prompt asked to have continued."""
+    match strategy:
+        case Strategy.RAW:
+            return reply
+        case Strategy.PROMPT_BODY:
+            return _continued(prefix, reply)
+        case Strategy.FIRST_FENCE:
+            fence = _FENCE[language].search(reply)
+            return fence[1] if fence else reply
+        case Strategy.ALL_FENCES:
+            return _all_fences(reply, language)
+        case Strategy.SMART:
+            program = _all_fences(reply, language)
+            return program if _DEFINITION[language].search(program) else _continued(prefix, reply)
+        case Strategy.AUTO:
+            return next(filter(None, (_auto(text, language, prefix, entry_point) for text in answers(reply))), "")
+        case _:
+            assert_never(strategy)
+
+
+def _continued(prefix: str, reply: str) -> str:
+    return prefix + reply if reply.strip() else ""
+
+
+def _all_fences(reply: str, language: Language) -> str:
+    return "\n".join(_FENCE[language].findall(reply) or [reply])
+
+
+def _auto(answer: str, language: Language, prefix: str, entry_point: str | None) -> str:
+    blocks = split(answer, language)
+    match language:
+        case Language.FORTRAN:
+            return fortran.program(blocks, prefix)
+        case Language.PYTHON:
+            return python.program(blocks, prefix, entry_point)
+        case _:
+            assert_never(language)

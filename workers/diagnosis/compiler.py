@@ -1,0 +1,109 @@
+"""The reason for a failed build, from its first error."""
+
+import re
+from dataclasses import dataclass
+
+from workers.diagnosis.compile_reasons import COMPILE_REASONS
+from workers.diagnosis.reason import OTHER, first_match
+
+_LONGEST = 600  # of a message or source line: bounds the cost of matching
+_QUOTES = str.maketrans(dict.fromkeys("\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}`", "'"))
+_ECHO = re.compile(r" *+\d*+ \|")
+_PLACE = re.compile(r"\S*?\.f90:(\d{1,9}):(?:[\d-]++:)?\s*+", re.IGNORECASE)
+_ERROR = re.compile(r"(?:f951: )?(?:(?:Fatal )?Error: |(?=internal compiler error))(.*)")
+_LINKER = re.compile(
+    r"undefined reference to '.*|multiple definition of|relocation (?:truncated|overflow)|ld returned \d+ exit status"
+)
+_WARNING = re.compile(r"(?:f951: )?(?:Warning|note):")
+_STRING_OR_COMMENT = re.compile(r"""'[^']*+'|"[^"]*+"|!(?!=).*""")
+_UNIT_END = re.compile(r"end ?(?:(?:program|module|subroutine|function)\b.*)?$")
+
+_PROSE = re.compile(
+    r"```|~~~|#{1,6} |\*\*\w|<[|/]?\w+\|?>|(?:[a-z][\w'-]*+[,.:]? ){3}.*[.:]$|(?:here|sure|certainly)\b[^=]*$"
+)
+_FOREIGN = re.compile(
+    r"^(?:\} ?)?(?:while|for|foreach|elif|elsif|def|switch|until|repeat|int|float|bool|string|let|var)\b(?! ?=)"
+    r"|^(?:break|end ?(?:while|for)|else ?:)$|^return\b.|^//|[-+*]=|!=|&&|\|\||\w(?:\+\+|--)$|[{}]$|\w\[[^\]]*\]"
+    r"|[\w)] (?:mod|div|and|or|in) [\w(]|[\w)] ?% ?[\d(]|[\w)] % \w|\.mod\.|^if\b.*:$|\bif ?\(not |\? .* : "
+)
+_HEADING = re.compile(r"(?:[\w()=*, ]* )?(?:function \w+ ?\(|subroutine \w+)")
+_DECLARATION = re.compile(r"(?:integer|real|logical|character|complex|double precision)\b")
+_SELF_CALL = re.compile(r"(?:if ?\(.*\) ?)?(\w++) ?=.*\b\1 ?\(")
+_VAGUE = {"syntax", "bad_declaration", OTHER}
+
+
+@dataclass(frozen=True)
+class _Error:
+    message: str
+    line: int | None
+
+
+def compile_reason(diagnostics: str, program: str) -> str:
+    """Why gfortran or the linker refused `program`."""
+    errors = _errors(diagnostics)
+    if not errors:
+        return OTHER
+    first = errors[0]
+    reason = first_match(COMPILE_REASONS, first.message)
+    lines = [
+        " ".join(_STRING_OR_COMMENT.sub(_emptied, line[:_LONGEST]).lower().split()) for line in program.split("\n")
+    ]
+    last = max((number for number, line in enumerate(lines, 1) if line), default=0)
+    ended = bool(_UNIT_END.match(lines[last - 1]))
+    if reason == "cut_off":
+        return "unbalanced_block" if ended and lines[last - 1].count("program") else reason
+    ran_out = any(first_match(COMPILE_REASONS[:1], error.message) == "cut_off" for error in errors)
+    # A statement that is cut in two draws a complaint of its own before the end of the file does.
+    if ran_out and first.line is not None and first.line >= last and not (ended and reason == "unbalanced_block"):
+        return "cut_off"
+    statement = lines[first.line - 1] if first.line and first.line <= len(lines) else ""
+    return _refined(reason, first.message, statement, lines)
+
+
+def _emptied(found: re.Match[str]) -> str:
+    return "" if found[0].startswith("!") else '""'
+
+
+def _errors(diagnostics: str) -> list[_Error]:
+    errors: list[_Error] = []
+    line = None
+    for whole in diagnostics.split("\n"):
+        text = whole[:_LONGEST].translate(_QUOTES)
+        if _ECHO.match(text):
+            continue
+        if place := _PLACE.match(text):
+            line, text = int(place[1]), text[place.end() :]
+        if error := _ERROR.match(text):
+            errors.append(_Error(error[1], line))
+            line = None
+        elif _WARNING.match(text):
+            line = None
+        elif "warning:" not in text and (link := _LINKER.search(text)):
+            errors.append(_Error(link[0], None))
+    return errors
+
+
+def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str:
+    """gfortran has one message for many mistakes. The statement that it points at tells them apart."""
+    if reason == "unknown_procedure" and (name := re.search(r"'(\w+)'", message)):
+        heading = re.compile(rf"\bfunction {name[1]} ?\(")
+        return "missing_interface" if any(map(heading.search, lines)) else reason
+    if reason in _VAGUE | {"bad_io_statement", "control_flow", "undeclared_name"} and _is_foreign(reason, statement):
+        return "foreign_syntax"
+    if reason not in _VAGUE:
+        return reason
+    if (
+        _HEADING.match(statement)
+        and not statement.startswith("end")
+        and re.match("Unclass|Syntax error in data", message)
+    ):
+        return "misplaced_procedure"
+    if _DECLARATION.match(statement):
+        return "bad_declaration"
+    if message.startswith("Unclassifiable") and _SELF_CALL.match(statement):
+        return "name_clash"
+    return "not_fortran" if _PROSE.match(statement) else reason
+
+
+def _is_foreign(reason: str, statement: str) -> bool:
+    return reason != "undeclared_name" and not _PROSE.match(statement) and _FOREIGN.search(statement) is not None
