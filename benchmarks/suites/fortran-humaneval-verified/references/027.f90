@@ -1,0 +1,23 @@
+program flip_case
+  implicit none
+  character(len=*), parameter :: lower = 'abcdefghijklmnopqrstuvwxyz'
+  character(len=*), parameter :: upper = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
+  character(len=1000) :: s
+
+  read (*, '(a)') s
+  print '(a)', translated(s, lower // upper, upper // lower)
+
+contains
+
+  function translated(string, from, to)
+    character(len=*), intent(in) :: string, from, to
+    character(len=len_trim(string)) :: translated
+    integer :: at, place
+
+    translated = string
+    do at = 1, len(translated)
+      place = index(from, string(at:at))
+      if (place /= 0) translated(at:at) = to(place:place)
+    end do
+  end function translated
+end program flip_case

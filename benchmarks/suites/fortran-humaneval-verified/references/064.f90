@@ -1,0 +1,17 @@
+program vowels_count
+  implicit none
+  character(len=*), parameter :: vowels = 'aeiouAEIOU'
+  character(len=1000) :: s
+
+  read (*, '(a)') s
+  print '(i0)', occurrences(s, vowels) + occurrences(s(len_trim(s):), 'yY')
+
+contains
+
+  integer function occurrences(string, set)
+    character(len=*), intent(in) :: string, set
+    integer :: at
+
+    occurrences = count([(index(set, string(at:at)) /= 0, at = 1, len_trim(string))])
+  end function occurrences
+end program vowels_count

@@ -1,0 +1,27 @@
+program circular_shift
+  implicit none
+  integer :: x, shift, n
+  integer, allocatable :: d(:)
+
+  read (*, *) x
+  read (*, *) shift
+  d = digits_of(x)
+  n = size(d)
+  if (shift > n) then
+    print '(*(i0))', d(n:1:-1)
+  else
+    print '(*(i0))', cshift(d, -shift)
+  end if
+
+contains
+
+  function digits_of(number) result(list)
+    integer, intent(in) :: number
+    integer, allocatable :: list(:)
+    character(len=12) :: written
+    integer :: at
+
+    write (written, '(i0)') abs(number)
+    list = [(iachar(written(at:at)) - iachar('0'), at = 1, len_trim(written))]
+  end function digits_of
+end program circular_shift

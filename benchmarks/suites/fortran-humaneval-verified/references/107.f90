@@ -1,0 +1,26 @@
+program even_odd_palindrome
+  implicit none
+  integer :: tally(0:1)
+  integer :: n, i
+  integer, allocatable :: d(:)
+
+  read (*, *) n
+  tally = 0
+  do i = 1, n
+    d = digits_of(i)
+    if (all(d == d(size(d):1:-1))) tally(mod(i, 2)) = tally(mod(i, 2)) + 1
+  end do
+  print '(*(i0, :, 1x))', tally
+
+contains
+
+  function digits_of(number) result(list)
+    integer, intent(in) :: number
+    integer, allocatable :: list(:)
+    character(len=12) :: written
+    integer :: at
+
+    write (written, '(i0)') abs(number)
+    list = [(iachar(written(at:at)) - iachar('0'), at = 1, len_trim(written))]
+  end function digits_of
+end program even_odd_palindrome

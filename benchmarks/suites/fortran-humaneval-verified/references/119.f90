@@ -1,0 +1,27 @@
+program match_parens
+  implicit none
+  integer :: n
+  character(len=200), allocatable :: parts(:)
+  logical :: ok
+
+  read (*, *) n
+  allocate (parts(n))
+  read (*, *) parts
+  ok = balanced(trim(parts(1)) // parts(2), '(') .or. balanced(trim(parts(2)) // parts(1), '(')
+  print '(a)', trim(merge('Yes', 'No ', ok))
+
+contains
+
+  logical function balanced(string, opening)
+    character(len=*), intent(in) :: string, opening
+    integer :: at, depth
+
+    balanced = .false.
+    depth = 0
+    do at = 1, len_trim(string)
+      depth = depth + merge(1, -1, string(at:at) == opening)
+      if (depth < 0) return
+    end do
+    balanced = depth == 0
+  end function balanced
+end program match_parens
