@@ -1,0 +1,18 @@
+# The sandbox: gfortran, Python and the supervisor. BASE picks the compiler; any Debian or Ubuntu image will do.
+ARG BASE=debian:bookworm-slim
+FROM ${BASE}
+
+# A base that brings its own gfortran (gcc:15) keeps it. Newer Debians package the gold linker apart.
+RUN export DEBIAN_FRONTEND=noninteractive \
+ && apt-get update \
+ && apt-get install -y --no-install-recommends python3 libc6-dev $(command -v gfortran >/dev/null || echo gfortran) \
+ && (command -v ld.gold || apt-get install -y --no-install-recommends binutils-gold || true) \
+ && apt-get clean && rm -rf /var/lib/apt/lists/*
+
+# The tmpfs that is mounted on the scratch folder takes its mode from it.
+COPY *.py /sandbox/
+RUN chmod 644 /sandbox/*.py && /usr/bin/python3 -m compileall -q /sandbox \
+ && mkdir -m 1777 /sandbox/scratch && rm -rf /tmp && ln -s sandbox/scratch /tmp
+
+ENTRYPOINT ["/usr/bin/python3", "-ESsB", "/sandbox/supervisor.py"]
+CMD []

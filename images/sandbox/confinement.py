@@ -1,0 +1,111 @@
+"""What the supervisor does to itself, once, so that every process that it starts is confined.
+
+Everything here is inherited, so a program is started by a plain `posix_spawn`, with no fork of the interpreter.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import resource
+import signal
+import struct
+from errno import ENOSYS, EPERM
+
+STACK_BYTES = 8 << 20  # as in a user's shell
+OPEN_FILES = 256
+
+_MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}  # column of the tables below, AUDIT_ARCH
+# fmt: off
+_REFUSED = {
+    # These make things that outlive their process, or memory that belongs to none.
+    "shmget": (29, 194), "semget": (64, 190), "msgget": (68, 186), "mq_open": (240, 180),
+    "add_key": (248, 217), "request_key": (249, 218), "keyctl": (250, 219),
+    "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7), "setxattrat": (463, 463),
+    "memfd_create": (319, 279), "memfd_secret": (447, 447),
+    # These reach into another process, or slow it down.
+    "ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271),
+    "pidfd_send_signal": (424, 424), "pidfd_getfd": (438, 438), "migrate_pages": (256, 238), "move_pages": (279, 239),
+    "setpriority": (141, 140), "ioprio_set": (251, 30), "sched_setaffinity": (203, 122),
+    "sched_setparam": (142, 118), "sched_setscheduler": (144, 119), "sched_setattr": (314, 274),
+    # These open up parts of the kernel that no task needs.
+    "socket": (41, 198), "unshare": (272, 97), "setns": (308, 268), "bpf": (321, 280),
+    "perf_event_open": (298, 241), "userfaultfd": (323, 282), "io_uring_setup": (425, 425),
+}
+_REFUSED_ON_SUPERVISOR = {
+    "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131),
+    "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240), "prlimit64": (302, 261),
+}
+# fmt: on
+_CLONE, _CLONE3, _CLONE_NEWUSER, _X32_CALLS = (56, 220), 435, 0x10000000, 0x40000000
+_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 4, 22, 38, 2
+
+
+def confine(user: int, process_rlimit: int | None) -> None:
+    if os.getpid() != 1:
+        # Clean-up is kill(-1), and only the first process of a namespace is deaf to SIGKILL.
+        raise RuntimeError("the supervisor must be process 1 of its own PID namespace")
+    os.umask(0o022)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets only the signals that it has a handler for
+    _lend_real_user(user)
+    _set_limits(process_rlimit)
+    _prctl(_PR_SET_DUMPABLE, 0)  # closes /proc/1/fd, mem and environ, even to the same user
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    _filter_system_calls()
+
+
+def _lend_real_user(user: int) -> None:
+    """Stay root in effect, with `user` as the real user: all that a child spawned with `resetids` keeps."""
+    if os.geteuid() == 0:
+        os.setgroups([])
+        os.setresgid(user, user, user)
+        os.setresuid(user, 0, 0)
+
+
+def _set_limits(process_rlimit: int | None) -> None:
+    limits = {resource.RLIMIT_STACK: STACK_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES, resource.RLIMIT_CORE: 0}
+    if process_rlimit is not None:
+        limits[resource.RLIMIT_NPROC] = process_rlimit
+    for kind, value in limits.items():
+        resource.setrlimit(kind, (value, value))
+
+
+def _prctl(option: int, *values: int) -> None:
+    arguments = [ctypes.c_ulong(value) for value in (*values, 0, 0, 0, 0)[:4]]
+    if ctypes.CDLL(None, use_errno=True).prctl(option, *arguments) != 0:
+        raise OSError(ctypes.get_errno(), f"prctl({option}): {os.strerror(ctypes.get_errno())}")
+
+
+def _filter_system_calls() -> None:
+    machine = os.uname().machine
+    if machine not in _MACHINES:
+        raise RuntimeError(f"the sandbox runs on {' and '.join(_MACHINES)}, and this is {machine}")
+    program = _seccomp_program(*_MACHINES[machine])
+    code = ctypes.create_string_buffer(b"".join(program))
+    fprog = ctypes.create_string_buffer(struct.pack("HP", len(program), ctypes.addressof(code)))
+    _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(fprog))
+
+
+def _seccomp_program(column: int, architecture: int) -> list[bytes]:
+    load, equals, at_least, has_bits, finish = 0x20, 0x15, 0x35, 0x45, 0x06
+    number_at, architecture_at, first_argument_at = 0, 4, 16
+
+    def step(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
+        return struct.pack("HBBI", code, skip_if_true, skip_if_false, value)
+
+    def refuse_if(test: int, value: int, error: int = EPERM) -> list[bytes]:
+        return [step(test, value, 0, 1), step(finish, 0x00050000 | error)]
+
+    def refuse_if_argument(call: int, test: int, value: int) -> list[bytes]:
+        return [step(equals, call, 0, 4), step(load, first_argument_at), *refuse_if(test, value), allow]
+
+    allow = step(finish, 0x7FFF0000)
+    program = [step(load, architecture_at), step(equals, architecture, 1, 0), step(finish, 0x00050000 | ENOSYS)]
+    program += [step(load, number_at), *refuse_if(at_least, _X32_CALLS, ENOSYS)]
+    program += refuse_if(equals, _CLONE3, ENOSYS)  # a filter cannot see its flags; libc then falls back on clone
+    program += refuse_if_argument(_CLONE[column], has_bits, _CLONE_NEWUSER)
+    for numbers in _REFUSED_ON_SUPERVISOR.values():
+        program += refuse_if_argument(numbers[column], equals, 1)
+    for numbers in _REFUSED.values():
+        program += refuse_if(equals, numbers[column])
+    return [*program, allow]

@@ -1,0 +1,170 @@
+"""Process 1 of a sandbox: runs commands for the host, one request at a time, and cleans up after each.
+
+It knows nothing of languages, expected outputs or verdicts. It says nothing until it is spoken to, since Docker can
+lose output that arrives with the attach response, and it ends with its stream, so a killed host leaves no sandbox.
+Like all in this folder it uses the standard library only, of Python 3.9 or later.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import time
+
+from command import Command
+from confinement import confine
+from framing import Header, Message, decode, encode
+
+SCRATCH = "/sandbox/scratch"
+GUESS_SECONDS = 0.1
+
+
+class Supervisor:
+    """Each public method serves the request of its name."""
+
+    def __init__(self) -> None:
+        self.clean = True
+        self._environment: dict[str, str] = {}
+        self._binary: int | None = None
+        self._talker: Command | None = None
+        self._scratch_mode = os.stat(SCRATCH).st_mode
+
+    def hello(self, request: Header, blobs: list[bytes]) -> Message:
+        os.chdir(SCRATCH)
+        confine(request["user"], request["process_rlimit"])
+        self._environment = request["environment"]
+        facts = {"machine": os.uname().machine, "libc": os.confstr("CS_GNU_LIBC_VERSION")}
+        return {**facts, "python": sys.version.split()[0], "interpreter": sys.executable}, []
+
+    def build(self, request: Header, blobs: list[bytes]) -> Message:
+        """Write the source, run the steps until one fails, and keep the binary that they leave."""
+        self._drop_binary()
+        with open(request["source"], "wb") as source:
+            source.write(blobs[0])
+        limits, outcomes, outputs = request["limits"], [], []
+        for argv in request["steps"]:
+            outcome, printed = self._execute(argv, limits, b"")
+            outcomes.append(outcome)
+            outputs += printed
+            if outcome["exit_code"] != 0 or outcome["limit"]:
+                break
+            limits = {**limits, "cpu": limits["cpu"] - outcome["cpu_s"], "time": limits["time"] - outcome["time_s"]}
+        else:
+            if os.path.isfile(request["binary"]):
+                self._binary = os.open(request["binary"], os.O_RDONLY | os.O_NOFOLLOW)
+        self._wipe()
+        return {"outcomes": outcomes}, outputs
+
+    def save(self, request: Header, blobs: list[bytes]) -> Message:
+        assert self._binary is not None
+        return {}, [os.pread(self._binary, os.fstat(self._binary).st_size, 0)]
+
+    def load(self, request: Header, blobs: list[bytes]) -> Message:
+        self._drop_binary()
+        with open("binary", "wb") as binary:
+            binary.write(blobs[0])
+        os.chmod("binary", 0o555)
+        self._binary = os.open("binary", os.O_RDONLY)
+        os.unlink("binary")
+        return {}, []
+
+    def run(self, request: Header, blobs: list[bytes]) -> Message:
+        """Run the binary on the first input, and on as many further ones as go quickly and well.
+
+        Only the host can tell whether a test passed. Guessing that it did saves a round trip for each test; a guess
+        that takes long is dropped, and the host asks again if it still cares.
+        """
+        limits, outputs = request["limits"], list[bytes]()
+        outcomes: list[Header] = []
+        guess = {**limits, "wall": GUESS_SECONDS}
+        deadline = time.monotonic() + GUESS_SECONDS
+        for stdin in blobs if self._binary is not None and self.clean else ():
+            outcome, printed = self._execute(None, guess if outcomes else limits, stdin)
+            self._wipe()
+            if outcomes and outcome["limit"] == "wall":
+                break
+            outcomes.append(outcome)
+            outputs += printed
+            went_well = outcome["exit_code"] == 0 and not outcome["limit"] and self.clean
+            if not went_well or time.monotonic() > deadline or sum(map(len, outputs)) > 1 << 20:
+                break
+        return {"outcomes": outcomes}, outputs
+
+    def say(self, request: Header, blobs: list[bytes]) -> Message:
+        """Send a line to a command, starting it if need be, and return its next line; or its outcome, if it ends."""
+        if self._talker is None:
+            self._talker = self._start(request["argv"], request["limits"])
+        self._talker.feed(blobs[0], until_line=True)
+        if self._talker.over:
+            return self.hang_up(request, blobs)
+        line = self._talker.stdout.partition(b"\n")[0]
+        self._talker.stdout.clear()
+        return {"outcomes": []}, [bytes(line)]
+
+    def hang_up(self, request: Header, blobs: list[bytes]) -> Message:
+        talker, self._talker = self._talker, None
+        assert talker is not None
+        outcome, printed = self._finish(talker)
+        self._wipe()
+        return {"outcomes": [outcome]}, printed
+
+    def _start(self, argv: list[str] | None, limits: Header) -> Command:
+        if argv is None:  # the binary has no name left, so it survives every wipe
+            return Command(f"/proc/self/fd/{self._binary}", ["./main"], self._environment, limits)
+        return Command(
+            shutil.which(argv[0], path=self._environment["PATH"]) or argv[0], argv, self._environment, limits
+        )
+
+    def _execute(self, argv: list[str] | None, limits: Header, stdin: bytes) -> Message:
+        command = self._start(argv, limits)
+        command.feed(stdin)
+        return self._finish(command)
+
+    @staticmethod
+    def _finish(command: Command) -> Message:
+        return command.finish(), [bytes(command.stdout), bytes(command.stderr)]
+
+    def _drop_binary(self) -> None:
+        if self._binary is not None:
+            os.close(self._binary)
+            self._binary = None
+
+    def _wipe(self) -> None:
+        """Empty the one writable folder. A sandbox in which that fails is not used again."""
+        try:
+            for entry in list(os.scandir()):
+                if entry.is_dir(follow_symlinks=False):
+                    _remove_tree(entry.name)
+                else:
+                    os.unlink(entry.name)
+            os.utime(".", (0, 0))
+            self.clean = self.clean and os.stat(".").st_mode == self._scratch_mode
+        except (OSError, RecursionError):
+            self.clean = False
+
+
+def _remove_tree(name: str) -> None:
+    """As the program's user, since root here has no capability to override file modes."""
+    ours = os.geteuid()
+    os.seteuid(os.getuid())
+    try:
+        shutil.rmtree(name)
+    finally:
+        os.seteuid(ours)
+
+
+def main() -> None:
+    supervisor = Supervisor()
+    while True:
+        try:
+            request, blobs = decode(sys.stdin.buffer.read)
+        except EOFError:
+            return
+        reply, blobs = getattr(supervisor, request["op"])(request, blobs)
+        sys.stdout.buffer.write(encode({**reply, "clean": supervisor.clean}, blobs))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

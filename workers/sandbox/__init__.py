@@ -1,0 +1,1 @@
+"""Places where untrusted code runs. A sandbox reports facts and knows nothing of scores."""
