@@ -1,0 +1,94 @@
+"""How a model is to be asked. All of it is stored with the run, so none of it may be a secret."""
+
+import re
+from collections import Counter
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from orchestrator.suites.model import Prompt
+from workers.contract import Frozen
+
+VARIABLE = re.compile(r"\$\{(\w+)\}")
+_SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie)$|[-_]token$", re.I)
+_OURS = {"model", "messages", "n", "stream", "api_base", "base_url", "temperature", "max_tokens", "seed", "timeout"}
+
+
+class ModelEntry(Frozen):
+    model: str = Field(min_length=1)
+    name: str | None = Field(None, min_length=1)
+    api_base: str | None = None
+    api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    temperature: float | None = Field(None, ge=0)  # None leaves it to the provider
+    max_tokens: int = Field(4096, gt=0)
+    seed: int | None = 0  # sample n gets seed + n
+    concurrency: int = Field(4, gt=0, le=512)
+    retries: int = Field(5, ge=0)
+    request_timeout: float = Field(600, gt=0)
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
+    prompt: Prompt = Field(default_factory=Prompt)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_key(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "api_key" in data:
+            raise ValueError("`api_key` does not belong in a file: name its environment variable in `api_key_env`")
+        return data
+
+    @field_validator("api_base")
+    @classmethod
+    def _plain_address(cls, address: str | None) -> str | None:
+        if address is not None:
+            parts = urlsplit(address)
+            if parts.scheme not in ("http", "https") or not parts.hostname:
+                raise ValueError("must be an address such as http://127.0.0.1:11434")
+            if parts.username or any(_SECRET_NAME.search(pair.partition("=")[0]) for pair in parts.query.split("&")):
+                raise ValueError("must hold no password or key, since it is stored: use `api_key_env`")
+        return address
+
+    @field_validator("extra")
+    @classmethod
+    def _plain_extra(cls, extra: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if taken := _OURS & extra.keys():
+            raise ValueError(f"`{min(taken)}` cannot be set here")
+        _refuse_secrets(extra)
+        return extra
+
+
+def _refuse_secrets(values: dict[str, JsonValue]) -> None:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            _refuse_secrets(value)
+        elif isinstance(value, str) and _SECRET_NAME.search(key) and not VARIABLE.search(value):
+            raise ValueError(f"`{key}` looks like a secret, and would be stored: write it as ${{VARIABLE}}")
+
+
+class Generation(Frozen):
+    models: tuple[ModelEntry, ...] = Field(min_length=1)
+    samples: int = Field(1, gt=0, le=100_000)
+    prompt: Prompt = Field(default_factory=Prompt)
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        label, count = Counter(self._labels()).most_common(1)[0]
+        if count > 1:
+            raise ValueError(f"{count} models would be reported as {label!r}: give each its own `name`")
+        return self
+
+    @property
+    def by_label(self) -> dict[str, ModelEntry]:
+        return dict(zip(self._labels(), self.models, strict=True))
+
+    def _labels(self) -> list[str]:
+        """An entry's name, else its model; unnamed entries of one model are told apart by what they set differently."""
+        labels = []
+        for entry in self.models:
+            twins = [other for other in self.models if other.model == entry.model and other.name is None]
+            differences = [
+                f"{key}={getattr(entry, key)}"
+                for key in ("api_base", "temperature", "max_tokens", "seed", "extra")
+                if any(getattr(other, key) != getattr(entry, key) for other in twins)
+            ]
+            labels.append(entry.name or entry.model + (f" ({', '.join(differences)})" if differences else ""))
+        return labels

@@ -1,0 +1,128 @@
+"""Questions to the store. Reports ask nothing else."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from orchestrator.home import home
+from orchestrator.samples import Form, Sample
+from orchestrator.spec import Placement, RunSpec
+from orchestrator.store.database import Database
+from orchestrator.store.records import Detail, Progress, Row, Run, State, Timing, Usage
+from orchestrator.suites.model import Suite
+from workers.contract import Result, Toolchain, Verdict
+from workers.errors import InputError
+
+PAGE = 500
+_RUN = "SELECT key, id, name, created, state, spec, placement, toolchain, progress FROM runs"
+_ROW = """s.seq, s.model, s.suite, s.task, s.number, e.extraction, coalesce(r.verdict, 'unjudged'),
+    CASE WHEN r.key IS NULL THEN 'pending' ELSE r.reason END, s.finish_reason"""
+_ENTRIES = """FROM samples s CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq
+    LEFT JOIN results r ON r.key = e.result"""
+SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
+_VERDICTS = {str(verdict): verdict for verdict in Verdict}
+
+
+class Reader:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or home()
+        self._db = Database(self.folder / "store.sqlite")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    def runs(self) -> list[Run]:
+        """All runs, the newest first."""
+        return [_run(row) for row in self._all(f"{_RUN} ORDER BY key DESC")]
+
+    def run(self, which: str) -> Run:
+        """The run of that id, else the newest of that name, else the newest of all for `latest`."""
+        found = self._all(
+            f"{_RUN} WHERE id = ?1 OR name = ?1 OR ?1 = 'latest' ORDER BY id = ?1 DESC, key DESC LIMIT 1", which
+        )
+        if not found:
+            raise InputError(f"there is no run {which!r} in {self.folder}. `orchestrator runs` lists them.")
+        return _run(found[0])
+
+    def suite(self, run: Run, name: str) -> Suite:
+        """The suite as it was when the run began."""
+        digest = next(use.digest for use in run.spec.suites if use.name == name)
+        return Suite.model_validate_json(self._all("SELECT body FROM suites WHERE digest = ?", digest)[0][0])
+
+    def rows(self, run: Run) -> list[Row]:
+        """Every sample under every extraction, without texts, in the samples' order."""
+        return [_row(row) for row in self._all(f"SELECT {_ROW} {_ENTRIES} WHERE s.run = ? ORDER BY s.seq", run.key)]
+
+    def details(self, run: Run, task_id: str | None = None) -> Iterator[Detail]:
+        """The same with texts and evidence, for all tasks or for one. It reads a page at a time."""
+        query = f"""
+            SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.body, r.body {_ENTRIES}
+            LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program
+            WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} AND (?3 IS NULL OR s.task = ?3) ORDER BY s.seq"""
+        for start in range(0, self.sample_count(run), PAGE):
+            for *row, reply, program, body in self._all(query, run.key, start, task_id):
+                yield Detail(_row(row), reply, program, Result.model_validate_json(body) if body else None)
+
+    def samples(self, run: Run) -> Iterator[tuple[int, Sample]]:
+        query = f"""SELECT s.seq, {SAMPLE} FROM samples s LEFT JOIN texts t ON t.key = s.text
+            WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} ORDER BY s.seq"""
+        for start in range(0, self.sample_count(run), PAGE):
+            for seq, *fields in self._all(query, run.key, start):
+                yield seq, sample_of(fields)
+
+    def sample_count(self, run: Run) -> int:
+        return int(self._all("SELECT coalesce(max(seq) + 1, 0) FROM samples WHERE run = ?", run.key)[0][0])
+
+    def tally(self, run: Run) -> Counter[Verdict]:
+        """How many entries have each verdict. Those still without a result are not counted."""
+        query = "SELECT verdict, count(*) FROM entries e JOIN results r ON r.key = e.result WHERE run = ? GROUP BY 1"
+        return Counter({Verdict(verdict): count for verdict, count in self._all(query, run.key)})
+
+    def usage(self, run: Run) -> list[Usage]:
+        query = """
+            SELECT s.model, count(*), sum(prompt_tokens), sum(completion_tokens),
+                CASE WHEN count(cost) = count(*) THEN sum(cost) END, sum(seconds)
+            FROM samples s JOIN replies USING (request) WHERE s.run = ? GROUP BY s.model ORDER BY min(s.seq)"""
+        return [Usage(*row) for row in self._all(query, run.key)]
+
+    def timings(self, run: Run) -> list[Timing]:
+        rows = self._all(
+            "SELECT seq, bound, round, body FROM timings WHERE run = ? ORDER BY round, bound, seq", run.key
+        )
+        return [Timing(seq, bound, round_, Result.model_validate_json(body)) for seq, bound, round_, body in rows]
+
+    def has_reply(self, request: str) -> bool:
+        return bool(self._all("SELECT 1 FROM replies WHERE request = ?", request))
+
+    def _all(self, query: str, *values: object) -> list[Any]:
+        with self._db.reading() as connection:
+            return connection.execute(query, values).fetchall()
+
+
+def sample_of(fields: list[Any]) -> Sample:
+    model, suite, task, number, form, *rest = fields
+    return Sample(model, suite, task, number, Form(form), *rest)
+
+
+def _row(fields: Any) -> Row:
+    seq, model, suite, task, number, extraction, verdict, reason, finish_reason = fields
+    return Row(seq, model, suite, task, number, extraction, _VERDICTS[verdict], reason, finish_reason)
+
+
+def _run(fields: Any) -> Run:
+    key, run_id, name, created, state, spec, placement, toolchain, progress = fields
+    return Run(
+        key=key,
+        id=run_id,
+        name=name,
+        created=created,
+        state=State(state),
+        spec=RunSpec.model_validate_json(spec),
+        placement=Placement.model_validate_json(placement),
+        toolchain=Toolchain.model_validate_json(toolchain) if toolchain else None,
+        progress=Progress.model_validate_json(progress) if progress else None,
+    )

@@ -1,0 +1,191 @@
+"""Changes to the store. Each method is one transaction."""
+
+import secrets
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from sqlite3 import Connection
+
+from orchestrator.samples import Sample
+from orchestrator.spec import Placement, RunSpec
+from orchestrator.store.reader import SAMPLE, Reader, sample_of
+from orchestrator.store.records import Planned, Progress, Reply, Run, State, Timing, Unplanned
+from orchestrator.suites.model import Suite
+from workers.contract import Result, Toolchain, Verdict, digest
+
+
+def new_run_id() -> str:
+    return f"{time.strftime('%y%m%d')}-{secrets.token_hex(4)}"
+
+
+class Store(Reader):
+    def create_run(
+        self,
+        run_id: str,
+        name: str | None,
+        fingerprint: str,
+        spec: RunSpec,
+        suites: Sequence[Suite],
+        samples: Iterable[Sample],
+    ) -> Run:
+        with self._db.writing() as db:
+            key = db.execute(
+                "INSERT INTO runs (id, name, created, fingerprint, state, spec, placement) VALUES (?,?,?,?,?,?,'{}')",
+                (run_id, name, time.time(), fingerprint, State.INCOMPLETE, spec.model_dump_json()),
+            ).lastrowid
+            for suite in suites:
+                db.execute("INSERT OR IGNORE INTO suites VALUES (?, ?)", (suite.digest, suite.model_dump_json()))
+            for seq, sample in enumerate(samples):
+                text = None if sample.text is None else _text_key(db, sample.text)
+                db.execute(
+                    "INSERT INTO samples VALUES (?,?,?,?,?,?,?,?,?,?)", (key, seq, *sample[:5], text, *sample[6:])
+                )
+            for extraction in spec.extractions:
+                db.execute(
+                    "INSERT INTO entries (run, seq, extraction) SELECT run, seq, ? FROM samples WHERE run = ?",
+                    (extraction, key),
+                )
+        return self.run(run_id)
+
+    def unfinished(self, fingerprint: str) -> list[str]:
+        query = "SELECT id FROM runs WHERE fingerprint = ? AND state = ? ORDER BY key DESC"
+        return [run_id for (run_id,) in self._all(query, fingerprint, State.INCOMPLETE)]
+
+    def begin_sitting(self, run: Run, placement: Placement) -> None:
+        """Make what was left unjudged pending again, and take up the replies that have been stored since."""
+        with self._db.writing() as db:
+            db.execute(
+                "UPDATE runs SET state = ?, placement = ?, progress = NULL WHERE key = ?",
+                (State.INCOMPLETE, placement.model_dump_json(), run.key),
+            )
+            db.execute(
+                """UPDATE entries SET result = NULL
+                WHERE run = ? AND (SELECT verdict FROM results WHERE key = result) = 'unjudged'""",
+                (run.key,),
+            )
+            db.execute(
+                """UPDATE samples SET (text, finish_reason) =
+                    (SELECT text, finish_reason FROM replies WHERE request = samples.request)
+                WHERE run = ? AND text IS NULL""",
+                (run.key,),
+            )
+
+    def set_state(self, run: Run, state: State) -> None:
+        with self._db.writing() as db:
+            db.execute("UPDATE runs SET state = ? WHERE key = ?", (state, run.key))
+
+    def report_progress(self, run: Run, progress: Progress) -> State:
+        """Gives the run's state, which another process may have changed."""
+        with self._db.writing() as db:
+            db.execute("UPDATE runs SET progress = ? WHERE key = ?", (progress.model_dump_json(), run.key))
+            return State(db.execute("SELECT state FROM runs WHERE key = ?", (run.key,)).fetchone()[0])
+
+    def set_toolchain(self, run: Run, toolchain: Toolchain) -> None:
+        """A run never mixes toolchains: with another one, it lets go of its results. They stay in the cache."""
+        with self._db.writing() as db:
+            db.execute("UPDATE runs SET toolchain = ? WHERE key = ?", (toolchain.model_dump_json(), run.key))
+            if run.toolchain is not None and run.toolchain.id != toolchain.id:
+                db.execute("UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND job NOT NULL", (run.key,))
+
+    def unplanned(self, run: Run, first: int, last: int) -> list[Unplanned]:
+        """The entries without a result, of the samples from `first` to `last` that have their text."""
+        query = f"""
+            SELECT s.seq, e.extraction, {SAMPLE} FROM samples s
+            CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq CROSS JOIN texts t ON t.key = s.text
+            WHERE s.run = ? AND s.seq BETWEEN ? AND ? AND e.result IS NULL"""
+        rows = self._all(query, run.key, first, last)
+        return [Unplanned(seq, extraction, sample_of(fields)) for seq, extraction, *fields in rows]
+
+    def plan(self, run: Run, entries: Sequence[Planned]) -> tuple[set[str], Counter[Verdict]]:
+        """Record programs and jobs. Gives the jobs that have no result yet, and the verdicts of the other entries."""
+        wanted, settled = set(), Counter[Verdict]()
+        with self._db.writing() as db:
+            for entry in entries:
+                known: tuple[int, str] | None
+                if entry.result is not None:
+                    known = _result_key(db, None, entry.result), entry.result.verdict
+                else:
+                    known = _known_result(db, run, str(entry.job))
+                if known:
+                    settled[Verdict(known[1])] += 1
+                else:
+                    wanted.add(str(entry.job))
+                db.execute(
+                    "UPDATE entries SET program = ?, job = ?, result = ? WHERE run = ? AND seq = ? AND extraction = ?",
+                    (_text_key(db, entry.program), entry.job, known and known[0], run.key, entry.seq, entry.extraction),
+                )
+        return wanted, settled
+
+    def save_results(self, run: Run, results: Mapping[str, Result]) -> Counter[Verdict]:
+        """Gives the verdicts of the entries that this settled. A job's first result stands; a second changes nothing."""
+        settled = Counter[Verdict]()
+        waiting = "entries INDEXED BY entries_by_job"
+        with self._db.writing() as db:
+            for job, result in results.items():
+                where = "WHERE run = ? AND job = ? AND result IS NULL"
+                if db.execute(f"SELECT 1 FROM {waiting} {where}", (run.key, job)).fetchall():
+                    values = (_result_key(db, job, result), run.key, job)
+                    settled[result.verdict] += db.execute(f"UPDATE {waiting} SET result = ? {where}", values).rowcount
+        return settled
+
+    def awaited(self, run: Run) -> list[tuple[int, Sample]]:
+        """The samples whose replies have not come."""
+        query = f"SELECT s.seq, {SAMPLE.replace('t.body', 'NULL')} FROM samples s WHERE run = ? AND text IS NULL"
+        return [(seq, sample_of(fields)) for seq, *fields in self._all(query, run.key)]
+
+    def save_reply(self, run: Run, seqs: Sequence[int], request: str, reply: Reply) -> None:
+        with self._db.writing() as db:
+            values = (request, _text_key(db, reply.text), *reply[1:], time.time())
+            db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?)", values)
+            db.executemany(
+                """UPDATE samples SET (text, finish_reason) = (SELECT text, finish_reason FROM replies WHERE request = ?)
+                WHERE run = ? AND seq = ?""",
+                [(request, run.key, seq) for seq in seqs],
+            )
+
+    def fail_samples(self, run: Run, seqs: Sequence[int], result: Result) -> None:
+        with self._db.writing() as db:
+            key = _result_key(db, None, result)
+            db.executemany("UPDATE entries SET result = ? WHERE run = ? AND seq = ?", [(key, run.key, s) for s in seqs])
+
+    def clear_timings(self, run: Run) -> None:
+        with self._db.writing() as db:
+            db.execute("DELETE FROM timings WHERE run = ?", (run.key,))
+
+    def save_timing(self, run: Run, timing: Timing) -> None:
+        with self._db.writing() as db:
+            db.execute(
+                "INSERT INTO timings VALUES (?,?,?,?,?)", (run.key, *timing[:3], timing.result.model_dump_json())
+            )
+
+    def known_toolchain(self, backend: str) -> Toolchain | None:
+        found = self._all("SELECT body FROM toolchains WHERE backend = ?", backend)
+        return Toolchain.model_validate_json(found[0][0]) if found else None
+
+    def remember_toolchain(self, backend: str, toolchain: Toolchain) -> None:
+        with self._db.writing() as db:
+            db.execute("INSERT OR REPLACE INTO toolchains VALUES (?, ?)", (backend, toolchain.model_dump_json()))
+
+
+def _text_key(db: Connection, text: str) -> int:
+    name = digest(text)
+    found = db.execute("SELECT key FROM texts WHERE digest = ?", (name,)).fetchone()
+    return int(found[0] if found else db.execute("INSERT INTO texts VALUES (NULL, ?, ?)", (name, text)).lastrowid or 0)
+
+
+def _result_key(db: Connection, job: str | None, result: Result) -> int:
+    values = (job, result.verdict, result.reason, result.model_dump_json(exclude_defaults=True))
+    return db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?)", values).lastrowid or 0
+
+
+def _known_result(db: Connection, run: Run, job: str) -> tuple[int, str] | None:
+    """The job's result in this run, else the newest from any run that may be reused."""
+    found: tuple[int, str] | None = db.execute(
+        """SELECT key, verdict FROM entries INDEXED BY entries_by_job JOIN results ON key = result
+        WHERE run = ? AND entries.job = ? LIMIT 1""",
+        (run.key, job),
+    ).fetchone()
+    if found is None and not run.spec.no_cache:
+        query = "SELECT key, verdict FROM results WHERE job = ? AND verdict != 'unjudged' ORDER BY key DESC LIMIT 1"
+        found = db.execute(query, (job,)).fetchone()
+    return found

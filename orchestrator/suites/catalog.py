@@ -1,0 +1,70 @@
+"""The suites that have names, and finding a suite by name or by path."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from orchestrator import inputs
+from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, Source
+from orchestrator.suites.files import load_file
+from orchestrator.suites.model import Prompt, Suite
+from workers.errors import InputError
+from workers.resources import data_path
+
+
+@dataclass(frozen=True)
+class Listing:
+    description: str
+    source: Source | None  # None for a suite that ships whole
+    load: Callable[[], Suite]
+
+
+def _native() -> Suite:
+    return load_file(data_path("benchmarks", "suites", "fortran-native"))
+
+
+def _fortran_humaneval() -> Suite:
+    folder = FORTRAN_HUMANEVAL.fetch()
+    prompt = Prompt(
+        system=inputs.read_text(folder / "system_prompt.txt"),
+        user="{{ task }} \n Pseudocode Signature: {{ signature }} \n Example: {{ example }}",
+    )
+    suite = load_file(folder / "benchmark.json")
+    return Suite(name="fortran-humaneval", scoring=suite.scoring, prompt=prompt, tasks=suite.tasks)
+
+
+def _verified() -> Suite:
+    from orchestrator.suites.verified import correct
+
+    return correct(_fortran_humaneval())
+
+
+def _humaneval() -> Suite:
+    suite = load_file(HUMANEVAL.fetch() / "HumanEval.jsonl.gz")
+    return Suite(name="humaneval", language=suite.language, tasks=suite.tasks)
+
+
+CATALOG = {
+    "fortran-native": Listing("Numerical work that Fortran is used for", None, _native),
+    "fortran-humaneval": Listing("Giulio Leonardi's benchmark, unchanged", FORTRAN_HUMANEVAL, _fortran_humaneval),
+    "fortran-humaneval-verified": Listing("The same, corrected and with more tests", FORTRAN_HUMANEVAL, _verified),
+    "humaneval": Listing("OpenAI's HumanEval, in Python", HUMANEVAL, _humaneval),
+}
+
+
+def load_suite(name: str | Path, relative_to: Path = Path()) -> Suite:
+    """A suite of the catalog if `name` is one's name, else the suite in that file or folder."""
+    if isinstance(name, str) and name in CATALOG:
+        return CATALOG[name].load()
+    path = Path(name) if Path(name) == inputs.STDIN else relative_to / Path(name).expanduser()
+    if path != inputs.STDIN and not path.exists():
+        raise InputError(f"there is no suite or file {str(path)!r}. The named suites are {', '.join(CATALOG)}.")
+    return load_file(path)
+
+
+def fetch_suite(name: str, origin: Path | None) -> Path | None:
+    """Make a named suite usable offline. Gives the folder of its files, or None if it needs none."""
+    if name not in CATALOG:
+        raise InputError(f"there is no suite {name!r}. The named suites are {', '.join(CATALOG)}.")
+    source = CATALOG[name].source
+    return source.fetch(origin) if source else None
