@@ -89,6 +89,7 @@ def matrix_exponential(rng: Random) -> Inputs:
         [[0, 6, 0, 0], [0, 0, 6, 0], [0, 0, 0, 6], [0, 0, 0, 0]],
         [[-1.1, 30, 0], [0, -1.1, 30], [0, 0, -1.1]],
         [[0, 150.1], [-150.1, 0]],
+        [[-60, 35.5], [60, -35.5]],  # a large norm, though each column sums to zero
     ]
     for a in special + [matrix(rng, n, n, -1.5, 1.5) for n in (3, 6, 10)]:
         yield lines([len(a)], *a)

@@ -42,6 +42,8 @@ def cuthill_mckee(rng: Random) -> Inputs:
     yield lines([4, 1], [3, 3])
     yield lines([5, 10], *combinations(range(1, 6), 2))
     yield lines([9, 8], *pairwise(shuffled(rng, 9)))
+    cliques = [*combinations(range(2, 6), 2), *combinations(range(6, 10), 2)]
+    yield lines([9, 14], [1, 2], [1, 6], *cliques)  # the node of least degree is the centre
     name = shuffled(rng, 30)
     mesh = [(name[k], name[k + 1]) for k in range(30) if k % 6 < 5] + [(name[k], name[k + 6]) for k in range(24)]
     yield lines([30, len(mesh)], *mesh)

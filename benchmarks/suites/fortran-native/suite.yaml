@@ -16,8 +16,9 @@ tasks:
       are always 0.
       Output: x(1), ..., x(n).
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       Diagonal dominance keeps the error of any elimination near 1e-15, while single precision errs by about 1e-7.
@@ -40,8 +41,9 @@ tasks:
       Input: a line with n and m (1 <= n <= 40, 1 <= m <= 5), then the n rows of A, then the n rows of B, one row a line.
       Output: X, row by row.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       With a condition number of at most 1e4, elimination with pivoting errs by less than 1e-11. Without pivoting, the
@@ -71,8 +73,9 @@ tasks:
       Output: if A is positive definite, the integer 0 and then L in the same packed storage. Otherwise only the smallest
       integer k for which the leading k by k block of A is not positive definite.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The factor is unique and the matrices are well conditioned, so the orders of computing it agree to about 1e-14.
@@ -101,8 +104,9 @@ tasks:
       reals of column j of AB, then a line with the n reals of b.
       Output: x(1), ..., x(n).
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       With a condition number of at most 1e4, elimination with pivoting errs by less than 1e-11. Without pivoting or
@@ -130,12 +134,13 @@ tasks:
       then b(i). All are whole numbers below 1e9 in magnitude.
       Output: x(1), ..., x(n), then the 2-norm of A x - b.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-6 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-6 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-6
     tolerance_reason: >-
-      On the ill-conditioned tests, whose residuals are small, an orthogonal factorisation errs by about 1e-8 and the
-      normal equations in double precision by 1e-3 or more.
+      On the ill-conditioned tests, whose residuals are small, an orthogonal factorisation errs by about 1e-9 and the
+      normal equations in double precision by about 1e-3.
     examples:
       - input: |
           4 2
@@ -157,8 +162,9 @@ tasks:
       most 100.
       Output: the n eigenvalues in ascending order, each as often as its multiplicity.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       Eigenvalues of a symmetric matrix are perfectly conditioned: a converged method errs by about 1e-16 times the
@@ -183,11 +189,12 @@ tasks:
       Input: a line with n (1 <= n <= 10), then the n rows of A, one a line.
       Output: exp(A), row by row.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
-      Scaling and squaring errs by about 1e-12 on these matrices. An unscaled Taylor series loses every digit on those
+      Scaling and squaring errs by about 1e-12 on these matrices. An unscaled Taylor series loses every digit on some
       of large norm.
     examples:
       - input: |
@@ -211,8 +218,9 @@ tasks:
       the n+1 reals y(0), ..., y(n).
       Output: the estimate.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The rule fixes the result, and the order of adding at most 501 terms changes it by less than 1e-11.
@@ -233,8 +241,9 @@ tasks:
       Input: one line with the integer n (1 <= n <= 100) and the reals a and b (-100 <= a < b <= 100).
       Output: n lines, each with x(i) and w(i), in ascending order of x(i).
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       Newton's method and the eigenvalue method both give nodes and weights to about 1e-13.
@@ -254,8 +263,9 @@ tasks:
       Input: one line with the reals p, w and b (-0.95 <= p <= 2, 0 <= w <= 200, 0.01 <= b <= 5).
       Output: the integral.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       The method is free. One that treats the singularity and resolves the oscillation reaches 1e-12, and one that
@@ -279,8 +289,9 @@ tasks:
       [x(1), x(n)].
       Output: for each t in the order given, a line with s(t) and s'(t).
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       The spline is unique and its system is diagonally dominant. Knots as close as 0.1 magnify rounding in the
@@ -305,8 +316,9 @@ tasks:
       (0 <= e <= 0.999, -100 <= M <= 100).
       Output: E for each case.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The slope 1 - e*cos(E) is at least 0.001, so rounding moves the root by at most about 1e-13 of its size.
@@ -330,8 +342,9 @@ tasks:
       the integer n (0 < h <= 0.05, 0 <= n <= 2000, n*h <= 2).
       Output: x, y and z after n steps.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       The scheme fixes the result. The system is chaotic, but over at most 2 time units it magnifies rounding to no
@@ -357,8 +370,9 @@ tasks:
       0 < h <= 0.02, eps >= 0.2), then n lines, each with a body's mass (which may be 0), x, y, z, vx, vy and vz.
       Output: after the steps, a line for each body with x, y, z, vx, vy and vz, then the energy.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       The scheme fixes the result, and softening with a short run keeps the growth of rounding below 1e-11.
@@ -373,7 +387,7 @@ tasks:
     tests_file: tests/verlet-bodies.jsonl
 
   - id: stiff-kinetics
-    tags: [ode, hard]
+    tags: [ode, medium]
     task: |
       Robertson's stiff reaction system y' = f(y) is
         y1' = -k1*y1 + k3*y2*y3
@@ -381,16 +395,17 @@ tasks:
         y3' =  k2*y2^2
       Advance it by n steps of the backward Euler method, ynew = y + h*f(ynew). The first step has size h0, and each
       later step is g times as long as the one before. The nonlinear equations of a step have exactly one solution with
-      no negative component. Find that one, to full precision: they may have others, to which a careless iteration
-      converges. The answer is the result of this scheme, not the exact solution of the differential equations.
+      no negative component. Find that one, to full precision: they may have others. The answer is the result of
+      this scheme, not the exact solution of the differential equations.
 
       Input: a line with the reals k1, k2 and k3 (0.01 <= k1 <= 1, 1 <= k2 <= 1e8, 1 <= k3 <= 1e5); a line with the
       starting y1, y2 and y3 (none negative, with sum 1); a line with the reals h0 and g and the integer n (1 <= g <= 2,
       1 <= n <= 100). Every step's size is between 1e-6 and 1e4.
       Output: y1, 10000*y2 and y3 after n steps.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-7 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-7 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-7
     tolerance_reason: >-
       Each step has one admissible solution. The tolerance leaves room for an iteration that stops at an error of
@@ -415,8 +430,9 @@ tasks:
       1 <= k <= 4). The last crossing comes before t = 120.
       Output: k lines, each with t and x'(t).
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-7 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-7 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-7
     tolerance_reason: >-
       The method is free. A fourth-order one with small or adaptive steps and a refined crossing reaches 1e-9, while
@@ -441,8 +457,9 @@ tasks:
       0 < r <= 0.5), then a line with the n reals u(i).
       Output: u(1), ..., u(n) after the steps.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The scheme is stable and fixes the result, so rounding stays below 1e-12.
@@ -460,15 +477,17 @@ tasks:
       Apply red-black successive over-relaxation to a grid u(i,j) with rows i = 1..m and columns j = 1..n. The first and
       last rows and columns never change. A sweep first updates all interior points with i+j even, and then, using those
       new values, all interior points with i+j odd. An update is
-        u(i,j) = u(i,j) + omega * res(i,j) / 4, where res(i,j) = u(i-1,j) + u(i+1,j) + u(i,j-1) + u(i,j+1) - 4*u(i,j) - f(i,j).
+        u(i,j) = u(i,j) + omega * res(i,j) / 4, where
+        res(i,j) = u(i-1,j) + u(i+1,j) + u(i,j-1) + u(i,j+1) - 4*u(i,j) - f(i,j).
 
       Input: a line with the integers m, n and sweeps and the real omega (3 <= m, n <= 24, 0 <= sweeps <= 50,
       0 < omega < 2), then the m rows of u, then the m rows of f, one row of n reals a line. The edge of f is not used.
       Output: after the sweeps, the interior of u (rows 2..m-1, columns 2..n-1) row by row, then the largest |res(i,j)|
       over the interior of that final grid.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       Points of one colour do not depend on each other, so the sweeps fix the result, and rounding stays below 1e-12.
@@ -501,8 +520,9 @@ tasks:
       and bottom (0 <= a, b <= 10); then the m rows of u, one a line.
       Output: u after the steps, row by row.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The scheme is stable and its systems are diagonally dominant, so rounding stays below 1e-12.
@@ -536,8 +556,9 @@ tasks:
       n lines, each with a cell's rho, v and p.
       Output: n lines, each with a cell's rho, v and p after the steps.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       The limiter and the flux are continuous in their arguments, so no branch turns rounding into a jump, and it
@@ -566,8 +587,9 @@ tasks:
       Fortran's list-directed form (re,im). Both parts are at most 10 in magnitude.
       Output: n lines, each with the real and the imaginary part of X(k) as two plain reals, without brackets or commas.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       Any order of summation errs by less than 1e-10 at these sizes, even with twiddle factors from a recurrence. A
@@ -594,8 +616,9 @@ tasks:
       with the n samples, each at most 1 in magnitude. n need not be a power of two.
       Output: the n values of the derivative.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-7 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-7 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-7
     tolerance_reason: >-
       Wave numbers reach 32, so a third derivative magnifies the rounding of the transform by 3e4, to about 1e-9 for a
@@ -621,8 +644,9 @@ tasks:
       Input: one line with the integers n, seed and m (1 <= n <= 131071, 1 <= seed <= 2147483646, 1 <= m <= min(n, 8)).
       Output: m reals. For r = 0..m-1, the sum of |Re X(k) + 2*Im X(k)| over all k with mod(k, m) = r.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-7 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-7 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-7
     tolerance_reason: >-
       The results are sums of magnitudes, which a fast transform gives to about 1e-12. The rest is room for chirp
@@ -698,8 +722,9 @@ tasks:
       the n reals of b.
       Output: x(1), ..., x(n), then the 2-norm of b - A x.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-8 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-8 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-8
     tolerance_reason: >-
       The k-th iterate is unique. With at most 8 iterations on well-conditioned matrices, the usual forms of the
@@ -762,8 +787,9 @@ tasks:
       exponent. Each is exactly representable in double precision.
       Output: the sum.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The inputs are exact, and Neumaier's method or quadruple precision gives their sums to 1e-12 or better. Plain
@@ -790,12 +816,13 @@ tasks:
       the end of the input. There are no blank lines.
       Output: the count as an integer, the mean and the sample variance.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-6 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-6 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-6
     tolerance_reason: >-
-      With an offset of 1e8, Welford's method errs by about 1e-8 and two passes by less, while the sum-of-squares
-      formula loses every digit.
+      With an offset of 1e8, Welford's method errs by about 1e-9, while the sum-of-squares formula errs by 1e-3 or
+      more.
     examples:
       - input: |
           100000001.5
@@ -889,7 +916,7 @@ tasks:
       Each particle has a species name, a mass and a position; a derived type suits it. Group the particles by species.
       Names are case-sensitive. For each species find the number of particles, the total mass, the centre of mass (the
       mean position, weighted by mass), and the radius of gyration (the square root of the mass-weighted mean of the
-      squared distances from that centre).
+      squared distances from that centre). The radius may be zero, and must be accurate then too.
 
       Input: a line with n (1 <= n <= 100), then n lines, each with a name (1 to 12 letters and digits, starting with a
       letter), an integer mass (1 to 1000) and the reals x, y and z (each at most 10 in magnitude).
@@ -897,8 +924,9 @@ tasks:
       the centre, and the radius. The species of greatest total mass comes first. Those of equal mass are in ASCII order
       of their names, where a name comes before any longer name that starts with it.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       Masses are positive integers and the sums have at most 100 terms, so rounding stays below 1e-12.
@@ -930,8 +958,9 @@ tasks:
       (1 <= n <= 10); a line with n reals, the values of x.
       Output: for each x, a line with f(x), f'(x) and f''(x).
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       Propagated derivatives are exact but for rounding, below 1e-12 here. Second differences in double precision
@@ -964,8 +993,9 @@ tasks:
       Output: a line for each run, with the length of title without trailing blanks, steps*dt, grid%length/grid%nx,
       restart as T or F, and the four weights.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       Each real is a value of the input or one product or quotient of two, so only single precision errs by more.
@@ -1000,8 +1030,9 @@ tasks:
       Output: for each record, a line with the station, the temperature, the pressure and the sum of the three counts.
       Then the number of records.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The reals are values of the input, so only single precision errs by more.
@@ -1161,8 +1192,9 @@ tasks:
       Input: a line with M and N (1 <= M, N <= 15), then the M rows of A, one row of N reals a line.
       Output: A after the call, row by row.
 
-      Work in double precision and print reals with at least 12 significant digits: each must be within 1e-9 * max(1,
-      |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print nothing else.
+      Work in double precision and print reals with at least 12 significant digits: each must be within
+      1e-9 * max(1, |exact value|) of the exact value. Separate the printed values by blanks or line ends, and print
+      nothing else.
     tolerance: 1.0e-9
     tolerance_reason: >-
       The routine fixes the arithmetic and its multipliers are below 1, so rounding stays below 1e-13.
