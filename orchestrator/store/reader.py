@@ -1,7 +1,7 @@
 """Questions to the store. Reports ask nothing else."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +20,8 @@ _ROW = """s.seq, s.model, s.suite, s.task, s.number, e.extraction, coalesce(r.ve
     CASE WHEN r.key IS NULL THEN 'pending' ELSE r.reason END, s.finish_reason"""
 _ENTRIES = """FROM samples s CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq
     LEFT JOIN results r ON r.key = e.result"""
+_DETAIL = f"""SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.body, r.body {_ENTRIES}
+    LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program"""
 SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
 _VERDICTS = {str(verdict): verdict for verdict in Verdict}
 
@@ -59,13 +61,15 @@ class Reader:
 
     def details(self, run: Run, task_id: str | None = None) -> Iterator[Detail]:
         """The same with texts and evidence, for all tasks or for one. It reads a page at a time."""
-        query = f"""
-            SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.body, r.body {_ENTRIES}
-            LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program
+        query = f"""{_DETAIL}
             WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} AND (?3 IS NULL OR s.task = ?3) ORDER BY s.seq"""
         for start in range(0, self.sample_count(run), PAGE):
-            for *row, reply, program, body in self._all(query, run.key, start, task_id):
-                yield Detail(_row(row), reply, program, Result.model_validate_json(body) if body else None)
+            yield from map(_detail, self._all(query, run.key, start, task_id))
+
+    def details_of(self, run: Run, seqs: Sequence[int]) -> list[Detail]:
+        """The same for at most a page of chosen samples."""
+        query = f"{_DETAIL} WHERE s.run = ? AND s.seq IN ({','.join('?' * len(seqs))}) ORDER BY s.seq"
+        return [_detail(fields) for fields in self._all(query, run.key, *seqs)]
 
     def samples(self, run: Run) -> Iterator[tuple[int, Sample]]:
         query = f"""SELECT s.seq, {SAMPLE} FROM samples s LEFT JOIN texts t ON t.key = s.text
@@ -111,6 +115,11 @@ def sample_of(fields: list[Any]) -> Sample:
 def _row(fields: Any) -> Row:
     seq, model, suite, task, number, extraction, verdict, reason, finish_reason = fields
     return Row(seq, model, suite, task, number, extraction, _VERDICTS[verdict], reason, finish_reason)
+
+
+def _detail(fields: Any) -> Detail:
+    *row, reply, program, body = fields
+    return Detail(_row(row), reply, program, Result.model_validate_json(body) if body else None)
 
 
 def _run(fields: Any) -> Run:

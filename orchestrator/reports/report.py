@@ -1,0 +1,70 @@
+"""All that is to be said of a run, read from the store once. Every format is a view of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from orchestrator.arena.ranking import Ranking, Standing, load_ranking
+from orchestrator.reports import entries
+from orchestrator.reports.cautions import cautions
+from orchestrator.reports.scores import Score, scores_of
+from orchestrator.reports.study import Study, studies
+from orchestrator.store.reader import Reader
+from orchestrator.store.records import Row, Run, Usage
+from workers.contract import Verdict
+
+
+@dataclass(frozen=True)
+class Spending:
+    """What was asked of one model, and what it took."""
+
+    usage: Usage
+    asked: int
+    cut_off: int
+
+
+@dataclass(frozen=True)
+class Report:
+    run: Run
+    rows: Sequence[Row]
+    scores: Sequence[Score]  # none for a race, or for a run that only generates
+    studies: Sequence[Study]  # none with a single extraction
+    ranking: Ranking | None
+    spending: Sequence[Spending]  # none unless a model was asked
+    warnings: Sequence[str]
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.run.id}" + (f" ({self.run.name})" if self.run.name else "")
+
+    @property
+    def winners(self) -> list[Standing]:
+        standings = self.ranking.standings if self.ranking else ()
+        return [standing for standing in standings if standing.rank == 1 and standing.verdict is Verdict.PASSED]
+
+
+def load_report(store: Reader, run: Run) -> Report:
+    rows = entries.rows(store, run)
+    ranking = load_ranking(store, run) if run.spec.race and not run.spec.generate_only else None
+    scores = [] if run.spec.race else scores_of(run, rows)
+    return Report(
+        run=run,
+        rows=rows,
+        scores=scores,
+        studies=studies(scores, rows),
+        ranking=ranking,
+        spending=_spending(store, run, rows),
+        warnings=[*cautions(store, run, rows, scores), *(ranking.warnings if ranking else ())],
+    )
+
+
+def _spending(store: Reader, run: Run, rows: Sequence[Row]) -> list[Spending]:
+    used = {usage.model: usage for usage in store.usage(run)}
+    samples = [row for row in rows if row.extraction == run.spec.extractions[0]]
+    asked = Counter(row.model for row in samples)
+    cut_off = Counter(row.model for row in samples if row.finish_reason == entries.CUT_OFF)
+    models = [*(run.spec.generation.by_label if run.spec.generation else ()), *used]
+    return [
+        Spending(used.get(model, Usage(model, 0, None, None, None, 0)), asked[model], cut_off[model])
+        for model in dict.fromkeys(models)
+    ]
