@@ -71,7 +71,7 @@ def _with_a_loss(gains: list[float]) -> Counter[float]:
 
 
 def _lower_bound(values: Counter[float]) -> float:
-    low, high = min(values), max(values)
+    low, high = float(min(values)), float(max(values))
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         if _chance_below(values, middle) < _TAIL:

@@ -16,14 +16,15 @@ _THOUGHT_END = re.compile(
 )
 _BAR = "[|\N{FULLWIDTH VERTICAL LINE}]"
 _TURN_START = re.compile(
-    r"\A(?:\s*+(?:<s>|<bos>|<\|(?:assistant|begin_of_text|begin_of_solution)\|>|<\|im_start\|>assistant"
-    r"|<start_of_turn>model|<\|start_header_id\|>assistant<\|end_header_id\|>))++"
+    r"\A(?:\s*+(?:<s>|<bos>|<\|(?:assistant|startoftext)\|>|<\|im_start\|>assistant|<start_of_turn>model"
+    r"|<\|start_header_id\|>assistant<\|end_header_id\|>))++"
 )
 _TURN_END = re.compile(
-    rf"(?:<{_BAR}[\w▁]{{1,40}}{_BAR}>|<(?:end_of_turn|eos|EOT|step|file_sep)>|\[/?INST\])(?![\"'`])"
-    r"|</s>(?=[ \t]*+(?:$|<s>|</s>))",
-    re.MULTILINE,
+    rf"(?:<{_BAR}(?=\w{{0,20}}(?:end|eo[tms]|start|user|assistant|system|return|sep))[\w▁]{{1,40}}{_BAR}>"
+    r"|<(?:end_of_turn|eos|EOT|step|file_sep)>|\[/?INST\])(?![\"'`])|</s>(?=[ \t]*+(?:$|</?s>))",
+    re.MULTILINE | re.IGNORECASE,
 )
+_OTHER_TOKEN = re.compile(rf"<{_BAR}(?:begin[\w▁]{{1,30}}|python_tag){_BAR}>(?![\"'`])")
 _ENVELOPE = re.compile(r"\s*+(?:```json\s*+)?(\{.*\})\s*+(?:```)?\s*+", re.DOTALL)
 _CODE_KEYS = ("code", "program", "solution", "answer")
 
@@ -47,7 +48,7 @@ def answers(reply: str) -> list[str]:
 
 def _turn(text: str) -> str:
     """Up to the end of the model's turn. What follows is a conversation that it imagined."""
-    return _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0]
+    return _TURN_END.split(_TURN_START.sub("", _OTHER_TOKEN.sub("", text)), maxsplit=1)[0]
 
 
 def _unwrap(text: str) -> str:

@@ -1,13 +1,19 @@
 """`auto` for Fortran: one main program, and the units that go with it."""
 
+import re
 from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise
 
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_units import Kind, Unit, units
 
+_LEAD_IN = re.compile(r"\A\s*+[A-Z][a-z][^!:]*+: ++(?=(?i:program|module) \w++\s*+$)")  # Here it is: program main
+
 
 def program(blocks: list[Block], prefix: str) -> str:
     """The source file that the blocks hand in, or nothing."""
+    blocks = [b if b.fenced else replace(b, lines=[_LEAD_IN.sub("", line) for line in b.lines]) for b in blocks]
     found = [unit for block in blocks for unit in units(block)]
     if prefix and found and not any(unit.kind is Kind.PROGRAM for unit in found):
         rest = joined(blocks).lines or found[0].block.lines
@@ -19,7 +25,7 @@ def program(blocks: list[Block], prefix: str) -> str:
         if whole and whole.closed and whole.kind is Kind.PROGRAM:
             found, main = told, whole
     if main is None:
-        return _text([line for unit in found for line in unit.lines] or _unrecognised(blocks))
+        return _text(_lines([unit for unit in found if unit.kind is not Kind.LOOSE]) or _unrecognised(blocks))
     return _text(_lines(_in_order(main, found)))
 
 
@@ -47,45 +53,48 @@ def _main(found: list[Unit]) -> Unit | None:
         reads = "read" in unit.words or not readers.isdisjoint(unit.words)
         return closed, ours, reads, unit.kind is Kind.PROGRAM, whole, meant
 
-    mains = [u for u in found if u.kind is Kind.PROGRAM or (u.kind is Kind.LOOSE and (u.closed or not headed))]
-    best = max(reversed(mains), key=merit, default=None)
-    if best and best.kind is Kind.LOOSE:
-        # Code that runs on after an `end program` is that program's fault, and not a better program.
-        at = found.index(best)
-        if at and best.attached and found[at - 1].kind is Kind.PROGRAM:
-            return found[at - 1]
-    return best
+    def is_main(unit: Unit) -> bool:
+        if unit.kind is not Kind.LOOSE:
+            return unit.kind is Kind.PROGRAM
+        more_than_a_remark = unit.block.fenced or unit.stop - unit.start > 1
+        return unit.closed or (not headed and not unit.block.foreign and more_than_a_remark)
+
+    # Code that runs on after an `end program` is that program's fault, and not a better program.
+    overruns = {unit for before, unit in pairwise(found) if before.kind is Kind.PROGRAM and _runs_on(before, unit)}
+    return max((unit for unit in reversed(found) if is_main(unit) and unit not in overruns), key=merit, default=None)
+
+
+def _runs_on(before: Unit, unit: Unit) -> bool:
+    return unit.kind is Kind.LOOSE and unit.attached and unit.block is before.block
 
 
 def _in_order(main: Unit, found: list[Unit]) -> list[Unit]:
     """The main program's block as it was written, after the modules and before the procedures of other blocks."""
     beside = _beside(main, found)
-    latest: dict[str, Unit] = {}
-    passed_main = False
-    for unit in found:
-        passed_main |= unit is main
-        if unit.kind in (Kind.MODULE, Kind.PROCEDURE):
-            known = latest.get(unit.name)
-            if (
-                known is None
-                or unit in beside
-                or (_standing(unit) >= _standing(known) and _may_replace(unit, known, passed_main, beside))
-            ):
-                latest[unit.name] = unit
-    own = [latest.get(unit.name, unit) if unit.name else unit for unit in beside]
-    own = list(dict.fromkeys(own))
+    latest = _latest(found, set(beside), main)
+    own = list(dict.fromkeys(latest.get(unit.name, unit) for unit in beside))
     others = _needed(own, latest)
-    before = [unit for unit in others if unit.kind is Kind.MODULE]
-    after = [unit for unit in others if unit.kind is not Kind.MODULE]
-    return [*before, *own, *after]
+    modules = [unit for unit in others if unit.kind is Kind.MODULE]
+    return [*modules, *own, *(unit for unit in others if unit.kind is not Kind.MODULE)]
 
 
-def _may_replace(unit: Unit, known: Unit, passed_main: bool, beside: dict[Unit, None]) -> bool:
-    """A later version corrects an earlier one, unless it belongs to another main program or only quotes a part."""
-    return known not in beside or (passed_main and unit.block is not known.block and unit.inner >= known.inner)
+def _latest(found: list[Unit], beside: set[Unit], main: Unit) -> dict[str, Unit]:
+    """The version of each module and procedure that stands.
+
+    A later one corrects an earlier one, unless it is worse, quotes only a part, or goes with another main program.
+    """
+    rivals = {id(unit.block) for unit in found if unit.kind is Kind.PROGRAM and unit is not main}
+    latest: dict[str, Unit] = {}
+    for unit in found:
+        known = latest.get(unit.name, unit)
+        as_good = _standing(unit) >= _standing(known)
+        corrects = known not in beside or (id(unit.block) not in rivals and unit.inner >= known.inner)
+        if unit.name and (unit in beside or (as_good and corrects)):
+            latest[unit.name] = unit
+    return latest
 
 
-def _beside(main: Unit, found: list[Unit]) -> dict[Unit, None]:
+def _beside(main: Unit, found: list[Unit]) -> list[Unit]:
     """The units written in one piece with the main program. Stray statements stay: to drop them would be a repair."""
     at = found.index(main)
     first = last = at
@@ -97,7 +106,7 @@ def _beside(main: Unit, found: list[Unit]) -> dict[Unit, None]:
         first -= 1
     while last + 1 < len(found) and found[last + 1].attached and belongs(found[last + 1]):
         last += 1
-    return dict.fromkeys(found[first : last + 1])
+    return found[first : last + 1]
 
 
 def _needed(own: list[Unit], latest: dict[str, Unit]) -> list[Unit]:
@@ -126,11 +135,6 @@ def _needed(own: list[Unit], latest: dict[str, Unit]) -> list[Unit]:
 
 
 def _lines(chosen: list[Unit]) -> list[str]:
-    lines: list[str] = []
-    previous = None
-    for unit in chosen:
-        # With semicolons, one line can end a unit and begin the next.
-        shares = previous is not None and previous.block is unit.block and previous.start <= unit.start < previous.stop
-        lines += unit.block.lines[previous.stop if previous and shares else unit.start : unit.stop]
-        previous = unit
-    return lines
+    # With semicolons, one line can be part of several units.
+    lines = {(id(unit.block), at): unit.block.lines[at] for unit in chosen for at in range(unit.start, unit.stop)}
+    return list(lines.values())

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from enum import Enum, auto
+from functools import cached_property
 
 from orchestrator.extraction.blocks import Block
 
@@ -19,13 +21,13 @@ _PROCEDURE = re.compile(
 _END = re.compile(r"(?:\d++ )?end ?(?:(program|module|submodule|function|subroutine|block ?data)(?: \S++)?)?$")
 _STATEMENT = re.compile(
     rf"(?:\d++ )?(?:\w++ ?: ?(?=do\b|if ?\(|block$|select))?(?:{_TYPE} ?(?:[(*]|,.*::|::|\w++ ?(?:$|[,(*=]))"
-    r"|implicit \w|use(?: ?[,:]| \w++ ?(?:$|,))|include ?$|# ?(?:include|define|if|ifdef|ifndef|else|endif)\b"
-    r"|(?:print|read) ?(?:[*(,\d]|$|\w++ ?,)|call \w++ ?(?:$|[(%])|do(?:$| \d| \w++ ?=| while ?\(| concurrent)"
+    r"|implicit \w|use(?: ?[,:]| \w++ ?(?:$|,))|include ?\"|# ?(?:include|define|if|ifdef|ifndef|else|endif)\b"
+    r"|(?:print|read) ?(?:[*(,\d\"]|\w++ ?,)|call \w++ ?(?:$|[(%])|do(?:$| \d| \w++ ?=| while ?\(| concurrent)"
     r"|(?:if|else ?if|write|open|close|allocate|deallocate|nullify|where|forall|associate|format|parameter|case"
     r"|select ?(?:case|type)|type is|class is|inquire|rewind|flush|equivalence) ?\("
     r"|end ?(?:if|do|select|type|where|forall|associate|interface|block|enum|program|module|function|subroutine)\b"
     r"|(?:end|else|elsewhere|contains|continue|return|block|save|case default|(?:abstract )?interface)$"
-    r"|(?:exit|cycle|stop|error stop|go ?to|interface)(?: \w++)?$|(?:data|common|namelist)\b.*/|enum ?,"
+    r"|(?:exit|cycle|stop|error stop|go ?to|interface)(?: \w++| ?\"\")?$|(?:data|common|namelist)\b.*/|enum ?,"
     r"|(?:external|intrinsic|dimension) \w++ ?(?:$|[,(])|[\w, ()]++::"
     rf"|\w++(?: ?{_GROUP}| ?% ?\w++)*+ ?=)"
 )
@@ -34,6 +36,8 @@ _OMISSION = re.compile(
     r"|your code here|code goes here)",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"\s*+(?:(?!Implicit)[A-Z][a-z](?!.*::)|[^\w\s#]|\d++\. )|.*(?:[:?]|(?<![.\w])\w++\.)\s*+$")
+_ACCESS = re.compile(r"(?:private|public|import)\b")
 _HEAD = 400  # of a statement: enough to tell its kind
 
 
@@ -64,9 +68,9 @@ class Unit:
     def lines(self) -> list[str]:
         return self.block.lines[self.start : self.stop]
 
-    @property
+    @cached_property
     def abridged(self) -> bool:
-        return any(map(_OMISSION.match, self.lines))
+        return any(_OMISSION.match(line[:_HEAD]) for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -90,18 +94,26 @@ def _statements(lines: list[str]) -> list[_Statement]:
     parts: list[str] = []
     start = 0
     for stop, line in enumerate(lines, 1):
-        text = _STRING_OR_COMMENT.sub("", line).strip()
-        if not text:
-            continue
-        parts.append(text.strip("&"))
-        if not text.endswith("&") or stop == len(lines):
-            whole = " ".join(" ".join(parts).lower().split())
-            found += [_Statement(part.strip(), start, stop) for part in whole.split(";") if part.strip()]
+        text = _STRING_OR_COMMENT.sub(lambda token: "" if token[0][0] == "!" else '""', line).strip()
+        if text:
+            parts.append(text.strip("&"))
+        if parts and (stop == len(lines) or (text and not text.endswith("&"))):
+            for part in " ".join(" ".join(parts).lower().split()).split(";"):
+                if part.strip():
+                    found.append(_Statement(part.strip(), start, stop))
+                    start = stop - 1
             parts, start = [], stop
-    return [*found, _Statement(" ".join(parts), start, len(lines))] if parts else found
+    return found
+
+
+def _misspelt_heading(text: str) -> bool:
+    first, *rest = text[:_HEAD].split(" ")
+    return len(rest) <= 1 and text[-1] not in ":." and bool(get_close_matches(first, ["program"], cutoff=0.75))
 
 
 class _Scanner:
+    """Follows how units nest, a statement at a time. Inside a unit every line counts as code."""
+
     def __init__(self, block: Block) -> None:
         self.block = block
         self.found: list[Unit] = []
@@ -109,71 +121,69 @@ class _Scanner:
         self.depth = 0  # of procedures inside the open unit
         self.interfaces = 0
         self.contains = False
-        self.after_prose = True
+        self.prose: _Statement | None = None  # the statement before, if it belongs to no unit
 
     def read(self, statement: _Statement, following: str) -> None:
-        text = statement.text[:_HEAD]
-        if end := _END.match(text):
-            self._end(statement, end[1])
-        elif _PROGRAM.match(text) and self._heads_a_program(text, following):
-            self._begin(Kind.PROGRAM, "", statement)
-        elif (module := _MODULE.match(text)) and (self.block.fenced or _STATEMENT.match(following) or _bare(following)):
-            self._begin(Kind.MODULE, module[1] or module[3], statement)
-            self.found[-1].parent = module[2] or ""
-        elif procedure := _PROCEDURE.match(text):
-            self._procedure(procedure[1] or procedure[2] or "", statement, following)
-        elif _STATEMENT.match(text):
-            if not self.open:
-                self._begin(Kind.LOOSE, "", statement)
-            self.contains |= text == "contains"
-            self.interfaces += bool(re.match(r"(?:abstract )?interface\b(?! ?[=(])", text))
-            self.interfaces -= bool(self.interfaces and re.match("end ?interface", text))
-        elif not self.open or self._interrupts_loose_code(statement):
-            self.open, self.after_prose = False, True
-            return
-        if self.found and not self.after_prose:
+        if self._place(statement, statement.text[:_HEAD], following):
+            self.prose = None
             self.found[-1].stop = statement.stop
             self.found[-1].words.update(_WORD.findall(statement.text))
+        else:
+            self.open, self.prose = False, statement
 
-    def _heads_a_program(self, text: str, following: str) -> bool:
-        """Tells `program main`, and a misspelt heading that must stay, from the prose `Program output`."""
-        if _STATEMENT.match(following):
-            return True
-        named = re.fullmatch(r"program \w++", text) is not None
-        return named and (self.block.fenced or not following or _bare(following) or self.after_prose is False)
+    def _place(self, statement: _Statement, text: str, following: str) -> bool:
+        """Opens or closes a unit as the statement asks, and says whether it is code."""
+        # `Program output` and `Module overview` are headings, unless code follows them.
+        code_follows = bool(_STATEMENT.match(following) or _ACCESS.match(following))
+        credible = self.block.fenced or not self._reads_as_english(statement)
+        if end := _END.match(text):
+            return self._end(statement, end[1])
+        if _PROGRAM.match(text) and (code_follows or (credible and text.count(" ") == 1)):
+            self._begin(Kind.PROGRAM, "", statement.start)
+        elif (module := _MODULE.match(text)) and (code_follows or credible):
+            self._begin(Kind.MODULE, module[1] or module[3], statement.start)
+            self.found[-1].parent = module[2] or ""
+        elif (procedure := _PROCEDURE.match(text)) and (code_follows or credible or self.open):
+            self._procedure(procedure[1] or procedure[2] or "", statement)
+        elif _STATEMENT.match(text) and (credible or self.open):
+            self._statement(text, statement)
+        else:
+            return self.open and (credible or self.found[-1].kind is not Kind.LOOSE)
+        return True
 
-    def _interrupts_loose_code(self, statement: _Statement) -> bool:
-        line = self.block.lines[statement.stop - 1]
-        return self.found[-1].kind is Kind.LOOSE and not self.block.fenced and not line[0].isspace()
+    def _reads_as_english(self, statement: _Statement) -> bool:
+        return _SENTENCE.match(self.block.lines[statement.stop - 1][:_HEAD].partition("!")[0] or "!") is not None
 
-    def _begin(self, kind: Kind, name: str, statement: _Statement) -> None:
-        self.found.append(Unit(kind, name, self.block, statement.start, statement.stop, not self.after_prose))
-        self.open, self.after_prose = True, False
-        self.depth, self.interfaces, self.contains = 0, 0, False
+    def _begin(self, kind: Kind, name: str, start: int) -> None:
+        self.found.append(Unit(kind, name, self.block, start, attached=self.prose is None))
+        self.open, self.depth, self.interfaces, self.contains = True, 0, 0, False
 
-    def _procedure(self, name: str, statement: _Statement, following: str) -> None:
+    def _statement(self, text: str, statement: _Statement) -> None:
+        if not self.open:
+            # Without its misspelt heading, a program might compile.
+            heading = self.prose if self.prose and _misspelt_heading(self.prose.text) else statement
+            self._begin(Kind.LOOSE, "", heading.start)
+        self.contains |= text == "contains"
+        self.interfaces += bool(re.match(r"(?:abstract )?interface\b(?! ?[=(])", text))
+        self.interfaces -= bool(self.interfaces and re.match("end ?interface", text))
+
+    def _procedure(self, name: str, statement: _Statement) -> None:
         if self.open and (self.found[-1].kind is not Kind.LOOSE or self.contains or self.interfaces):
             self.depth += 1
             if not self.interfaces:
                 self.found[-1].inner.add(name)
-        elif self.block.fenced or _STATEMENT.match(following) or _bare(following):
-            self._begin(Kind.PROCEDURE, name, statement)
         else:
-            self.open, self.after_prose = False, True
+            self._begin(Kind.PROCEDURE, name, statement.start)
 
-    def _end(self, statement: _Statement, word: str | None) -> None:
-        kind = word and _ENDS.get(word, Kind.PROCEDURE)
+    def _end(self, statement: _Statement, word: str | None) -> bool:
+        kind = _ENDS.get(word, Kind.PROCEDURE) if word else None
         if not self.open:
-            if self.after_prose and not word:  # the English word
-                return
-            self._begin(Kind.LOOSE, "", statement)
+            if self.prose or not self.found:
+                return False
+            self._begin(Kind.LOOSE, "", statement.start)  # one `end` too many
             self.open = False
         elif self.depth and kind in (None, Kind.PROCEDURE):
             self.depth -= 1
         elif kind is not Kind.PROCEDURE or self.found[-1].kind is Kind.PROCEDURE:
             self.found[-1].closed, self.open = True, False
-
-
-def _bare(text: str) -> bool:
-    """Whether a statement is a lone `private`, `public` or the like, which English headings are not followed by."""
-    return re.match(r"(?:private|public|import|sequence)\b", text) is not None
+        return True

@@ -25,9 +25,14 @@ _ASSIGNMENT = re.compile(
     r"(?:[-+*/|&%^]|//)?=(?!=)"
 )
 _OTHER = re.compile(
-    r"@[\w.]++\s*+(?:$|[(#])|[\w.]++\(|(?:if|elif|for|while|with|try|else|except|finally|match)\b.*[:(\[,\\]"
-    r"|(?:assert|del|raise|return|yield|global|nonlocal)\b|pass$|[rRfFbB]?(?:'''|\"\"\")"
+    r"@[\w.]++\s*+(?:$|[(#])|[\w.]++[(\[]|(?:if|elif|for|while|with|try|else|except|finally|match)\b.*(?::|[(\[\\]$)"
+    r"|(?:assert|del|raise|return|yield|global|nonlocal)\b|pass$|[rRfFbB]?(?:\'\'\'|\"\"\")"
 )
+_PROSE = re.compile(r"[A-Z][a-z']*+[ :,.!]|[-*>$`<]|\d++\. ")
+_LOCALS = re.compile(
+    r"^(\w++(?: ?, ?\*?\w++)*+) ?(?::[^=]*+)?=(?!=)|\bfor ((?:(?!\bin\b)[\w, ()]){1,80})|\bas (\w++)|(?<!\w)(\w++) ?:="
+)
+_PARAMETER = re.compile(r"[(,] ?\*{0,2}(\w++)")
 _CLAUSE = re.compile(r"(?:else|finally)\s*+:|(?:elif|except)\b.*[:(\\]")
 _NEW_STATEMENT = re.compile(r"def \w++\(|class \w++[(:]")
 _PLACEHOLDER = re.compile(r'(?:[rR]?""|pass|\.\.\.|raise NotImplementedError.*|import .*|from .*)$')
@@ -85,6 +90,16 @@ class Statement:
         return frozenset(_NAME.findall("\n".join(self.code))).difference(keyword.kwlist)
 
     @cached_property
+    def needs(self) -> frozenset[str]:
+        """The names that it looks for in the module: for a function, not its parameters and variables."""
+        if self.kind is not Kind.DEFINITION:
+            return self.names
+        own = " ".join(group for code in self.code for groups in _LOCALS.findall(code) for group in groups)
+        shared = " ".join(code for code in self.code if code.startswith("global "))
+        parameters = [] if self.head.startswith("class") else _PARAMETER.findall(self.head)
+        return self.names.difference(_NAME.findall(own), parameters).union(_NAME.findall(shared))
+
+    @cached_property
     def binds(self) -> frozenset[str]:
         """The module's names that it may set or change."""
         codes = [self.head] if self.kind is Kind.DEFINITION else self.code
@@ -104,6 +119,25 @@ class Statement:
     @cached_property
     def returns(self) -> bool:
         return any(map(_RESULT.search, self.code))
+
+    @property
+    def declares(self) -> bool:
+        return self.kind in (Kind.DEFINITION, Kind.IMPORT)
+
+    @property
+    def complete(self) -> bool:
+        return self.finished and not self.stub and (self.returns or self.kind is not Kind.DEFINITION)
+
+    @cached_property
+    def standing(self) -> tuple[bool, ...]:
+        """Higher for the version of a definition that is more likely to be the one handed in."""
+        return self.complete, not self.stub, not self.block.foreign, "..." not in self.code, not self.block.aside
+
+    @property
+    def ragged(self) -> bool:
+        """Whether a line is less indented than the first of the body, as when the heading has lost its margin."""
+        indents = [line.indent for line in self.lines if line.code][1:]
+        return not self.code[0].startswith("@") and bool(indents) and min(indents) < indents[0]
 
     @property
     def text(self) -> str:
@@ -137,7 +171,9 @@ def logical_lines(block: Block) -> Iterator[Line | None]:
         source = block.lines[at]
         text = source.strip()
         if text and not text.startswith("#") and (margin is None or indent(source) <= margin):
-            margin = indent(source) if _looks_like_code(text) else None
+            # Amid code, a line of no known shape is code too.
+            amid = indent(source) == margin and (block.fenced or margin != 0) and not _PROSE.match(text)
+            margin = indent(source) if amid or _looks_like_code(text) else None
             if margin is None:
                 at += 1
                 yield None
@@ -160,12 +196,7 @@ def _logical_line(lines: list[str], start: int) -> Line:
             if quote:
                 rest = _STRING_REST[quote].match(source, at)
                 end = rest.end() if rest else len(source)
-                if formatted:
-                    code += [
-                        f" {name} "
-                        for field in source[at:end].split("{")[1:]
-                        for name in _NAME.findall(field.partition("}")[0])
-                    ]
+                code += _fields(source[at:end]) if formatted else []
                 at, quote = end, "" if rest else quote
             elif token := _TOKEN.search(source, at):
                 code.append(source[at : token.start()])
@@ -179,13 +210,18 @@ def _logical_line(lines: list[str], start: int) -> Line:
             else:
                 code.append(source[at:])
                 break
-        escaped = source.endswith("\\") and (bool(quote) or (code[-1:] != [] and code[-1].endswith("\\")))
+        escaped = source.endswith("\\") and bool(quote or code[-1].endswith("\\"))
         if len(quote) == 3 or escaped:
             continue
         if quote or depth <= 0 or (stop < len(lines) and _NEW_STATEMENT.match(lines[stop])):
             break
         code.append(" ")
     return Line(lines[start:stop], "".join(code).strip(), finished=not quote and depth <= 0)
+
+
+def _fields(text: str) -> list[str]:
+    """The names in an f-string's braces."""
+    return [f" {name} " for field in text.split("{")[1:] for name in _NAME.findall(field.partition("}")[0])]
 
 
 def _bound(code: str) -> list[str]:

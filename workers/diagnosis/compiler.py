@@ -28,8 +28,21 @@ _FOREIGN = re.compile(
 )
 _HEADING = re.compile(r"(?:[\w()=*, ]* )?(?:function \w+ ?\(|subroutine \w+)")
 _DECLARATION = re.compile(r"(?:integer|real|logical|character|complex|double precision)\b")
-_SELF_CALL = re.compile(r"(?:if ?\(.*\) ?)?(\w++) ?=.*\b\1 ?\(")
-_VAGUE = {"syntax", "bad_declaration", OTHER}
+_HEADING_NAME = re.compile(r"\bfunction (\w++) ?\(")
+_ENTITY = re.compile(r"\b([a-z]\w*+) ?(\([^)]*+\)?)?(?: ?=[^,]*+)?")
+_SUBSCRIPTED = re.compile(r"\b(\w++) ?\((?![^()]*:)")
+_UNSUBSCRIPTED = re.compile(r"\b(\w++)(?! ?\()")
+_SUBSCRIPTED_RESULT = re.compile(r"\b(?:trim|adjustl|adjustr|repeat) ?\([^()]*+\)\(")
+_VAGUE = re.compile(r"Syntax error in (?:PRINT|WRITE|READ)|Expected expression|Alternate RETURN")
+# Those that make tempting names for variables.
+_INTRINSICS = frozenset(
+    re.findall(
+        r"\w+",
+        "abs all any ceiling char count digits dim exp floor fraction huge index int kind len len_trim log max maxloc "
+        "maxval merge min minloc minval mod modulo pack product range rank real repeat scale scan shape sign size "
+        "spread sqrt sum transpose trim verify",
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -85,25 +98,35 @@ def _errors(diagnostics: str) -> list[_Error]:
 
 def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str:
     """gfortran has one message for many mistakes. The statement that it points at tells them apart."""
-    if reason == "unknown_procedure" and (name := re.search(r"'(\w+)'", message)):
-        heading = re.compile(rf"\bfunction {name[1]} ?\(")
-        return "missing_interface" if any(map(heading.search, lines)) else reason
-    if reason in _VAGUE | {"bad_io_statement", "control_flow", "undeclared_name"} and _is_foreign(reason, statement):
-        return "foreign_syntax"
-    if reason not in _VAGUE:
+    if reason == "unknown_procedure":
+        name = message.split("'")[1]
+        return "missing_interface" if name in _HEADING_NAME.findall("\n".join(lines)) else reason
+    if message.endswith("requires a scalar LOGICAL expression"):
+        whole = set(_UNSUBSCRIPTED.findall(statement))
+        return "rank_mismatch" if ":" in statement or whole & _declared(lines, arrays=True) else reason
+    if reason not in ("syntax", "bad_declaration", OTHER) and not _VAGUE.match(message):
         return reason
-    if (
-        _HEADING.match(statement)
-        and not statement.startswith("end")
-        and re.match("Unclass|Syntax error in data", message)
-    ):
-        return "misplaced_procedure"
-    if _DECLARATION.match(statement):
+    if _DECLARATION.match(statement) and not _HEADING.match(statement):
         return "bad_declaration"
-    if message.startswith("Unclassifiable") and _SELF_CALL.match(statement):
-        return "name_clash"
-    return "not_fortran" if _PROSE.match(statement) else reason
+    if _HEADING.match(statement) and message.startswith(("Unclassifiable", "Syntax error in data")):
+        return "misplaced_procedure"
+    if _PROSE.match(statement):
+        return "not_fortran"
+    if _FOREIGN.search(statement):
+        return "foreign_syntax"
+    scalars = _declared(lines, arrays=False) - _declared(lines, arrays=True)
+    scalars -= set(_HEADING_NAME.findall("\n".join(lines)))
+    if misused := scalars.intersection(_SUBSCRIPTED.findall(statement)):
+        return "name_clash" if misused & _INTRINSICS else "bad_subscript"
+    return "bad_subscript" if _SUBSCRIPTED_RESULT.search(statement) else reason
 
 
-def _is_foreign(reason: str, statement: str) -> bool:
-    return reason != "undeclared_name" and not _PROSE.match(statement) and _FOREIGN.search(statement) is not None
+def _declared(lines: list[str], *, arrays: bool) -> set[str]:
+    """The names that are declared, in any scope, as arrays or else as scalars."""
+    names: set[str] = set()
+    for line in filter(_DECLARATION.match, lines):
+        attributes, _, entities = line.rpartition("::")
+        for name, bounds in _ENTITY.findall(entities):
+            if "external" not in attributes and arrays == bool(bounds or "dimension" in attributes):
+                names.add(name)
+    return names

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 
 from pydantic import JsonValue
 
@@ -38,10 +39,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _STARS = re.compile(r"\*\*|(?<!\S)\*(?!\S)")
 _NOT_FINITE = re.compile(r"\b(?:nan|inf|infinity)\b", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"""[\[\](){},;'"]""")
-_LABEL = re.compile(r"[A-Za-z]{2}")
+_WORD = re.compile(r"[A-Za-z]{2}")
+_LABEL = re.compile(r"\A[A-Za-z]{2}[^:=]{0,80}?(?:[:=]|\bis\b)")
+_LOGICALS = {"T": "true", "F": "false"}
 _NEAR = 0.01
-_SINGLE_PRECISION = 2**24  # from here on, a default real cannot hold every integer
-_SLACK = 4096  # characters of prompts and labels
+_SINGLE_PRECISION = 1e-6
+# Output longer than this many times the answer, plus room for prompts, cannot be the answer in disguise.
+_GROWTH, _SLACK = 40, 4096
 
 
 def output_reason(stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float | None) -> str:
@@ -52,89 +56,76 @@ def output_reason(stdout: str, expected: JsonValue, scoring: Scoring, tolerance:
     for name, pattern in (("garbage_output", _CONTROL), ("field_overflow", _STARS), ("not_finite", _NOT_FINITE)):
         if pattern.search(stdout) and not pattern.search(wanted):
             return name
-    values = list(leaves(expected))
-    printed = stdout.replace(BLANK, " ").split()
-    text = " ".join(printed)
-    if len(text) > 40 * len(wanted) + _SLACK:
+    text = " ".join(stdout.replace(BLANK, " ").split())
+    if len(text) > _GROWTH * len(wanted) + _SLACK:
         return "wrong_count" if isinstance(expected, list) else "wrong_value"
 
     def right(candidate: str) -> bool:
-        return matches(candidate, expected, scoring, tolerance) or matches(
-            candidate, expected, Scoring.STRICT, tolerance
-        )
+        # `upstream` cannot read every number that Fortran prints; that is no error in the value.
+        exact = matches(candidate, expected, Scoring.STRICT, 0)
+        return exact or matches(candidate, expected, scoring, tolerance)
 
-    bare = _PUNCTUATION.sub(" ", text)
-    if (
-        right(stdout)
-        or right(text)
-        or _same_but_for_layout(text, wanted, expected)
-        or (not isinstance(expected, str) and right(bare))
-    ):
+    bare = text if isinstance(expected, str) else _PUNCTUATION.sub(" ", text)
+    plain = " ".join(wanted.replace(BLANK, " ").split())
+    if right(text) or right(bare) or _same_but_for_blanks(text, plain, expected):
         return "wrong_layout"
-    if text.lower() == " ".join(wanted.replace(BLANK, " ").lower().split()):
+    if text.lower() == plain.lower():
         return "wrong_case"
-    if any(map(right, _without_labels(stdout, expected))):
+    values = list(leaves(expected))
+    if any(map(right, _without_labels(stdout, values))):
         return "extra_text"
     if isinstance(expected, str):
         return "wrong_value"
-    words = bare.split() if all(isinstance(value, int | float) for value in values) else stdout.split()
+    words = stdout.split() if any(isinstance(value, str) for value in values) else bare.split()
     if len(words) != len(values):
         return "wrong_count" if isinstance(expected, list | dict) else "wrong_value"
-    return _difference(words, values, tolerance)
+    if isinstance(expected, list) and sorted(map(_canonical, words)) == sorted(map(_canonical, wanted.split())):
+        return "wrong_order"
+    wrong = [
+        (word, value) for word, value in zip(words, values, strict=True) if not matches(word, value, scoring, tolerance)
+    ]
+    if wrong and all(_wrapped(word, value) for word, value in wrong):
+        return "integer_overflow"
+    return "near_miss" if wrong and all(_near(word, value) for word, value in wrong) else "wrong_value"
 
 
-def _same_but_for_layout(text: str, wanted: str, expected: JsonValue) -> bool:
-    squeezed, target = text.replace(" ", ""), "".join(wanted.replace(BLANK, " ").split())
+def _same_but_for_blanks(text: str, wanted: str, expected: JsonValue) -> bool:
+    squeezed, target = text.replace(" ", ""), wanted.replace(" ", "")
     if isinstance(expected, str):
         return squeezed in (target, f'"{target}"', f"'{target}'")
-    # `1 2` for 12, or `1 23` for `12 3`, is another answer, but `123` for `1 2 3` is a missing separator.
-    run_together = isinstance(expected, list) and len(text.split()) < len(wanted.replace(BLANK, " ").split())
-    return run_together and target in (squeezed, _PUNCTUATION.sub("", squeezed))
+    # `1 2` for 12, or `1 23` for `12 3`, is another answer, but `123` for `1 2 3` lacks only its separators.
+    run_together = isinstance(expected, list) and text.count(" ") < wanted.count(" ")
+    return text == wanted or (run_together and squeezed == target)
 
 
-def _without_labels(stdout: str, expected: JsonValue) -> list[str]:
+def _without_labels(stdout: str, values: list[JsonValue]) -> list[str]:
     """What is left once prompts and labels are taken off, in each of the ways that they are usually put."""
     lines = [line.strip() for line in stdout.split("\n") if line.strip()]
-    unlabelled = [re.split(r"[:=]|\bis\b", line)[-1] if _LABEL.search(line) else line for line in lines]
-    found = [" ".join(unlabelled), unlabelled[-1]] if unlabelled != lines else []
-    values = list(leaves(expected))
-    if values and all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
-        found.append(" ".join(word for word in stdout.split() if not _LABEL.search(word)))
-    elif (
-        len(lines) > 1
-        and not isinstance(expected, list)
-        and all(" " in line and _LABEL.search(line) for line in lines[:-1])
-    ):
-        found.append(lines[-1])
+    unlabelled = [_LABEL.sub("", line) for line in lines]
+    found = [" ".join(unlabelled)]
+    if all(" " in line and _WORD.search(line) for line in lines[:-1]):
+        found.append(unlabelled[-1])
+    if all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
+        found.append(" ".join(word for word in stdout.split() if not _WORD.search(word)))
     return [text for text in found if text.strip()]
 
 
-def _difference(words: list[str], values: list[JsonValue], tolerance: float | None) -> str:
-    """For as many words as values."""
-    if sorted(map(_canonical, words)) == sorted(_canonical(render([value])) for value in values):
-        return "wrong_order"
-    wrong = [(w, v) for w, v in zip(words, values, strict=True) if not matches(w, v, Scoring.STRICT, tolerance)]
-    if wrong and all(_wrapped(word, value) for word, value in wrong):
-        return "integer_overflow"
-    return "near_miss" if all(_near(word, value) for word, value in wrong) else "wrong_value"
-
-
 def _canonical(word: str) -> str:
+    """The same for the ways of printing one value, as far as a default real holds it."""
     value = number(word)
-    return word if value is None else f"{float(value):.6g}" if "." in word else f"{float(value):.17g}"
+    if value is None:
+        return _LOGICALS.get(word, word)
+    return f"{float(value):.17g}" if float(value).is_integer() else f"{float(value):.6g}"
 
 
 def _wrapped(word: str, value: JsonValue) -> bool:
-    if not isinstance(value, int) or abs(value) < 2**31:
-        return False
-    return any(word == str((value + half) % (2 * half) - half) for half in (2**31, 2**63))
+    return isinstance(value, int) and any(word == str((value + half) % (2 * half) - half) for half in (2**31, 2**63))
 
 
 def _near(word: str, value: JsonValue) -> bool:
     found = number(word)
-    if found is None or not isinstance(value, int | float) or abs(value) > 1e300:
+    if found is None or not isinstance(value, int | float) or abs(value) > sys.float_info.max:
         return False
-    if isinstance(value, int):  # a count that is off by one is wrong, however large
-        inexact = abs(value) > _SINGLE_PRECISION or float(found) % 1 != 0
-        return inexact and math.isclose(float(found), value, rel_tol=1e-6)
+    if isinstance(value, int):  # a count that is off by one is wrong, however large, unless it went through a real
+        return "." in word and math.isclose(float(found), value, rel_tol=_SINGLE_PRECISION)
     return math.isclose(float(found), value, rel_tol=_NEAR, abs_tol=_NEAR / 2)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from workers.contract import Verdict
 
 OTHER = "other"
+_QUOTED_NAME = re.compile(r"(?<!undefined reference to )'[\w.%]++'")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Reason:
 
 def first_match(reasons: Iterable[Reason], message: str) -> str:
     """The name of the first reason with a pattern in `message`."""
+    # A variable may be called anything, `kind` and `format` too.
+    message = _QUOTED_NAME.sub("'name'", message)
     # Case is ignored because gfortran's releases change it.
     fits = (r.name for r in reasons if r.patterns and re.search("|".join(r.patterns), message, re.IGNORECASE))
     return next(fits, OTHER)

@@ -13,7 +13,7 @@ def _reason(name: str, description: str, *patterns: str) -> Reason:
 RUNTIME_REASONS = (
     _reason(
         "end_of_input",
-        "A `read` found no more input. Each `read` starts a new line, so reading a line's values one by one runs out.",
+        "A `read` found no more input. Each `read` starts a new line, so one `read` for each value runs out.",
         r"^End of file|Read past ENDFILE|not allowed after EOF",
     ),
     _reason("end_of_string", "A `read` from a character variable asked for more values than it holds."),
@@ -24,7 +24,7 @@ RUNTIME_REASONS = (
     ),
     _reason(
         "bad_read",
-        "The input is not what the `read` expects, such as a word for an integer, or a number too large for its kind.",
+        "The input is not what the `read` expects, such as a word for an integer, or too large a number.",
         r"^Bad (integer|real|logical|complex|value|repeat count|character)|overflow (while|during)|Value overflowed",
         r"Zero repeat count|Repeat count overflow|Read type|Invalid string input|Range error during",
     ),
@@ -42,7 +42,7 @@ RUNTIME_REASONS = (
     _reason(
         "file_error",
         "The program used a file or unit that it cannot; only standard input and output are given.",
-        r"Cannot (open|read from|write to)|\bunit\b(?!')|No such file|Permission denied|Bad file descriptor|Illegal seek",
+        r"Cannot (open|read from|write to)|\bunit\b|No such file|Permission denied|Bad file descriptor|Illegal seek",
         r"(OPEN|CLOSE|REWIND|data transfer) statement|ADVANCE|already opened",
     ),
     _reason(
@@ -58,7 +58,8 @@ RUNTIME_REASONS = (
     _reason(
         "allocation_failed",
         "The program asked for more memory than there is, often with a size that was never set.",
-        r"Error (re)?allocating|Allocation would exceed|Cannot allocate memory|amount of memory|Memory allocation failed",
+        r"Error (re)?allocating|Allocation would exceed|Cannot allocate memory|amount of memory",
+        r"Memory allocation failed",
     ),
     _reason(
         "out_of_bounds",
@@ -87,7 +88,7 @@ RUNTIME_REASONS = (
     _reason("stop_code", "The program gave up with `error stop`, or a `stop` or exit status that is not zero."),
     _reason(
         "stderr_note",
-        "The program ended well but wrote to stderr (a floating-point note, `STOP 0`), which `upstream` counts as a crash.",
+        "The program ended well but wrote to stderr (`STOP 0`, a floating-point note): a crash under `upstream`.",
     ),
 )
 

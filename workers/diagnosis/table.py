@@ -20,7 +20,7 @@ REASONS: tuple[Reason, ...] = (
         bad_task_input="The task is at fault, not the program: this test's input is not text.",
         early_exit="The Python program exited before its function had answered every call.",
         missing_function="The Python program does not define the function that the task names.",
-        bad_reply="The Python function returned something that is not plain data, or broke the exchange with the checker.",
+        bad_reply="The Python function returned what is not plain data, or broke the exchange with the checker.",
     ),
     *OUTPUT_REASONS,
     *_reasons(
