@@ -21,6 +21,7 @@ from workers.errors import InputError
 
 _LEVEL = 0.05
 _TASKS_ON_TERMINAL = 40
+_FIGURES_WIDTH = 62
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,13 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
 
 def print_comparison(console: Console, comparison: Comparison) -> None:
     print_line(console, comparison.title, "bold")
+    labels = dict.fromkeys(label for pair in comparison.pairs for label in (pair.a, pair.b))
+    if 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
+        marks = {label: f"({number})" for number, label in enumerate(labels, 1)}
+        for label, mark in marks.items():
+            print_line(console, f"{mark} {label}")
+        marked = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.pairs)
+        comparison = replace(comparison, pairs=marked)
     for table in _tables(comparison, _TASKS_ON_TERMINAL):
         print_table(console, table)
     print_warnings(console, comparison.warnings)

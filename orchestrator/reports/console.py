@@ -25,6 +25,7 @@ COLOURS: dict[str, str] = {
     Verdict.UNJUDGED: "cyan",
 }
 _FOLDED_NAME = 24
+_NAMES_SHARE = 0.65
 _NARROWEST_WORDS = 20
 _NARROWEST_ASIDE = 70
 _LONGEST_HIGHLIGHTED = 100_000
@@ -113,21 +114,27 @@ def _parts(console: Console, table: Table, widths: dict[int, int]) -> Iterator[d
     if table.whole and not console.is_terminal:
         yield needed
         return
-    # A name that is folded over two lines cannot be searched for, so in a pipe it may run past the edge instead.
-    narrowest = {index: _NARROWEST_WORDS for index in _of_kind(table, needed, Kind.WORDS)}
-    if console.is_terminal:
-        narrowest |= dict.fromkeys(_of_kind(table, needed, Kind.NAME), _FOLDED_NAME)
-    elif narrowest:
-        narrowest = {index: max(_NARROWEST_WORDS, _longest_word(table, index)) for index in narrowest}
-    least = {index: min(width, narrowest.get(index, width)) for index, width in needed.items()}
+    least = _narrowest(console, table, needed)
     names = _of_kind(table, least, Kind.NAME)
     part = dict(names)
     for index in (index for index in least if index not in names):
-        if len(part) > len(names) and _span(part | {index: least[index]}) > room and _span(names) < 0.8 * room:
+        if len(part) > len(names) and _span(names) < room < _span(part | {index: least[index]}):
             yield _widened(part, needed, room)
             part = dict(names)
         part[index] = least[index]
     yield _widened(part, needed, room)
+
+
+def _narrowest(console: Console, table: Table, widths: dict[int, int]) -> dict[int, int]:
+    """A name that is folded over two lines cannot be searched for, so in a pipe it runs past the edge instead."""
+    wrapped = widths | {
+        index: min(width, max(_NARROWEST_WORDS, 0 if console.is_terminal else _longest_word(table, index)))
+        for index, width in _of_kind(table, widths, Kind.WORDS).items()
+    }
+    names = _of_kind(table, widths, Kind.NAME)
+    folded = wrapped | {index: min(width, _FOLDED_NAME) for index, width in names.items()}
+    worth_folding = _span(folded) <= console.width or _span(names) > _NAMES_SHARE * console.width
+    return folded if console.is_terminal and worth_folding else wrapped
 
 
 def _longest_word(table: Table, index: int) -> int:
