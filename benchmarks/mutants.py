@@ -5,7 +5,6 @@
 It runs our own references on the host, outside any sandbox, and needs gfortran.
 """
 
-import json
 import random
 import re
 import resource
@@ -17,7 +16,8 @@ from typing import NamedTuple
 
 import click
 
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.files import load_file
+from orchestrator.suites.model import Task
 from orchestrator.suites.verified import Correction, correct, corrections, mended_tests
 from workers.compare import matches
 from workers.contract import Case, Scoring
@@ -141,8 +141,7 @@ def _passes(binary: Path, tests: Iterable[Case]) -> bool:
 @click.option("--seed", default=0, show_default=True, help="Decides which mutants are taken.")
 @click.option("--survivors", is_flag=True, help="List the mutants that the verified suite misses.")
 def main(benchmark: Path, cap: int, seed: int, survivors: bool) -> None:
-    entries = json.loads(benchmark.read_text(encoding="utf-8"))
-    original = Suite(name="original", tasks=tuple(Task(id=str(at), **entry) for at, entry in enumerate(entries)))
+    original = load_file(benchmark)
     known, outcomes = corrections(), []
     with TemporaryDirectory() as folder:
         for task in correct(original).tasks:

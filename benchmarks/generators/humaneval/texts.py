@@ -162,7 +162,7 @@ RECIPES = {
     ),
     86: Recipe("string -> string", lambda r: r.sentence(PRINTABLE, (" ", " ", "  ")), ["a", "ba", "bB aA", "cba  zyx"]),
     89: Recipe("string -> string", lambda r: r.word(ascii_lowercase, 1, 30), ["v", "w", "z", ascii_lowercase]),
-    91: Recipe("string -> value", _boredoms, ["", "I am", "It is. I go", "So I am", "I am! I go? I do."]),
+    91: Recipe("string -> value", _boredoms, ["", "I am", "It is. I go", "So I am", "I am! I go? I do.", "No.I go"]),
     93: Recipe("string -> string", lambda r: r.sentence(RICH_IN_VOWELS), ["a", "U", "y", ascii_letters]),
     95: Recipe(
         "dictionary -> value",
@@ -175,7 +175,9 @@ RECIPES = {
         lambda r: r.choice(["", "-"]) + f"{r.sized(3)}.{r.choice(['5', '50', '0', '49', '51', r.sized(2)])}",
         ["0.5", "-0.5", "0.4", "-0.4", "-7", "2.5", "99.5"],
     ),
-    101: Recipe("string -> strings", lambda r: r.sentence(gaps=(" ", ",", ", ", "  ", " , ")), ["a", "a,b", "a b"]),
+    101: Recipe(
+        "string -> strings", lambda r: r.sentence(gaps=(" ", ",", ", ", "  ", " , ")), ["a", "a,b", "a b", ",a"]
+    ),
     111: Recipe("string -> dictionary", lambda r: " ".join(r.word(r.word(), 1, 16)), ["z", "z a", " ".join("q" * 12)]),
     112: Recipe(
         "string string -> values",

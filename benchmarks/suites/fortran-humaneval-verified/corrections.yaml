@@ -6,11 +6,17 @@
 #   example   replaces the example
 #   tests     by position in the original: `replace: [OLD, NEW]` in the input, a new `output`, or `drop: true`
 
+"4":
+  kinds: [text_incomplete]
+  addition: &precision Print at least 5 decimal places.
 "7":
   kinds: [test_outside_text]
   tests:
     1: &unquote {replace: ['"john doe"', john_doe]}
     2: *unquote
+"21":
+  kinds: [text_incomplete]
+  addition: *precision
 "29":
   kinds: [test_outside_text]
   tests:

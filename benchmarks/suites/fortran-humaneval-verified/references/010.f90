@@ -5,8 +5,9 @@ program make_palindrome
 
   read (*, '(a)') s
   n = len_trim(s)
-  do i = 1, n
-    if (s(i:n) == reversed(s(i:n))) exit
+  i = 1
+  do while (s(i:n) /= reversed(s(i:n)))
+    i = i + 1
   end do
   print '(a)', s(:n) // reversed(s(:i - 1))
 

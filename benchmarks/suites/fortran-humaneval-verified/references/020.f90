@@ -1,21 +1,18 @@
 program find_closest_elements
   use, intrinsic :: iso_fortran_env, only: real64
   implicit none
-  real(real64) :: pair(2), gap
-  integer :: n, i, j
+  real(real64), allocatable :: gaps(:, :)
+  integer :: pair(2)
+  integer :: n, i
   real(real64), allocatable :: a(:)
 
   read (*, *) n
   allocate (a(n))
   read (*, *) a
-  gap = huge(gap)
+  gaps = abs(spread(a, dim=1, ncopies=n) - spread(a, dim=2, ncopies=n))
   do i = 1, n
-    do j = i + 1, n
-      if (abs(a(i) - a(j)) < gap) then
-        gap = abs(a(i) - a(j))
-        pair = [a(i), a(j)]
-      end if
-    end do
+    gaps(i, i) = huge(gaps)
   end do
-  print *, minval(pair), maxval(pair)
+  pair = minloc(gaps)
+  print *, minval(a(pair)), maxval(a(pair))
 end program find_closest_elements

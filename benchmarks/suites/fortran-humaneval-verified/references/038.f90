@@ -2,10 +2,21 @@ program decode_cyclic
   implicit none
   character(len=1000) :: s
   integer :: i
+  character, allocatable :: c(:)
 
   read (*, '(a)') s
-  do i = 3, len_trim(s), 3
-    s(i - 2:i) = s(i:i) // s(i - 2:i - 1)
+  c = characters(s)
+  do i = 3, size(c), 3
+    c(i - 2:i) = cshift(c(i - 2:i), -1)
   end do
-  print '(a)', trim(s)
+  print '(*(a))', c
+
+contains
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program decode_cyclic

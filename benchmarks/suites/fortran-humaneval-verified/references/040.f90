@@ -9,8 +9,8 @@ program triples_sum_to_zero
   read (*, *) a
   ok = .false.
   do i = 1, n
-    do j = i + 1, n
-      if (any(a(i) + a(j) + a(j + 1:) == 0)) ok = .true.
+    do j = 1, i - 1
+      if (any(a(i) + a(j) + a(:j - 1) == 0)) ok = .true.
     end do
   end do
   print '(a)', trim(merge('true ', 'false', ok))

@@ -7,19 +7,23 @@ program remove_vowels
   do
     read (*, '(a)', iostat=k) s
     if (k /= 0) exit
-    print '(a)', without(s, vowels)
+    print '(a)', trim(without(s, vowels))
   end do
 
 contains
 
   function without(string, set) result(kept)
     character(len=*), intent(in) :: string, set
-    character(len=:), allocatable :: kept
-    integer :: at
+    character(len=len_trim(string)) :: kept
 
     kept = ''
-    do at = 1, len_trim(string)
-      if (index(set, string(at:at)) == 0) kept = kept // string(at:at)
-    end do
+    if (string /= '') write (kept, '(*(a))') pack(characters(string), index(set, characters(string)) == 0)
   end function without
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program remove_vowels

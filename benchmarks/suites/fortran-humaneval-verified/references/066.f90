@@ -1,12 +1,18 @@
 program digit_sum
   implicit none
   character(len=1000) :: s
-  integer :: i, total
+  character, allocatable :: c(:)
 
   read (*, '(a)') s
-  total = 0
-  do i = 1, len_trim(s)
-    if (s(i:i) >= 'A' .and. s(i:i) <= 'Z') total = total + iachar(s(i:i))
-  end do
-  print '(i0)', total
+  c = characters(s)
+  print '(i0)', sum(iachar(c), mask=c >= 'A' .and. c <= 'Z')
+
+contains
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program digit_sum

@@ -1,14 +1,25 @@
 program anti_shuffle
   implicit none
   character(len=1000) :: s
-  integer :: i, j
+  integer :: i, k, last
+  character, allocatable :: c(:)
 
   read (*, '(a)') s
-  do i = 2, len_trim(s)
-    do j = i, 2, -1
-      if (s(j:j) == ' ' .or. s(j - 1:j - 1) <= s(j:j)) exit
-      s(j - 1:j) = s(j:j) // s(j - 1:j - 1)
-    end do
+  c = characters(s)
+  do i = 1, size(c)
+    if (c(i) == ' ') cycle
+    last = i + index(s(i + 1:), ' ') - 1
+    k = i - 1 + minloc(c(i:last), dim=1)
+    if (k /= i) c([i, k]) = c([k, i])
   end do
-  print '(a)', trim(s)
+  print '(*(a))', c
+
+contains
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program anti_shuffle

@@ -1,4 +1,5 @@
 program largest_prime_digit_sum
+  use, intrinsic :: iso_fortran_env, only: real64
   implicit none
   integer :: n, i
   integer, allocatable :: a(:)
@@ -15,20 +16,22 @@ contains
     integer :: divisor
 
     is_prime = number >= 2
-    divisor = 2
-    do while (divisor * divisor <= number)
-      if (mod(number, divisor) == 0) is_prime = .false.
-      divisor = divisor + 1
-    end do
+    if (is_prime) is_prime = all([(mod(number, divisor) /= 0, divisor = 2, int(sqrt(real(number, real64))))])
   end function is_prime
 
   function digits_of(number) result(list)
     integer, intent(in) :: number
     integer, allocatable :: list(:)
     character(len=12) :: written
-    integer :: at
 
     write (written, '(i0)') abs(number)
-    list = [(iachar(written(at:at)) - iachar('0'), at = 1, len_trim(written))]
+    list = index('123456789', characters(written))
   end function digits_of
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program largest_prime_digit_sum

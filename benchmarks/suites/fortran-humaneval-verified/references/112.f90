@@ -5,7 +5,7 @@ program reverse_delete
 
   read (*, '(a)') s
   read (*, '(a)') unwanted
-  text = without(s, trim(unwanted))
+  text = trim(without(s, trim(unwanted)))
   print '(a)', text // ' ' // trim(merge('True ', 'False', text == reversed(text)))
 
 contains
@@ -23,12 +23,16 @@ contains
 
   function without(string, set) result(kept)
     character(len=*), intent(in) :: string, set
-    character(len=:), allocatable :: kept
-    integer :: at
+    character(len=len_trim(string)) :: kept
 
     kept = ''
-    do at = 1, len_trim(string)
-      if (index(set, string(at:at)) == 0) kept = kept // string(at:at)
-    end do
+    if (string /= '') write (kept, '(*(a))') pack(characters(string), index(set, characters(string)) == 0)
   end function without
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program reverse_delete

@@ -1,16 +1,18 @@
 program sort_array
   implicit none
-  integer :: n, i, k
+  integer :: n, k
   integer, allocatable :: a(:)
+  logical, allocatable :: left(:)
 
   read (*, *) n
   allocate (a(n))
   read (*, *) a
   a = sorted(a)
-  do k = 0, bit_size(k)
-    do i = 1, n
-      if (popcnt(abs(a(i))) == k) write (*, '(i0, 1x)', advance='no') a(i)
-    end do
+  allocate (left(n), source=.true.)
+  do while (any(left))
+    k = minloc(popcnt(abs(a)), dim=1, mask=left)
+    write (*, '(i0, 1x)', advance='no') a(k)
+    left(k) = .false.
   end do
 
 contains

@@ -31,8 +31,14 @@ contains
 
   integer function occurrences(string, set)
     character(len=*), intent(in) :: string, set
-    integer :: at
 
-    occurrences = count([(index(set, string(at:at)) /= 0, at = 1, len_trim(string))])
+    occurrences = count(index(set, characters(string)) /= 0)
   end function occurrences
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program select_words

@@ -1,8 +1,15 @@
 program special_factorial
   use, intrinsic :: iso_fortran_env, only: int64
   implicit none
-  integer :: n, i, j
+  integer(int64) :: factorial, special
+  integer :: n, i
 
   read (*, *) n
-  print '(i0)', product([((int(j, int64), j = 1, i), i = 1, n)])
+  factorial = 1
+  special = 1
+  do i = 1, n
+    factorial = factorial * i
+    special = special * factorial
+  end do
+  print '(i0)', special
 end program special_factorial

@@ -19,9 +19,15 @@ contains
     integer, intent(in) :: number
     integer, allocatable :: list(:)
     character(len=12) :: written
-    integer :: at
 
     write (written, '(i0)') abs(number)
-    list = [(iachar(written(at:at)) - iachar('0'), at = 1, len_trim(written))]
+    list = index('123456789', characters(written))
   end function digits_of
+
+  function characters(string)
+    character(len=*), intent(in) :: string
+    character :: characters(len_trim(string))
+
+    characters = transfer(string, 'a', size(characters))
+  end function characters
 end program special_filter

@@ -1,4 +1,5 @@
 program x_or_y
+  use, intrinsic :: iso_fortran_env, only: real64
   implicit none
   integer :: n, x, y
 
@@ -14,10 +15,6 @@ contains
     integer :: divisor
 
     is_prime = number >= 2
-    divisor = 2
-    do while (divisor * divisor <= number)
-      if (mod(number, divisor) == 0) is_prime = .false.
-      divisor = divisor + 1
-    end do
+    if (is_prime) is_prime = all([(mod(number, divisor) /= 0, divisor = 2, int(sqrt(real(number, real64))))])
   end function is_prime
 end program x_or_y

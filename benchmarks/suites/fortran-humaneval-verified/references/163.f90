@@ -1,10 +1,10 @@
 program generate_integers
   implicit none
-  integer :: a, b, i
+  integer :: a, b
+  integer, allocatable :: d(:)
 
   read (*, *) a
   read (*, *) b
-  do i = 2, 8, 2
-    if (i >= min(a, b) .and. i <= max(a, b)) write (*, '(i0, 1x)', advance='no') i
-  end do
+  d = [2, 4, 6, 8]
+  print '(*(i0, :, 1x))', pack(d, d >= min(a, b) .and. d <= max(a, b))
 end program generate_integers
