@@ -68,7 +68,7 @@ def parse_responses(
 
 def _is_for_another(record: dict[str, Any], suite: Suite) -> bool:
     """The replies of a sweep over several suites are exported as one file, each line marked `only_for` its suite."""
-    return record.get("only_for", suite.name) != suite.name
+    return bool(record.get("only_for", suite.name) != suite.name)
 
 
 def _content(record: Any, where: str) -> tuple[Form, str]:

@@ -5,7 +5,7 @@ from pydantic import Field
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation
 from orchestrator.suites.model import Suite
-from workers.contract import Frozen, Language, Limits, Rules, Scoring
+from workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds
 from workers.sandbox.choice import SandboxChoice
 
 _LIMITS = Limits()
@@ -14,11 +14,11 @@ _LIMITS = Limits()
 class Options(Frozen):
     """A user's choices. None leaves the choice to the suite."""
 
-    timeout: float = _LIMITS.timeout
-    test_timeout: float | None = None
-    compile_timeout: float | None = None
-    memory_mib: int = _LIMITS.memory_mib
-    cpus: float = _LIMITS.cpus
+    timeout: Seconds = _LIMITS.timeout
+    test_timeout: Seconds | None = None
+    compile_timeout: Seconds | None = None
+    memory_mib: Mebibytes = _LIMITS.memory_mib
+    cpus: Cores = _LIMITS.cpus
     flags: tuple[str, ...] | None = None
     scoring: Scoring | None = None
     extract: tuple[Strategy, ...] | None = None
@@ -79,3 +79,11 @@ class Placement(Frozen):
     broker: str | None = Field(None, repr=False)  # stored without its password
     jobs: int | None = Field(None, gt=0)
     sandbox: SandboxChoice = Field(default_factory=SandboxChoice)
+
+
+def parse_strategies(names: str) -> tuple[Strategy, ...]:
+    """From "auto", "raw,smart" or "all". Raises ValueError."""
+    chosen = [name.strip() for name in names.split(",")]
+    if unknown := [name for name in chosen if name not in ("all", *Strategy)]:
+        raise ValueError(f"there is no extraction strategy {unknown[0]!r}; there are {', '.join(Strategy)} and all")
+    return tuple(Strategy) if "all" in chosen else tuple(dict.fromkeys(map(Strategy, chosen)))

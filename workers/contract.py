@@ -3,11 +3,16 @@
 import hashlib
 from enum import StrEnum
 from functools import cached_property
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 MAX_OUTPUT_BYTES = 8 << 20
 """What one test may print, on stdout and on stderr each."""
+
+Seconds = Annotated[float, Field(gt=0, le=1e6)]
+Mebibytes = Annotated[int, Field(ge=64, le=1 << 24)]
+Cores = Annotated[float, Field(ge=0.01, le=4096)]
 
 
 def digest(text: str) -> str:
@@ -75,11 +80,11 @@ class Tests(Frozen):
 class Limits(Frozen):
     """Times are in seconds, and leave out time spent waiting for a core."""
 
-    timeout: float = Field(120, gt=0, le=1e6)  # the compile and all tests together
-    test_timeout: float = Field(10, gt=0, le=1e6)
-    compile_timeout: float | None = Field(None, gt=0, le=1e6)
-    memory_mib: int = Field(512, ge=64, le=1 << 24)
-    cpus: float = Field(1, ge=0.01, le=4096)
+    timeout: Seconds = 120.0  # the compile and all tests together
+    test_timeout: Seconds = 10.0
+    compile_timeout: Seconds | None = None
+    memory_mib: Mebibytes = 512
+    cpus: Cores = 1.0
 
 
 class Rules(Frozen):

@@ -1,7 +1,7 @@
 """Keeps every other job of ours off this host while a race is timed, whichever process would run it.
 
-Ordinary jobs share a lock that a race holds alone. The kernel frees it when its holder dies. It is a lock on a folder, so
-that any user can take it, and workers in containers need only mount the folder.
+Ordinary jobs share a lock that a race holds alone. The kernel frees it when its holder dies. It is a lock on a folder,
+so that any user can take it, and workers in containers need only mount the folder.
 """
 
 import fcntl
@@ -52,6 +52,12 @@ def host_is_busy() -> bool:
             return False
     except HostBusyError:
         return True
+
+
+def wait_for_host() -> None:
+    """Return once no race has the host."""
+    with _locked("gate", fcntl.LOCK_SH):
+        pass
 
 
 class Reservation:

@@ -117,7 +117,7 @@ class Store(Reader):
         return wanted, settled
 
     def save_results(self, run: Run, results: Mapping[str, Result]) -> Counter[Verdict]:
-        """Gives the verdicts of the entries that this settled. A job's first result stands; a second changes nothing."""
+        """Gives the verdicts of the entries that this settled. A job's second result changes nothing."""
         settled = Counter[Verdict]()
         waiting = "entries INDEXED BY entries_by_job"
         with self._db.writing() as db:
@@ -138,7 +138,8 @@ class Store(Reader):
             values = (request, _text_key(db, reply.text), *reply[1:], time.time())
             db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?)", values)
             db.executemany(
-                """UPDATE samples SET (text, finish_reason) = (SELECT text, finish_reason FROM replies WHERE request = ?)
+                """UPDATE samples SET (text, finish_reason) =
+                    (SELECT text, finish_reason FROM replies WHERE request = ?)
                 WHERE run = ? AND seq = ?""",
                 [(request, run.key, seq) for seq in seqs],
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 from orchestrator import inputs
 from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, Source
 from orchestrator.suites.files import load_file
-from orchestrator.suites.model import Prompt, Suite
+from orchestrator.suites.model import Suite
 from workers.errors import InputError
 from workers.resources import data_path
 
@@ -18,19 +18,18 @@ class Listing:
     source: Source | None  # None for a suite that ships whole
     load: Callable[[], Suite]
 
+    @property
+    def state(self) -> str:
+        return "shipped" if self.source is None else "not fetched yet" if self.source.missing() else "fetched"
+
 
 def _native() -> Suite:
     return load_file(data_path("benchmarks", "suites", "fortran-native"))
 
 
 def _fortran_humaneval() -> Suite:
-    folder = FORTRAN_HUMANEVAL.fetch()
-    prompt = Prompt(
-        system=inputs.read_text(folder / "system_prompt.txt"),
-        user="{{ task }} \n Pseudocode Signature: {{ signature }} \n Example: {{ example }}",
-    )
-    suite = load_file(folder / "benchmark.json")
-    return Suite(name="fortran-humaneval", scoring=suite.scoring, prompt=prompt, tasks=suite.tasks)
+    suite = load_file(FORTRAN_HUMANEVAL.fetch() / "benchmark.json")
+    return Suite(name="fortran-humaneval", scoring=suite.scoring, prompt=suite.prompt, tasks=suite.tasks)
 
 
 def _verified() -> Suite:

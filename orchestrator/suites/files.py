@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator import inputs
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.model import Prompt, Suite, Task
 from workers.contract import Check, Language, Scoring
 from workers.errors import InputError
 
 _RESPONSE_KEYS = {"code", "solution", "completion", "response"}
+_BENCHMARK_MESSAGE = "{{ task }} \n Pseudocode Signature: {{ signature }} \n Example: {{ example }}"
 
 
 def load_file(path: Path) -> Suite:
@@ -38,7 +39,9 @@ def load_file(path: Path) -> Suite:
             "several files of them need `--suite`."
         )
     tasks = tuple(_benchmark_task(record, position, where) for position, (where, record) in enumerate(records))
-    return _checked(Suite(name=inputs.stem(path), scoring=Scoring.UPSTREAM, tasks=tasks), name)
+    system = path.with_name("system_prompt.txt")  # as in that benchmark's own folder
+    prompt = Prompt(system=inputs.read_text(system) if system.is_file() else None, user=_BENCHMARK_MESSAGE)
+    return _checked(Suite(name=inputs.stem(path), scoring=Scoring.UPSTREAM, prompt=prompt, tasks=tasks), name)
 
 
 def _benchmark_task(record: dict[str, Any], position: int, where: str) -> Task:

@@ -1,7 +1,7 @@
 """Turning Fortran into a binary, with the same outcome as `gfortran FLAGS main.f90 -o main` but sooner.
 
-Over half of that command's time goes to the driver, collect2 and the default linker. So the driver is asked once what it
-would run (`-###`), and the compiler, the assembler and the gold linker are then called directly.
+Over half of that command's time goes to the driver, collect2 and the default linker. So the driver is asked once what
+it would run (`-###`), and the compiler, the assembler and the gold linker are then called directly.
 """
 
 import re

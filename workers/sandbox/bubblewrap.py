@@ -149,5 +149,5 @@ class Bubble:
 
 
 def _counts_processes_per_namespace() -> bool:
-    """Before Linux 5.14, RLIMIT_NPROC counts all of a user's processes on the host, so it would fail honest programs."""
+    """Before Linux 5.14, RLIMIT_NPROC counts all of a user's processes on the host, and would fail honest ones."""
     return [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]

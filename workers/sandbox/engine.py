@@ -40,7 +40,7 @@ def default_base(client: docker.DockerClient) -> str:
 
 def image_id(client: docker.DockerClient, name: str) -> str | None:
     try:
-        return str(client.api.inspect_image(name)["Id"])
+        return client.images.get(name).id
     except ImageNotFound:
         return None
 
@@ -78,8 +78,8 @@ def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str],
             )
         log += [line for line in event.get("stream", "").splitlines() if line.strip()]
         if event.get("stream", "").startswith(("Step ", "Fetched ", "Setting up gfortran", "Setting up python3 ")):
-            notify(f"  {event['stream'].strip()[:100]}")
-    return str(client.api.inspect_image(tag)["Id"])
+            notify(f"  {event['stream'].strip().splitlines()[0][:100]}")
+    return str(image_id(client, tag))
 
 
 def _context() -> io.BytesIO:

@@ -1,0 +1,80 @@
+"""The Python API. Import these names from `orchestrator`."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from orchestrator import inputs
+from orchestrator.reports.document import document
+from orchestrator.reports.export import export_lines
+from orchestrator.reports.scores import Score, scores
+from orchestrator.responses import parse_responses
+from orchestrator.runs import submit
+from orchestrator.spec import Options, Placement, parse_strategies
+from orchestrator.store.reader import Reader
+from orchestrator.store.records import Run, State
+from orchestrator.store.writer import Store
+from orchestrator.submission import from_samples
+from orchestrator.suites.catalog import load_suite
+from orchestrator.watching import Watcher
+from workers.errors import InputError
+
+
+@dataclass(frozen=True)
+class RunReport:
+    id: str
+    complete: bool
+    scores: list[Score]  # one for each model, suite and extraction
+    samples: list[dict[str, Any]]  # the lines of `orchestrator export`
+    document: dict[str, Any]  # what `--json` prints
+
+
+def score(
+    responses: Mapping[str, str | Sequence[str]] | Mapping[int, str | Sequence[str]] | Iterable[Mapping[str, Any]],
+    suite: str | os.PathLike[str],
+    *,
+    model: str = "model",
+    name: str | None = None,
+    extract: str = "auto",
+    broker: str | None = None,
+    jobs: int | None = None,
+    sandbox: str | None = None,
+    **options: Any,
+) -> RunReport:
+    """Score programs, and store the run as the command line would.
+
+    `responses` maps task ids to one finished program or several; or it holds the records of a responses file.
+    `options` are `timeout`, `test_timeout`, `memory_mib`, `cpus`, `flags`, `scoring`, `fresh_containers` and `no_cache`.
+    Raises InputError for bad input, and SetupError for a broken environment.
+    """
+    try:
+        chosen = inputs.validate(Options, {**options, "extract": parse_strategies(extract)}, "score()")
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    placement = inputs.validate(Placement, {"broker": broker, "jobs": jobs, "sandbox": {"kind": sandbox}}, "score()")
+    if isinstance(responses, Mapping):
+        responses = [
+            {"task_id": task_id, "code": program}
+            for task_id, programs in responses.items()
+            for program in (programs if isinstance(programs, list | tuple) else [programs])
+        ]
+    records = ((f"response {number}", record) for number, record in enumerate(responses))
+    loaded = load_suite(suite if isinstance(suite, str) else Path(suite))
+    submission = from_samples(parse_responses(records, "`responses`", model, loaded, Counter()), loaded, chosen)
+    with Store() as store:
+        return _report(store, submit(store, submission, name, placement, Watcher()))
+
+
+def load_run(run: str = "latest") -> RunReport:
+    """A stored run, by id or name."""
+    with Reader() as store:
+        return _report(store, store.run(run))
+
+
+def _report(store: Reader, run: Run) -> RunReport:
+    samples = [json.loads(line) for line in export_lines(store, run)]
+    return RunReport(run.id, run.state is State.COMPLETE, scores(store, run), samples, document(store, run))

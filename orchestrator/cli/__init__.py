@@ -1,0 +1,42 @@
+"""The `orchestrator` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import os
+import signal
+import sys
+
+import click
+
+from orchestrator.cli import machines, results, scoring, suites
+from workers import __version__
+from workers.errors import GauntletError, InputError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, message="fortran-gauntlet %(version)s")
+def cli() -> None:
+    """Measure how well language models write Fortran.
+
+    Results go to stdout, progress and notices to stderr. The exit status is 0 for a complete run whatever its score,
+    1 for an incomplete run or a broken environment, and 2 for bad input.
+    """
+
+
+for command in (
+    *(scoring.submit, scoring.arena, scoring.resume, scoring.cancel),
+    *(results.runs, results.status, results.report, results.show, results.compare, results.export),
+    *(machines.worker, machines.flower, machines.doctor, suites.suites),
+):
+    cli.add_command(command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's SIGTERM ends a run as Ctrl-C does
+    try:
+        cli(prog_name="orchestrator")
+    except (GauntletError, OSError) as error:  # an OSError that gets here is the machine's: a full disk, a lost right
+        from orchestrator.reports.text import printable
+
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        if isinstance(error, OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or a full stdout fails once more, at exit
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,121 @@
+"""The terminal: notices and progress on stderr, results on stdout or in a file."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from orchestrator.reports.text import printable
+from orchestrator.store.records import Progress
+from orchestrator.watching import Watcher
+from workers.errors import InputError
+
+_LOG_SECONDS = 10
+
+
+def console() -> Console:
+    return Console(highlight=False, width=None if sys.stdout.isatty() else 200)
+
+
+def notify(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def counts(progress: Progress) -> str:
+    """Such as "57/164, 38.2/s, 0:00:03 left"."""
+    parts = [f"{progress.done:,}/{progress.total:,}"]
+    if progress.rate and progress.seconds_left is not None:
+        parts += [f"{progress.rate:.3g}/s" if progress.rate < 100 else f"{progress.rate:,.0f}/s"]
+        parts += [f"{timedelta(seconds=round(progress.seconds_left))} left"] if progress.seconds_left else []
+    if progress.replies_awaited:
+        parts.append(f"{progress.replies_awaited:,} replies to come")
+    return ", ".join(parts)
+
+
+def verdicts(progress: Progress) -> str:
+    return ", ".join(
+        f"{count:,} {name}" for name, count in sorted(progress.verdicts.items(), key=lambda item: -item[1])
+    )
+
+
+@contextmanager
+def watching() -> Iterator[Watcher]:
+    """A progress bar on a terminal; elsewhere a line now and then, as suits a log."""
+    if not sys.stderr.isatty():
+        logged = time.monotonic()
+
+        def log(progress: Progress) -> None:
+            nonlocal logged
+            if time.monotonic() - logged >= _LOG_SECONDS:
+                logged = time.monotonic()
+                notify(f"{progress.stage}: {counts(progress)}; {verdicts(progress)}".removesuffix("; "))
+
+        yield Watcher(notify, log)
+        return
+
+    from rich.console import Group
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+
+    with Live(console=Console(stderr=True, highlight=False), auto_refresh=False, transient=True) as live:
+
+        def draw(progress: Progress) -> None:
+            line = Table.grid(padding=(0, 1))
+            line.add_row(progress.stage, ProgressBar(progress.total or 1, progress.done, width=24), counts(progress))
+            live.update(Group(line, Text(verdicts(progress), style="dim")), refresh=True)
+
+        yield Watcher(lambda message: live.console.print(Text(printable(message)), soft_wrap=True), draw)
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console().print(table)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def check_output(path: str | None, sources: Iterable[Path] = ()) -> None:
+    """Before a run, not after it."""
+    if path is None:
+        return
+    if any(source.resolve() == Path(path).resolve() for source in sources):
+        raise InputError(f"--output {path} would overwrite an input of this run. Choose another name.")
+    if not os.access(path if Path(path).exists() else Path(path).parent, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is missing, or is not yours to write in.")
+
+
+def write_output(path: str | None, parts: Iterable[str]) -> None:
+    """To stdout, or to a file that is replaced only once the new one is whole."""
+    chunks = (part.encode() for part in parts)
+    if path in (None, "-"):
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+        return
+    check_output(path)
+    target = Path(str(path))
+    if target.exists() and not target.is_file():  # a pipe or a device
+        with target.open("wb") as file:
+            file.writelines(chunks)
+        return
+    target = target.resolve()
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        with Path(folder, target.name).open("wb") as file:
+            file.writelines(chunks)
+        Path(folder, target.name).replace(target)
+    notify(f"Wrote {path}.")

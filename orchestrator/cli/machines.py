@@ -1,0 +1,69 @@
+"""Commands about a machine: serving jobs, watching workers, and checking the set-up."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from orchestrator.cli import options
+
+
+@click.command(short_help="Judge jobs from a broker.")
+@options.placement
+@click.option("--max-memory", type=options.Memory(), default=4096, show_default=True, help="The most MiB for a job.")
+@click.option("--max-cpus", type=click.FloatRange(0.01), default=4, show_default=True, help="The most cores for a job.")
+@click.option("--max-timeout", type=click.FloatRange(1), default=3600, show_default=True, help="The longest --timeout.")
+@click.option("--verbose", "-v", is_flag=True, help="Log every job.")
+def worker(max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, **values: Any) -> None:
+    """Judge jobs from a broker, after proving that the sandbox's limits hold.
+
+    SIGTERM or Ctrl-C lets the jobs in hand finish first.
+    """
+    from orchestrator.cli.display import notify
+    from workers.cluster.board import Caps
+    from workers.cluster.broker import Broker
+    from workers.cluster.worker import run_worker
+    from workers.cores import usable_cores
+    from workers.sandbox.choice import open_backend
+
+    placement = options.to_placement(values)
+    broker = Broker(_required(placement.broker))
+    logging.basicConfig(level=logging.INFO if verbose else logging.WARNING, format="%(asctime)s %(message)s")
+    caps = Caps(memory_mib=max_memory, cpus=max_cpus, timeout=max_timeout)
+    backend = open_backend(placement.sandbox, notify)
+    sys.exit(run_worker(broker, backend, placement.jobs or usable_cores(), caps, notify))
+
+
+@click.command(short_help="Serve Flower, to watch the workers in a browser.")
+@options.broker
+@click.option("--address", default="127.0.0.1", show_default=True)
+@click.option("--port", type=click.IntRange(1, 65535), default=5555, show_default=True)
+def flower(broker: str | None, address: str, port: int) -> None:
+    """Serve Flower, to watch the workers in a browser. FLOWER_BASIC_AUTH holds its login, as USER:PASSWORD."""
+    from workers.cluster.broker import Broker
+    from workers.cluster.flower import run_flower
+
+    run_flower(Broker(_required(broker)), address, port)
+
+
+@click.command(short_help="Check the set-up, and prove that each limit bites.")
+@options.placement
+def doctor(**values: Any) -> None:
+    """Check the store, the engine, the image, the broker and its workers, and prove that each limit bites."""
+    from orchestrator.cli.display import notify
+    from orchestrator.doctor import Grade, examine
+    from orchestrator.reports.text import printable
+
+    failed = False
+    for finding in examine(options.to_placement(values), notify):
+        colour = {Grade.OK: "green", Grade.WEAKER: "yellow", Grade.FAILED: "red"}[finding.grade]
+        click.echo(f"{click.style(finding.grade.ljust(7), fg=colour)}{printable(finding.text)}")
+        failed = failed or finding.grade is Grade.FAILED
+    sys.exit(int(failed))
+
+
+def _required(broker: str | None) -> str:
+    if not broker:
+        raise click.UsageError("name the broker with --broker URL or ORCHESTRATOR_BROKER.")
+    return broker

@@ -1,0 +1,99 @@
+"""Options that several commands share, and turning their values into the models that the rest of the code takes."""
+
+import re
+import shlex
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from orchestrator.spec import Options, Placement
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_SECONDS = click.FloatRange(0, 1e6, min_open=True)
+
+
+class Memory(click.ParamType[int]):
+    name = "size"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?(?:([mg])(?:i?b)?)?", str(value).lower())
+        mebibytes = int(float(found[1]) * (1024 if found[2] == "g" else 1)) if found else 0
+        if not 64 <= mebibytes <= 1 << 24:
+            self.fail(f"{value!r} is not a size of 64 MiB or more, such as 512, 512m or 2g.", param, ctx)
+        return mebibytes
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def apply(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return apply
+
+
+broker = click.option(
+    "--broker", envvar="ORCHESTRATOR_BROKER", show_envvar=True, metavar="URL", help="Redis, for Celery workers."
+)
+placement = _together(
+    broker,
+    click.option("--jobs", "-j", type=click.IntRange(1, 4096), metavar="N", help="Sandboxes at once. [usable cores]"),
+    click.option(
+        "--sandbox",
+        type=click.Choice(["docker", "bubblewrap"]),
+        help="[Docker if an engine answers, else bubblewrap]",
+    ),
+    click.option(
+        "--base-image",
+        envvar="ORCHESTRATOR_BASE_IMAGE",
+        metavar="IMAGE",
+        help="Build the sandbox on this image, for another gfortran. [Debian 12]",
+    ),
+    click.option("--runtime", envvar="ORCHESTRATOR_RUNTIME", metavar="NAME", help="An OCI runtime, such as runsc."),
+)
+limits = _together(
+    click.option("--timeout", "-t", type=_SECONDS, metavar="S", help="For one program: compile and all tests. [120]"),
+    click.option(
+        "--test-timeout", type=_SECONDS, metavar="S", help="CPU time for one test. [10; under upstream, as --timeout]"
+    ),
+    click.option("--memory", "memory_mib", type=Memory(), help="For one program, in MiB or as 2g. [512]"),
+    click.option("--cpus", type=click.FloatRange(0.01, 4096), metavar="N", help="Cores for one program. [1]"),
+    click.option("--flags", metavar="FLAGS", help="Compiler flags, as one argument. [the suite's]"),
+    click.option("--fresh-containers", is_flag=True, help="Give each program a sandbox of its own. Slower."),
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+submission = _together(
+    click.option("--extract", metavar="NAME[,NAME]|all", help="How code is cut out of raw replies. [auto]"),
+    click.option("--name", help="A name to find the run by."),
+    click.option(
+        "--no-cache", is_flag=True, help="Judge again what earlier runs have judged. Replies are still reused."
+    ),
+    click.option("--generate-only", is_flag=True, help="Store the models' replies, and judge nothing."),
+    click.option("--dry-run", is_flag=True, help="Say what would be asked, and what it might cost."),
+    as_json,
+)
+output = click.option("--output", "-o", type=click.Path(dir_okay=False), help="Write to this file.")
+
+
+def to_placement(values: dict[str, Any]) -> "Placement":
+    from orchestrator.spec import Placement
+    from workers.sandbox.choice import SandboxChoice
+
+    choice = SandboxChoice(kind=values["sandbox"], base_image=values["base_image"], runtime=values["runtime"])
+    return Placement(broker=values["broker"] or None, jobs=values["jobs"], sandbox=choice)
+
+
+def to_options(values: dict[str, Any]) -> "Options":
+    from orchestrator import inputs
+    from orchestrator.spec import Options, parse_strategies
+
+    given = {name: value for name, value in values.items() if name in Options.model_fields and value is not None}
+    for name, parse in (("flags", shlex.split), ("extract", parse_strategies)):
+        if name in given:
+            try:
+                given[name] = parse(given[name])
+            except ValueError as error:
+                raise click.BadParameter(str(error), param_hint=f"--{name}") from error
+    return inputs.validate(Options, given, "the options")

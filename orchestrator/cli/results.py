@@ -1,0 +1,168 @@
+"""Commands that read the store."""
+
+import io
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from orchestrator.cli import options
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from rich.console import Console
+
+    from orchestrator.store.reader import Reader
+    from orchestrator.store.records import Run
+
+_run = click.argument("which", metavar="RUN", default="latest")
+_ENDINGS = {".json": "json", ".md": "markdown", ".csv": "csv", ".html": "html"}
+
+
+@click.command()
+@options.as_json
+def runs(as_json: bool) -> None:
+    """List the stored runs, the newest first."""
+    from orchestrator.cli.display import notify, print_json, print_table
+    from orchestrator.status import status_of
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        found = [status_of(store, run) for run in store.runs()]
+    if as_json:
+        print_json([one.as_json() for one in found])
+    elif not found:
+        notify("No runs yet. `orchestrator submit` makes one.")
+    else:
+        print_table(
+            ["Run", "Name", "Started", "State", "Suites", "Done"],
+            [
+                (
+                    one.run.id,
+                    one.run.name or "",
+                    time.strftime("%Y-%m-%d %H:%M", time.localtime(one.run.created)),
+                    one.state,
+                    ", ".join(use.name for use in one.run.spec.suites),
+                    f"{one.progress.done:,}/{one.progress.total:,}",
+                )
+                for one in found
+            ],
+        )
+
+
+@click.command()
+@_run
+@options.as_json
+def status(which: str, as_json: bool) -> None:
+    """Show a run's progress, rate, time left and workers."""
+    from orchestrator.cli.display import counts, print_json, verdicts
+    from orchestrator.reports.text import printable
+    from orchestrator.status import status_of
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        found = status_of(store, store.run(which))
+    if as_json:
+        print_json(found.as_json())
+        return
+    lines = [
+        f"Run {found.run.id}{f' ({found.run.name})' if found.run.name else ''}: {found.state}",
+        f"{found.progress.stage.capitalize()}: {counts(found.progress)}",
+        f"Verdicts: {verdicts(found.progress) or 'none yet'}",
+    ]
+    if found.state == "running":
+        lines.append(f"Workers: {'; '.join(found.progress.workers) or 'none'}")
+    elif found.state != "complete":
+        lines.append(f"`orchestrator resume {found.run.id}` does what is missing.")
+    click.echo(printable("\n".join(lines)))
+
+
+@click.command()
+@_run
+@click.option(
+    "--format", "form", type=click.Choice(["table", *_ENDINGS.values()]), help="[by the ending of --output, else table]"
+)
+@options.output
+def report(which: str, form: str | None, output: str | None) -> None:
+    """Report a run: scores with intervals, failure reasons, and how it was made."""
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        print_run(store, store.run(which), form or _ENDINGS.get(Path(output or "").suffix, "table"), output)
+
+
+@click.command()
+@click.argument("which", metavar="RUN")
+@click.argument("task")
+@click.option("--model", help="Only this model's samples.")
+@click.option("--sample", type=click.IntRange(0), metavar="N", help="Only this sample, counted from 0.")
+def show(which: str, task: str, model: str | None, sample: int | None) -> None:
+    """Show one task's replies, programs, diagnostics and failing tests."""
+    from orchestrator.cli.display import console
+    from orchestrator.reports.show import print_task
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        print_task(console(), store, store.run(which), task, model, sample)
+
+
+@click.command()
+@click.argument("which", metavar="RUN...", nargs=-1, required=True)
+@click.option("--format", "form", type=click.Choice(["table", "json", "markdown", "csv"]), default="table")
+@options.as_json
+@options.output
+def compare(which: tuple[str, ...], form: str, as_json: bool, output: str | None) -> None:
+    """Set models or runs side by side, on their common tasks."""
+    from orchestrator.cli.display import write_output
+    from orchestrator.reports.compare import comparison, print_comparison, render_comparison
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        compared = comparison(store, [store.run(one) for one in which])
+    if form == "table" and not as_json:
+        _print_tables(lambda console: print_comparison(console, compared), output)
+    else:
+        write_output(output, [render_comparison(compared, "json" if as_json else form)])
+
+
+@click.command()
+@_run
+@click.option("--replies", is_flag=True, help="The raw replies, as a responses file that `submit` takes.")
+@options.output
+def export(which: str, replies: bool, output: str | None) -> None:
+    """Print one JSON line for each sample and extraction."""
+    from orchestrator.cli.display import write_output
+    from orchestrator.reports.export import export_lines, reply_lines
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        lines = (reply_lines if replies else export_lines)(store, store.run(which))
+        write_output(output, (line.rstrip("\n") + "\n" for line in lines))
+
+
+def print_run(store: "Reader", run: "Run", form: str, output: str | None = None) -> None:
+    from orchestrator.cli.display import write_output
+
+    if form == "table":
+        from orchestrator.reports.terminal import print_report
+
+        _print_tables(lambda console: print_report(console, store, run), output)
+    else:
+        from orchestrator.reports.formats import render
+
+        write_output(output, [render(store, run, form)])
+
+
+def _print_tables(print_to: "Callable[[Console], Any]", output: str | None) -> None:
+    from rich.console import Console
+
+    from orchestrator.cli.display import console, write_output
+
+    if output is None:
+        print_to(console())
+    else:
+        text = io.StringIO()
+        print_to(Console(file=text, width=200, highlight=False))
+        write_output(output, [text.getvalue()])

@@ -1,0 +1,180 @@
+"""Commands that start, continue or stop a run."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from orchestrator.cli import options
+
+if TYPE_CHECKING:
+    from orchestrator.store.records import Run
+    from orchestrator.store.writer import Store
+    from orchestrator.submission import Submission
+
+_detailed = click.option(
+    "--output", "-o", type=click.Path(dir_okay=False), help="Also write Fortran HumanEval's detailed results file."
+)
+
+
+@click.command(short_help="Score responses, or generate and score a sweep.")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--suite", metavar="NAME|FILE", help="The suite that the responses answer.")
+@click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+@click.option(
+    "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for a benchmark.json]"
+)
+@options.limits
+@options.placement
+@options.submission
+@_detailed
+def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **values: Any) -> None:
+    """Score responses, or generate and score a sweep.
+
+    \b
+      orchestrator submit RESPONSES BENCHMARK
+      orchestrator submit RESPONSES... --suite NAME|FILE
+      orchestrator submit SWEEP.yaml
+
+    A file may be gzipped, or - for standard input. The same command again runs only what is missing.
+    """
+    from orchestrator import inputs
+    from orchestrator.cli.display import check_output
+    from orchestrator.submission import from_files
+
+    check_output(values["output"], [*files, Path(suite or "-")])
+    chosen = options.to_options(values)
+    if (len(files) == 1 and suite is None and files[0] == inputs.STDIN) or inputs.suffix(files[0]) in (".yaml", ".yml"):
+        from orchestrator.sweep import from_sweep
+
+        if len(files) > 1 or suite is not None:
+            raise click.UsageError("a sweep file comes alone, and names its own suites. Responses come before a suite.")
+        submission = from_sweep(files[0], chosen, tasks, values["generate_only"])
+    elif values["generate_only"]:
+        raise click.UsageError("--generate-only is for a sweep file. Responses are generated already.")
+    elif suite is not None:
+        submission = from_files(files, suite, chosen, tasks)
+    elif len(files) == 2:
+        submission = from_files(files[:1], files[1], chosen, tasks)
+    elif len(files) == 1 and files[0].with_name("benchmark.json").is_file():
+        beside = files[0].with_name("benchmark.json")
+        click.echo("No suite is named, so the benchmark.json beside the responses is used.", err=True)
+        submission = from_files(files, beside, chosen, tasks)
+    else:
+        raise click.UsageError("name the suite with --suite NAME|FILE. `orchestrator suites list` shows the names.")
+    _carry_out(submission, values)
+
+
+@click.command(short_help="Race prime-sum programs, and rank them.")
+@click.argument("config", required=False, type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--programs", multiple=True, type=click.Path(path_type=Path), metavar="DIR", help="Enter its .f90 files.")
+@click.option("--examples", is_flag=True, help="Enter the shipped example programs.")
+@click.option("--bound", "bounds", multiple=True, metavar="N", help="Outranks the config. Repeat it to see times grow.")
+@click.option("--repeats", type=click.IntRange(1), metavar="N", help="Timed runs. [as many as separate the field]")
+@options.limits
+@options.placement
+@options.submission
+def arena(
+    config: Path | None,
+    programs: tuple[Path, ...],
+    examples: bool,
+    bounds: tuple[str, ...],
+    repeats: int | None,
+    **values: Any,
+) -> None:
+    """Race prime-sum programs, and rank them.
+
+    CONFIG defaults to config.yaml, if there is one. With no model and no programs, the shipped examples race.
+    """
+    from orchestrator.arena.field import from_arena, load_config
+
+    if config is None and Path("config.yaml").is_file():
+        config = Path("config.yaml")
+        click.echo("Using config.yaml.", err=True)
+    loaded = load_config(config, bounds, repeats)
+    _carry_out(from_arena(loaded, programs, examples, options.to_options(values), values["generate_only"]), values)
+
+
+@click.command(short_help="Run what a run still lacks.")
+@click.argument("which", metavar="RUN", default="latest")
+@options.placement
+@options.as_json
+@_detailed
+def resume(which: str, **values: Any) -> None:
+    """Run what a run still lacks: missing results, failed requests, and whatever was left unjudged.
+
+    RUN is an id, a name or `latest`. Without options it goes on where it ran before.
+    """
+    from orchestrator import runs
+    from orchestrator.cli.display import check_output, watching
+    from orchestrator.store.writer import Store
+
+    check_output(values["output"])
+    with Store() as store:
+        with watching() as watcher:
+            run = runs.resume(store, store.run(which), options.to_placement(values), watcher)
+        _conclude(store, run, values)
+
+
+@click.command()
+@click.argument("which", metavar="RUN")
+@options.broker
+def cancel(which: str, broker: str | None) -> None:
+    """Stop a run, and keep its results."""
+    from orchestrator import runs
+    from orchestrator.cli.display import notify
+    from orchestrator.store.writer import Store
+    from orchestrator.watching import Watcher
+
+    with Store() as store:
+        run = runs.cancel(store, store.run(which), broker, Watcher(notify))
+    click.echo(f"Run {run.id} is {run.state}.")
+
+
+def _carry_out(submission: "Submission", values: dict[str, Any]) -> None:
+    from orchestrator import runs
+    from orchestrator.cli.display import watching
+    from orchestrator.store.writer import Store
+
+    with Store() as store:
+        if values["dry_run"]:
+            _print_estimate(store, submission, values["as_json"])
+            return
+        with watching() as watcher:
+            run = runs.submit(store, submission, values["name"], options.to_placement(values), watcher)
+        _conclude(store, run, values)
+
+
+def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> None:
+    from orchestrator.cli.display import notify, print_json, print_table
+    from orchestrator.estimate import estimate
+
+    for notice in submission.notices:
+        notify(notice)
+    estimates = estimate(store, submission)
+    if as_json:
+        print_json({"format": 1, "dry_run": True, "models": [asdict(one) for one in estimates]})
+        return
+    costs = ["price unknown" if one.max_cost is None else f"at most ${one.max_cost:,.2f}" for one in estimates]
+    print_table(
+        ["Model", "Samples", "Already cached", "Requests to make", "Estimated cost"],
+        [(one.model, one.samples, one.cached, one.requests, cost) for one, cost in zip(estimates, costs, strict=True)],
+    )
+
+
+def _conclude(store: "Store", run: "Run", values: dict[str, Any]) -> None:
+    from orchestrator.cli.display import notify, write_output
+    from orchestrator.cli.results import print_run
+    from orchestrator.store.records import State
+
+    print_run(store, run, "json" if values["as_json"] else "table")
+    if values.get("output"):
+        from orchestrator.reports.export import upstream_document
+
+        write_output(values["output"], [json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False), "\n"])
+    if run.state is not State.COMPLETE:
+        notify(f"Run {run.id} is {run.state}. `orchestrator resume {run.id}` does what is missing.")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Getting jobs to a judge and results back: in this process, or through Celery."""
