@@ -56,7 +56,9 @@ class Author:
         if self.random.random() < skill:
             return Result(verdict=Verdict.PASSED)
         verdict = self.random.choice(_FAILURES)
-        reason = self.random.choice([reason.name for reason in REASONS if verdict in reason.verdicts])
+        reason = self.random.choice(
+            [reason.name for reason in REASONS if verdict in reason.verdicts and reason.name != "bad_task_input"]
+        )
         if verdict is Verdict.WRONG_OUTPUT:
             return Result(verdict=verdict, reason=reason, test=0, stdout=f"  {self.random.random()}\n")
         blamed = self.random.choices(list(enumerate(program.splitlines(), 1)), k=3)

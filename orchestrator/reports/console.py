@@ -66,14 +66,26 @@ def print_table(console: Console, table: Table) -> None:
     for number, part in enumerate(_parts(console, table, widths)):
         if number:
             console.print()
-        console.print(_drawn(table, part, console.width), crop=False)
+        _print_unpadded(console, _drawn(table, part, console.width))
     for note in table.notes:
         print_line(console, note, "dim")
 
 
+def _print_unpadded(console: Console, drawn: RichTable) -> None:
+    """Rich fills each line with blanks, which would make short lines wrap wherever the text is pasted."""
+    options = console.options.update_width(drawn.width or console.width)
+    lines = [
+        Text.assemble(*((segment.text, segment.style or "") for segment in line))
+        for line in console.render_lines(drawn, options)
+    ]
+    for line in lines:
+        line.rstrip()
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
 def _text(cell: Cell) -> Text:
     style = f"{'bold ' * cell.strong}{COLOURS.get(cell.tone, '')}".strip()
-    return Text("  " * cell.inset + one_line(cell.text), style)
+    return Text("  " * cell.inset + one_line(cell.whole), style)
 
 
 def _widths(table: Table) -> dict[int, int]:

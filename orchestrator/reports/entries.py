@@ -10,6 +10,7 @@ from orchestrator.store.records import Detail, Row, Run
 from orchestrator.suites.model import Suite, Task
 from workers.compare import render
 from workers.contract import Case, Result, Verdict
+from workers.diagnosis import describe
 
 CUT_OFF = "length"
 """The finish reason of a reply that reached its token limit."""
@@ -58,6 +59,12 @@ def timed_failures(store: Reader, run: Run) -> dict[int, Result]:
 
 def suites(store: Reader, run: Run) -> dict[str, Suite]:
     return {use.name: store.suite(run, use.name) for use in run.spec.suites}
+
+
+def meaning(run: Run, reason: str | None) -> str:
+    if run.spec.generate_only and reason == "pending":
+        return "This run only generates replies. `export --replies` writes them as a file to score."
+    return describe(reason or "")
 
 
 def failed_case(task: Task, result: Result) -> Case | None:

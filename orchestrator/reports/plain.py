@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from orchestrator.reports.table import Cell, Table
+from orchestrator.reports.table import Cell, Column, Kind, Table
 from orchestrator.reports.text import markdown, spreadsheet
 
 
@@ -17,7 +17,7 @@ def markdown_table(table: Table) -> str:
     lines = [
         [markdown(column.title) for column in table.columns],
         ["---:" if column.numeric else "---" for column in table.columns],
-        *([_markdown_cell(cell) for cell in row] for row in table.rows),
+        *(list(map(_markdown_cell, table.columns, row)) for row in table.rows),
     ]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     # A note may begin with a model's name, which must not begin a line: there `1.` or `-` has a meaning.
@@ -25,9 +25,12 @@ def markdown_table(table: Table) -> str:
     return "\n\n".join([f"## {markdown(table.title)}", grid, *notes])
 
 
-def _markdown_cell(cell: Cell) -> str:
+def _markdown_cell(column: Column, cell: Cell) -> str:
+    if column.kind is Kind.ASIDE:
+        pieces = enumerate(cell.text.split("`"))
+        return "`".join(piece.replace("|", "\\|") if place % 2 else markdown(piece) for place, piece in pieces)
     text = markdown(cell.text).strip()
-    return f"**{text}**" if cell.strong and text else text
+    return f"{f'**{text}**' if cell.strong and text else text} {markdown(cell.remark)}".strip()
 
 
 def csv_table(table: Table) -> str:

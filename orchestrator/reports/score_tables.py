@@ -55,7 +55,8 @@ def _estimate(score: Score, k: int) -> Cell:
     if k not in score.pass_at:
         return Cell(NOTHING)
     value, (low, high) = score.pass_at[k], score.intervals[k]
-    return Cell(f"{percent(value)} ({100 * low:.1f}-{100 * high:.1f})", strong=k == 1, span=(low, value, high))
+    remark = f"({100 * low:.1f}-{100 * high:.1f})"
+    return Cell(percent(value), strong=k == 1, remark=remark, span=(low, value, high) if k == 1 else None)
 
 
 def _denominators(report: Report, scores: Sequence[Score], largest_k: int) -> list[str]:

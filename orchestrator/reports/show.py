@@ -13,7 +13,6 @@ from orchestrator.store.reader import Reader
 from orchestrator.store.records import Detail, Run
 from orchestrator.suites.model import Suite, Task
 from workers.contract import Language
-from workers.diagnosis import describe
 from workers.errors import InputError
 
 _TEST_CHARS = 20_000
@@ -36,7 +35,7 @@ def print_task(
             print_line(console, f"Task {task.id} of {suite.name}", "bold")
             print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
             for _, extractions in groupby(own, lambda detail: detail.row.seq):
-                _print_sample(console, suite.language, task, list(extractions))
+                _print_sample(console, run, suite.language, task, list(extractions))
             console.print()
 
 
@@ -66,7 +65,7 @@ def _choose(found: list[Detail], run: Run, task_id: str, model: str | None, samp
     return chosen
 
 
-def _print_sample(console: Console, language: Language, task: Task, extractions: Sequence[Detail]) -> None:
+def _print_sample(console: Console, run: Run, language: Language, task: Task, extractions: Sequence[Detail]) -> None:
     row, reply = extractions[0].row, extractions[0].reply
     console.print()
     console.rule(style="dim")
@@ -79,17 +78,17 @@ def _print_sample(console: Console, language: Language, task: Task, extractions:
         alike.setdefault((detail.program, detail.row.verdict, detail.row.reason), []).append(detail)
     for group in alike.values():
         under = "" if reply is None else f", extracted by {', '.join(detail.row.extraction for detail in group)}"
-        _print_entry(console, language, task, group[0], f"Program{under}")
+        _print_entry(console, run, language, task, group[0], f"Program{under}")
 
 
-def _print_entry(console: Console, language: Language, task: Task, detail: Detail, title: str) -> None:
+def _print_entry(console: Console, run: Run, language: Language, task: Task, detail: Detail, title: str) -> None:
     row, result = detail.row, detail.result
     if detail.program is not None:
         _section(console, title, detail.program, language)
     console.print()
     reason = f" ({row.reason})" if row.reason else ""
     print_line(console, f"Verdict: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
-    if meaning := describe(row.reason or ""):
+    if meaning := entries.meaning(run, row.reason):
         print_line(console, meaning)
     if result and result.message:
         _section(console, "Diagnostic", result.message)

@@ -11,7 +11,7 @@ class Kind(StrEnum):
     FIGURE = "figure"
     SERIES = "series"  # figures under a model's name, which may be long
     WORDS = "words"
-    ASIDE = "aside"  # words that a narrow terminal leaves out
+    ASIDE = "aside"  # our own words, with `code` in backticks; a narrow terminal leaves them out
 
 
 class Column(NamedTuple):
@@ -28,7 +28,12 @@ class Cell(NamedTuple):
     tone: str = ""  # a verdict, for its colour
     strong: bool = False
     inset: bool = False  # a part of the row above
+    remark: str = ""  # goes with the text, in smaller type where there is any
     span: tuple[float, float, float] | None = None  # low, value and high, each in [0, 1], for a picture of them
+
+    @property
+    def whole(self) -> str:
+        return f"{self.text} {self.remark}" if self.remark else self.text
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ NOTHING = "-"
 
 # Control characters but tab and line feed, line and paragraph separators, marks that reorder text, lone surrogates.
 _HARMFUL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# An underscore between letters means nothing in Markdown. The last three would become links on GitHub.
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@(?!\d+\b(?![.-]\w))", re.I)
+# An underscore between letters means nothing in Markdown. The last two would become links on GitHub.
+_MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.I)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

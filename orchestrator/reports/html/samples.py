@@ -9,16 +9,15 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Any
 
 from orchestrator.reports import entries
 from orchestrator.reports.report import Report
+from orchestrator.reports.scores import best_first
 from orchestrator.reports.text import clipped, printable
 from orchestrator.store.reader import Reader
 from orchestrator.store.records import Detail, Row
 from orchestrator.suites.model import Suite
-from workers.diagnosis import describe
 
 TEXT_CHARS = 20_000
 _TEST_CHARS = 4000
@@ -74,6 +73,8 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     places = {(name, task.id): place for place, (name, task) in enumerate(tasks)}
     extractions: dict[str, int] = {name: place for place, name in enumerate(report.run.spec.extractions)}
     models, outcomes = _Numbering(), _Numbering()
+    for score in best_first(report.scores):  # the grid's rows come in the leaderboard's order
+        models.setdefault(score.model, len(models))
     flat = [
         number
         for row in report.rows
@@ -89,7 +90,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     return {
         "models": [printable(model) for model in models],
         "extractions": list(extractions),
-        "outcomes": [{"verdict": v, "reason": r or "", "meaning": describe(r or "")} for v, r in outcomes],
+        "outcomes": [{"verdict": v, "reason": r or "", "meaning": entries.meaning(report.run, r)} for v, r in outcomes],
         "tasks": [
             {
                 "suite": printable(name),
@@ -106,24 +107,28 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
 
 def _batches(rows: Sequence[Row]) -> Iterator[list[int]]:
     """Samples of one task at a time, the tasks taking turns, so that a lack of room costs all of them alike."""
-    repeats = Counter[tuple[Any, ...]]()
-    by_task: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+    by_task: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in rows:
-        kind = (row.model, row.suite, row.task_id, row.extraction, row.verdict, row.reason)
-        task = by_task[row.suite, row.task_id]
-        task[row.seq] = min(repeats[kind], task.get(row.seq, repeats[kind]))
-        repeats[kind] += 1
-    for turn in zip_longest(*map(_task_batches, by_task.values())):
-        yield from filter(None, turn)
+        by_task[row.suite, row.task_id].append(row)
+    for tier in zip(*map(_tiers, by_task.values()), strict=True):
+        for start in range(0, max(map(len, tier)), _PACK_SAMPLES):
+            yield from filter(None, (seqs[start : start + _PACK_SAMPLES] for seqs in tier))
 
 
-def _task_batches(repeats: dict[int, int]) -> Iterator[list[int]]:
-    """First each model's first sample of each outcome. `repeats` says how many like it came before a sample."""
-    firsts = [seq for seq, before in repeats.items() if not before]
-    rest = sorted((seq for seq, before in repeats.items() if before), key=repeats.__getitem__)
-    for seqs in (firsts, rest):
-        for start in range(0, len(seqs), _PACK_SAMPLES):
-            yield seqs[start : start + _PACK_SAMPLES]
+def _tiers(rows: Sequence[Row]) -> tuple[list[int], list[int], list[int]]:
+    """A task's samples by worth: each model's first, its first of each other outcome, and the repeats."""
+    seen = Counter[tuple[Any, ...]]()
+    earlier: dict[int, int] = {}
+    firsts: dict[str, int] = {}
+    for row in rows:
+        outcome = (row.model, row.extraction, row.verdict, row.reason)
+        earlier[row.seq] = min(seen[outcome], earlier.get(row.seq, seen[outcome]))
+        seen[outcome] += 1
+        firsts.setdefault(row.model, row.seq)
+    for seq in firsts.values():
+        del earlier[seq]
+    repeats = sorted((seq for seq, number in earlier.items() if number), key=earlier.__getitem__)
+    return list(firsts.values()), [seq for seq, number in earlier.items() if not number], repeats
 
 
 def _pack(details: Sequence[Detail], suites: dict[str, Suite]) -> str:

@@ -1,6 +1,7 @@
 // The task by model grid and its filters. Tasks wrap in bands, so that the grid fits any width.
 
 const CELL = 26; // pixels, with the gap
+const WIDEST_CELL = 34;
 const chosen = (id) => byId(id).value;
 
 function fill(id, options) {
@@ -55,7 +56,7 @@ function band(tasks, models, layout, cellOf) {
     element("th", { scope: "row", title: modelName(model) }, layout.nameOf(model)),
     ...tasks.map((task) => element("td", {}, cellOf(task, model)))));
   const table = element("table", { className: "band" }, element("tr", {}, corner, ...heads), ...rows);
-  table.style.width = `${layout.names + 4 + CELL * tasks.length}px`;
+  table.style.width = `${layout.names + 4 + layout.cell * tasks.length}px`;
   return table;
 }
 
@@ -79,7 +80,9 @@ function* bands(tasks, models, cellOf) {
     yield element("ul", { className: "legend" },
       ...models.map((model) => element("li", {}, `(${model + 1}) ${modelName(model)}`)));
   }
-  const across = Math.max(1, Math.floor((width - layout.names - 4) / CELL));
+  const most = Math.max(1, Math.floor((width - layout.names - 4) / CELL));
+  const across = Math.ceil(tasks.length / Math.ceil(tasks.length / most));
+  layout.cell = Math.min(WIDEST_CELL, Math.floor((width - layout.names - 4) / across));
   for (let start = 0; start < tasks.length; start += across) {
     yield band(tasks.slice(start, start + across), models, layout, cellOf);
   }

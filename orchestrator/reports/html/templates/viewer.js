@@ -43,7 +43,8 @@ async function showSample(entry) {
   const warning = (text) => element("p", { className: "warnings" }, text);
   byId("sample").replaceChildren(
     element("p", { className: "outcome" },
-      element("span", { className: `badge ${verdict}` }, verdict), " ", element("b", {}, reason), " ", meaning),
+      element("span", { className: `badge ${verdict}` }, verdict), " ", element("b", {}, reason), " ",
+      ...meaning.split("`").map((piece, place) => (place % 2 ? element("code", {}, piece) : piece))),
     ...(CUT_OFF.has(entry.seq) ? [warning("This reply was cut off at the token limit.")] : []),
     ...(texts ? textBlocks(texts, task) : [warning("This sample's texts were left out to keep the file small.")]),
     block("Task", task.statement, "prose"),
