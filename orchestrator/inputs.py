@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -27,7 +27,8 @@ MAX_NESTING = 32
 MAX_YAML_VALUES = 5_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
-_GAP = re.compile(r"\s*")
+_GAP = re.compile(r"[\s\ufeff]*")  # files joined by `cat` keep their byte-order marks
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def display(path: Path) -> str:
@@ -57,21 +58,23 @@ def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
             )
             if raw.peek(2)[:2] == b"\x1f\x8b":
                 raw = stack.enter_context(gzip.open(raw))
-            yield io.TextIOWrapper(raw, encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{display(path)} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
-    except (OSError, EOFError, zlib.error) as error:
+            yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")  # `_checked` finds the line
+    except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"cannot read {display(path)}: {getattr(error, 'strerror', None) or error}") from error
 
 
 def read_text(path: Path, limit: int = MAX_DOCUMENT_CHARS) -> str:
     with _opened(path) as file:
-        return _bounded(file.read(limit + 1), limit, display(path))
+        return _checked(file.read(limit + 1), limit, display(path))
 
 
-def _bounded(text: str, limit: int, where: str) -> str:
+def _checked(text: str, limit: int, name: str, line: int | None = None) -> str:
+    """`text` is the whole file, or the one `line` of it."""
     if len(text) > limit:
-        raise InputError(f"{where} is over the limit of {limit:,} characters.")
+        raise InputError(f"{name}{f', line {line}' if line else ''} is over the limit of {limit:,} characters.")
+    if not text.isascii() and (found := _UNDECODED.search(text)):
+        line = line or text.count("\n", 0, found.start()) + 1
+        raise InputError(f"{name}, line {line}: not UTF-8 text. Save the file as UTF-8.")
     return text
 
 
@@ -85,10 +88,10 @@ def read_records(path: Path) -> Iterator[tuple[str, Any]]:
                 continue
             if first and (line.lstrip().startswith("[") or _is_unfinished(line)):
                 text = "\n" * (number - 1) + line + file.read(MAX_DOCUMENT_CHARS)
-                yield from _values(_bounded(text, MAX_DOCUMENT_CHARS, name), name, 1)
+                yield from _values(_checked(text, MAX_DOCUMENT_CHARS, name), name, 1)
                 return
             first = False
-            yield from _values(_bounded(line, MAX_LINE_CHARS, f"{name}, line {number}").rstrip(), name, number)
+            yield from _values(_checked(line, MAX_LINE_CHARS, name, number).rstrip(), name, number)
 
 
 def _is_unfinished(line: str) -> bool:
@@ -98,16 +101,18 @@ def _is_unfinished(line: str) -> bool:
 
 def _values(text: str, name: str, first_line: int) -> Iterator[tuple[str, Any]]:
     """The JSON values in `text`, an outermost array giving its elements one by one."""
-    decoder, line, counted = json.JSONDecoder(), first_line, 0
+    decoder, line, line_start, previous = json.JSONDecoder(), first_line, 0, -1
 
     def skip(at: int) -> int:
         return _GAP.match(text, at).end()  # type: ignore[union-attr]
 
     def value_at(at: int) -> tuple[tuple[str, Any], int]:
-        nonlocal line, counted
-        line, counted = line + text.count("\n", counted, at), at
+        nonlocal line, line_start, previous
+        breaks = text.count("\n", max(previous, 0), at)
+        column = f", column {at - line_start + 1}" if previous >= 0 and not breaks else ""  # the line is not enough
+        line, line_start, previous = line + breaks, text.rfind("\n", 0, at) + 1 if breaks else line_start, at
         value, end = decoder.raw_decode(text, at)
-        return (f"{name}, line {line}", value), skip(end)
+        return (f"{name}, line {line}{column}", value), skip(end)
 
     try:
         at = skip(0)
@@ -133,18 +138,22 @@ def _values(text: str, name: str, first_line: int) -> Iterator[tuple[str, Any]]:
         raise InputError(f"{name}, line {line}: {str(error).partition(';')[0]}.") from error
 
 
-def read_yaml(path: Path) -> Any:
+def read_yaml(path: Path, model: type[Model], prepare: Callable[[Any], Any] = lambda data: data) -> Model:
+    """The YAML file as a `model`, after `prepare` has had its data. An empty file has no keys."""
     import yaml
 
-    from orchestrator.yaml_loader import load
+    from orchestrator.yaml_loader import Document
 
+    name = display(path)
     try:
-        return load(read_text(path), MAX_NESTING, MAX_YAML_VALUES)
+        document = Document(read_text(path), MAX_NESTING, MAX_YAML_VALUES)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{display(path)}{line}: broken YAML: {error.problem}.") from error
+        problem = str(error.problem).replace("any token", "a value. Indent with blanks, not tabs, and quote odd text")
+        raise InputError(f"{name}{line}: broken YAML: {problem}.") from error
     except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{display(path)}: broken YAML: {str(error).splitlines()[0]}.") from error
+        raise InputError(f"{name}: broken YAML: {str(error).splitlines()[0]}.") from error
+    return validate(model, prepare({} if document.data is None else document.data), name, document.line_of)
 
 
 def check_nesting(value: Any, where: str) -> None:
@@ -161,13 +170,17 @@ def check_nesting(value: Any, where: str) -> None:
     raise InputError(f"{where}: nested too deeply. The limit is {MAX_NESTING} levels.")
 
 
-def validate(model: type[Model], data: Any, where: str) -> Model:
+def validate(
+    model: type[Model], data: Any, where: str, line_of: Callable[[Sequence[str | int]], int] | None = None
+) -> Model:
     """`data` as a `model`, or an error that names each wrong key. It shows no values, since one may be a key."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        faults = [_describe(fault, model) for fault in error.errors()[:5]]
-        raise InputError(f"{where}: {'; '.join(faults)}.") from None
+        # A list whose only element is wrong is also reported as too short.
+        faults = [fault for fault in error.errors() if fault["type"] != "too_short"][:5] or error.errors()[:5]
+        told = [(f"line {line_of(fault['loc'])}: " if line_of else "") + _describe(fault, model) for fault in faults]
+        raise InputError(f"{where}{',' if line_of else ':'} {'; '.join(told)}.") from None
 
 
 def _describe(fault: ErrorDetails, model: type[BaseModel]) -> str:
@@ -182,4 +195,6 @@ def _describe(fault: ErrorDetails, model: type[BaseModel]) -> str:
     message = fault["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
     if fault["type"] == "model_type":
         message = "expected keys with values"
+    if fault["type"] == "string_type" and isinstance(fault["input"], int | float):
+        message = "must be text. Put it in quotes"
     return f"`{key}`: {message}" if key else message

@@ -1,5 +1,6 @@
 """Responses files: which model answered which task with what."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -26,7 +27,7 @@ def read_responses(paths: Sequence[Path], suite: Suite) -> Iterator[Sample]:
 
 def refuse_suite_as_responses(path: Path) -> None:
     """With the two files swapped, this is the more useful complaint, so it is made before the suite is read."""
-    if path != inputs.STDIN and path.is_file():
+    if path != inputs.STDIN and os.path.isfile(path):
         for where, record in inputs.read_records(path):
             _content(record, where)
             return

@@ -59,9 +59,17 @@ def select_tasks(suite: Suite, selection: str | None) -> list[Task]:
         span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", part)
         if part in suite.by_id:
             chosen.add(part)
+        elif span and span[2] and _ids_are_not_positions(suite, span[1], span[2]):
+            raise InputError(f"{part!r} may mean ids or positions, which differ in {suite.name}. List the ids singly.")
         elif span and (found := suite.tasks[int(span[1]) : int(span[2] or span[1]) + 1]):
             chosen.update(task.id for task in found)
         else:
             last = len(suite.tasks) - 1
             raise InputError(f"{part!r} names no task of {suite.name}. Give ids, or positions within 0-{last}.")
     return [task for task in suite.tasks if task.id in chosen]
+
+
+def _ids_are_not_positions(suite: Suite, *ends: str) -> bool:
+    """As where the ids count from 1."""
+    in_place = (suite.tasks[int(end) : int(end) + 1] == (suite.by_id.get(end),) for end in ends)
+    return all(end in suite.by_id for end in ends) and not all(in_place)

@@ -41,11 +41,14 @@ class SweepFile(Generation):
 
 
 def _joined(value: Any) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    parts = value if isinstance(value, list) else [value]
+    if any(type(part) not in (str, int) for part in parts):  # as a real, 1.10 would name the task 1.1
+        raise ValueError("must be text, or a list of texts. Put each in quotes")
+    return ",".join(map(str, parts))
 
 
 def from_sweep(path: Path, options: Options, tasks: str | None = None, generate_only: bool = False) -> Submission:
-    sweep = inputs.validate(SweepFile, inputs.read_yaml(path), inputs.display(path))
+    sweep = inputs.read_yaml(path, SweepFile)
     generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt)
     suites = [load_suite(name, path.parent) for name in sweep.suites]
     name, count = Counter(suite.name for suite in suites).most_common(1)[0]

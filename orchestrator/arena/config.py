@@ -12,7 +12,7 @@ from workers.contract import Frozen
 
 
 def _whole(value: Any) -> Any:
-    """People write a bound as 1e9, which YAML reads as text."""
+    """People write a bound as 1e9, on the command line too."""
     try:
         number = Decimal(value) if isinstance(value, str) else None
         return int(number) if number is not None and number.adjusted() < 30 and number % 1 == 0 else value
@@ -60,7 +60,7 @@ class Trial(Frozen):
     upper_bound: Bounds = (1_000_000,)
     timeout: float = Field(60, gt=0, le=1e4)  # for one run at one bound
     benchmark_repeats: int | None = Field(None, gt=0)
-    time_budget: float = Field(30, gt=0)
+    time_budget: float = Field(30, gt=0, le=1e6)
 
 
 class Approach(Frozen):

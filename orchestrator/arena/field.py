@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import chain, cycle, islice
 from pathlib import Path
 
+from pydantic import RootModel
+
 from orchestrator import inputs
 from orchestrator.arena.config import Approach, ArenaConfig, Trial
 from orchestrator.arena.problems import PROBLEMS, Problem
@@ -25,7 +27,7 @@ EXAMPLES = "example"
 
 def load_config(path: Path | None, bounds: Sequence[str] = (), repeats: int | None = None) -> ArenaConfig:
     """The config in `path`, else the default one; `bounds` and `repeats` outrank it."""
-    config = inputs.validate(ArenaConfig, inputs.read_yaml(path) or {}, inputs.display(path)) if path else ArenaConfig()
+    config = inputs.read_yaml(path, ArenaConfig) if path else ArenaConfig()
     given = {name: value for name, value in (("upper_bound", bounds), ("benchmark_repeats", repeats)) if value}
     return config.model_copy(update={"test": inputs.validate(Trial, dict(config.test) | given, "--bound")})
 
@@ -37,6 +39,8 @@ def from_arena(
         raise InputError(f"there is no problem {config.problem!r}. There is: {', '.join(PROBLEMS)}.")
     if len(options.extract or ()) > 1:
         raise InputError("a race takes one extraction strategy.")
+    if generate_only and not config.llm:
+        raise InputError("--generate-only needs a config that names a model under `llm`.")
     problem, notices = PROBLEMS[config.problem], []
     race, tests = _race(config, problem)
     if config.compiler.path:
@@ -100,9 +104,7 @@ def _limited(options: Options, config: ArenaConfig, checks: int) -> Options:
 
 def _approaches(config: ArenaConfig, problem: Problem) -> Counter[Approach]:
     """Each strategy in use, with its number of samples."""
-    known = config.strategies or tuple(
-        map(Approach.model_validate, inputs.read_yaml(problem.folder / "strategies.yaml"))
-    )
+    known = config.strategies or inputs.read_yaml(problem.folder / "strategies.yaml", RootModel[list[Approach]]).root
     name, count = Counter(approach.name for approach in known).most_common(1)[0]
     if count > 1:
         raise InputError(f"{count} strategies are called {name!r}. Give each its own name.")

@@ -1,6 +1,7 @@
 """Commands that start, continue or stop a run."""
 
 import json
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -58,9 +59,9 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
     elif suite is not None:
         submission = from_files(files, suite, chosen, tasks)
     elif len(files) == 2:
-        submission = from_files(files[:1], files[1], chosen, tasks)
-    elif len(files) == 1 and files[0].with_name("benchmark.json").is_file():
-        beside = files[0].with_name("benchmark.json")
+        submission = from_files(files[:1], files[1] if os.path.exists(files[1]) else str(files[1]), chosen, tasks)
+    elif len(files) == 1 and os.path.isfile(beside := files[0].parent / "benchmark.json"):
+        check_output(values["output"], [beside])
         click.echo("No suite is named, so the benchmark.json beside the responses is used.", err=True)
         submission = from_files(files, beside, chosen, tasks)
     else:

@@ -20,28 +20,28 @@ class ModelEntry(Frozen):
     name: str | None = Field(None, min_length=1)
     api_base: str | None = None
     api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
-    temperature: float | None = Field(None, ge=0)  # None leaves it to the provider
+    temperature: float | None = Field(None, ge=0, allow_inf_nan=False)  # None leaves it to the provider
     max_tokens: int = Field(4096, gt=0)
     seed: int | None = 0  # sample n gets seed + n
     concurrency: int = Field(4, gt=0, le=512)
     retries: int = Field(5, ge=0)
-    request_timeout: float = Field(600, gt=0)
+    request_timeout: float = Field(600, gt=0, le=1e6)
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     prompt: Prompt = Field(default_factory=Prompt)
 
     @model_validator(mode="before")
     @classmethod
-    def _no_key(cls, data: Any) -> Any:
+    def _name_or_keys(cls, data: Any) -> Any:
         if isinstance(data, dict) and "api_key" in data:
             raise ValueError("`api_key` does not belong in a file: name its environment variable in `api_key_env`")
-        return data
+        return {"model": data} if isinstance(data, str) else data
 
     @field_validator("api_base")
     @classmethod
     def _plain_address(cls, address: str | None) -> str | None:
         if address is not None:
             parts = urlsplit(address)
-            if parts.scheme not in ("http", "https") or not parts.hostname:
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
                 raise ValueError("must be an address such as http://127.0.0.1:11434")
             if parts.username or any(_SECRET_NAME.search(pair.partition("=")[0]) for pair in parts.query.split("&")):
                 raise ValueError("must hold no password or key, since it is stored: use `api_key_env`")

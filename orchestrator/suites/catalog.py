@@ -1,5 +1,6 @@
 """The suites that have names, and finding a suite by name or by path."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,8 +56,8 @@ def load_suite(name: str | Path, relative_to: Path = Path()) -> Suite:
     """A suite of the catalog if `name` is one's name, else the suite in that file or folder."""
     if isinstance(name, str) and name in CATALOG:
         return CATALOG[name].load()
-    path = Path(name) if Path(name) == inputs.STDIN else relative_to / Path(name).expanduser()
-    if path != inputs.STDIN and not path.exists():
+    path = Path(name) if Path(name) == inputs.STDIN else relative_to / os.path.expanduser(name)
+    if path != inputs.STDIN and not os.path.exists(path):
         raise InputError(f"there is no suite or file {str(path)!r}. The named suites are {', '.join(CATALOG)}.")
     return load_file(path)
 

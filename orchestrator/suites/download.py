@@ -35,8 +35,9 @@ class Source:
 
     def fetch(self, origin: Path | None = None) -> Path:
         """The folder that holds the files, taken from `origin` or else downloaded if they are not there yet."""
+        contents = {}
         for file in self.checksums if origin else self.missing():
-            content = self._copy(origin / file) if origin else self._download(file)
+            contents[file] = content = self._copy(origin / file) if origin else self._download(file)
             if _sha256(content) != self.checksums[file]:
                 fault = InputError if origin else SetupError
                 raise fault(
@@ -44,6 +45,7 @@ class Source:
                     f"{_sha256(content)}, not {self.checksums[file]}. Nothing was kept. Get it unchanged from "
                     f"{self.url(file)}; to use an edited copy, give its path to --suite."
                 )
+        for file, content in contents.items():
             self.folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.folder) as draft:
                 Path(draft, file).write_bytes(content)
