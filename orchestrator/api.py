@@ -48,7 +48,7 @@ def score(
     """Score programs, and store the run as the command line would.
 
     `responses` maps task ids to one finished program or several; or it holds the records of a responses file.
-    `options` are `timeout`, `test_timeout`, `memory_mib`, `cpus`, `flags`, `scoring`, `fresh_containers` and `no_cache`.
+    `options` are `timeout`, `test_timeout`, `memory_mib`, `cpus`, `flags`, `scoring`, `fresh_containers`, `no_cache`.
     Raises InputError for bad input, and SetupError for a broken environment.
     """
     try:

@@ -14,8 +14,8 @@ from workers.proofs import prove, prove_kernel_limits
 from workers.sandbox.choice import SandboxChoice, open_backend
 
 _NO_CGROUP = (
-    "The supervisor's sampling still enforces time and memory. For a hard cap, use Docker on a kernel with the cpu and "
-    "memory controllers (`docker info` warns of missing ones), or run inside a Slurm job or `systemd-run --user --scope`."
+    "The supervisor's sampling still enforces time and memory. For a hard cap, run inside a Slurm job, or use Docker "
+    "on a kernel with the cpu and memory controllers (`docker info` warns of missing ones)."
 )
 _UNSAFE = "Do not run untrusted code here. Try the other sandbox (--sandbox), or the default runtime and image."
 

@@ -97,7 +97,7 @@ def _as_before(run: Run, given: Placement) -> Placement:
         return before
     # Named, so that an engine that happens to be down is an error and not a change of compiler.
     kind = Kind(run.toolchain.sandbox.partition("/")[0]) if run.toolchain else before.sandbox.kind
-    return Placement(jobs=given.jobs or before.jobs, sandbox=before.sandbox.model_copy(update={"kind": kind}))
+    return Placement(jobs=given.jobs or before.jobs, sandbox=before.sandbox.but(kind=kind))
 
 
 @contextmanager
@@ -173,4 +173,4 @@ def _storable(placement: Placement) -> Placement:
         return placement
     from workers.cluster.broker import redact
 
-    return placement.model_copy(update={"broker": redact(placement.broker)})
+    return placement.but(broker=redact(placement.broker))

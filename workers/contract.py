@@ -3,7 +3,7 @@
 import hashlib
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -24,6 +24,10 @@ class Frozen(BaseModel):
     """An immutable record that refuses unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="constants", defer_build=True)
+
+    def but(self, **changes: object) -> Self:
+        """A checked copy with other values. Unlike `model_copy`, it takes along no cached id of the original."""
+        return self.model_validate({name: getattr(self, name) for name in type(self).model_fields} | changes)
 
 
 class Verdict(StrEnum):

@@ -67,7 +67,7 @@ class Judge:
         """Raises InputError for a job that no judge could do, SetupError if no job can be done here at present,
         and HostBusyError while a race has the host."""
         with self._reservation.turn() if job.repeat else share_host():
-            return self._judge_with_retries(job, tests, run).model_copy(update={"worker": self.name})
+            return self._judge_with_retries(job, tests, run).but(worker=self.name)
 
     def tidy(self) -> None:
         """Let go of what has lain idle. Call it every second or so."""

@@ -1,4 +1,4 @@
-"""Small programs that show whether each limit really bites on this host. An engine ignores those that its kernel lacks."""
+"""Small programs that show whether each limit bites on this host. An engine ignores those that its kernel lacks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -32,11 +32,16 @@ class _Trial:
 
 # Each is bounded, so that it does no harm where its limit is missing.
 _TRIALS = (
-    _Trial("a program is not root", "print *, getuid() /= 0"),
+    _Trial(
+        "a program is not root, and cannot become it",
+        "interface\ninteger function setuid(a) bind(c)\ninteger, value :: a\nend function\nend interface\n"
+        "print *, getuid() /= 0 .and. setuid(0) < 0",
+    ),
     _Trial(
         "the system is read-only",
-        "integer :: a, b\nopen(10, file='/usr/bin/planted', iostat=a)\nopen(11, file='/planted', iostat=b)\n"
-        "print *, a /= 0 .and. b /= 0",
+        "character(200) :: a, b\ninteger :: s\nopen(10, file='/usr/bin/planted', status='new', iostat=s, iomsg=a)\n"
+        "open(11, file='/planted', status='new', iostat=s, iomsg=b)\n"
+        "print *, index(a, 'Read-only') > 0 .and. index(b, 'Read-only') > 0",
     ),
     _Trial(
         "there is no network",
@@ -73,7 +78,7 @@ def prove(judge: Judge) -> Iterator[Proof]:
     try:
         for trial in _TRIALS:
             # Only the trial of CPU time may meet that limit, however slow the host.
-            limits = _LIMITS if Verdict.TIMEOUT in trial.verdicts else _LIMITS.model_copy(update={"test_timeout": 20})
+            limits = _LIMITS if Verdict.TIMEOUT in trial.verdicts else _LIMITS.but(test_timeout=20)
             result = _attempt(judge, trial.body, trial.output, limits)
             yield Proof(trial.claim, result.verdict in trial.verdicts, f"{result.verdict}")
     finally:
@@ -81,8 +86,8 @@ def prove(judge: Judge) -> Iterator[Proof]:
 
 
 def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
-    """Whether the kernel stands behind the supervisor's own sampling. Bubblewrap has no cgroup, so there it does not."""
-    limits = _LIMITS.model_copy(update={"test_timeout": 20, "cpus": 0.25})
+    """Whether the kernel stands behind the supervisor's own sampling. Under bubblewrap it does not."""
+    limits = _LIMITS.but(test_timeout=20, cpus=0.25)
     try:
         spin = "real :: t\nt = 0\ndo while (t < 0.3)\ncall cpu_time(t)\nend do\nprint *, .true."
         result = _attempt(judge, spin, True, limits)

@@ -10,6 +10,7 @@ import os
 import resource
 import signal
 import struct
+from contextlib import suppress
 from errno import ENOSYS, EPERM
 
 STACK_BYTES = 8 << 20  # as in a user's shell
@@ -39,6 +40,7 @@ _REFUSED_ON_SUPERVISOR = {
 # fmt: on
 _CLONE, _CLONE3, _CLONE_NEWUSER, _X32_CALLS = (56, 220), 435, 0x10000000, 0x40000000
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 4, 22, 38, 2
+_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
 
 
 def confine(user: int, process_rlimit: int | None) -> None:
@@ -60,6 +62,9 @@ def _lend_real_user(user: int) -> None:
         os.setgroups([])
         os.setresgid(user, user, user)
         os.setresuid(user, 0, 0)
+        # Bubblewrap hands capabilities over as ambient ones, which a child would keep whatever its user.
+        with suppress(OSError):  # a kernel that cannot clear them has none
+            _prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL)
 
 
 def _set_limits(process_rlimit: int | None) -> None:

@@ -61,16 +61,21 @@ def _same_kind(name: str) -> Exception:
     return Exception(name)
 
 
-def _failed_line(error: BaseException, code: str) -> str:
+def _failed_statement(error: BaseException, code: str) -> str:
+    import ast
+
     number, frame = 1, error.__traceback__
     while frame:
         if frame.tb_frame.f_code.co_filename == FILE:
             number = frame.tb_lineno
         frame = frame.tb_next
-    return code.split("\n")[number - 1].strip()
+    spans = [(node.lineno, node.end_lineno or 0) for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert)]
+    first, last = next((span for span in spans if span[0] <= number <= span[1]), (number, number))
+    return "\n".join(code.split("\n")[first - 1 : last]).strip()
 
 
 def run_check(check: dict[str, str], candidate: Candidate) -> dict[str, Any]:
+    """How the check ended. `kind` is ours alone; under "raised" the other fields are the program's own word."""
     names: dict[str, Any] = {"__name__": "check"}
     exec(compile(check["prelude"], "prelude.py", "exec", dont_inherit=True), names)
     names[check["entry_point"]] = candidate  # some checks call the function by its own name
@@ -81,13 +86,13 @@ def run_check(check: dict[str, str], candidate: Candidate) -> dict[str, Any]:
         candidate.answer()
         run(candidate)
     except BadReplyError:
-        return {"stage": "reply"}
+        return {"kind": "bad_reply"}
     except Exception as error:
         if candidate.raised and candidate.raised[0] is error:
-            return dict(candidate.raised[1])
-        failed = _failed_line(error, check["code"])
-        return {"stage": "check", "error": type(error).__name__, "message": failed, "value": candidate.last_value}
-    return {"stage": "passed"}
+            return {**candidate.raised[1], "kind": "raised"}
+        failed = _failed_statement(error, check["code"])
+        return {"kind": "failed", "error": type(error).__name__, "message": failed, "value": candidate.last_value}
+    return {"kind": "passed"}
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ def load_config(path: Path | None, bounds: Sequence[str] = (), repeats: int | No
     """The config in `path`, else the default one; `bounds` and `repeats` outrank it."""
     config = inputs.read_yaml(path, ArenaConfig) if path else ArenaConfig()
     given = {name: value for name, value in (("upper_bound", bounds), ("benchmark_repeats", repeats)) if value}
-    return config.model_copy(update={"test": inputs.validate(Trial, dict(config.test) | given, "--bound")})
+    return config.but(test=inputs.validate(Trial, dict(config.test) | given, "--bound"))
 
 
 def from_arena(
@@ -99,7 +99,7 @@ def _limited(options: Options, config: ArenaConfig, checks: int) -> Options:
     each = options.test_timeout or config.test.timeout
     whole = options.timeout if "timeout" in options.model_fields_set else config.compiler.timeout + checks * each
     limits = {"timeout": min(whole, 1e6), "test_timeout": each, "compile_timeout": config.compiler.timeout}
-    return options.model_copy(update=limits)
+    return options.but(**limits)
 
 
 def _approaches(config: ArenaConfig, problem: Problem) -> Counter[Approach]:

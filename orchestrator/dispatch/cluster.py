@@ -1,7 +1,7 @@
 """Each job is a Celery task. Celery may lose one, so the submitter answers for each until its result is stored.
 
-A job in flight is in a queue, or in a live worker's heartbeat, or has a result in the run's stream. One that has been in
-none of those places for a while is lost, and is published again.
+A job in flight is in a queue, or in a live worker's heartbeat, or has a result in the run's stream. One that has been
+in none of those places for a while is lost, and is published again.
 """
 
 import time

@@ -70,7 +70,7 @@ def seed_for(entry: ModelEntry, sample: int) -> int | None:
 
 
 def request_key(entry: ModelEntry, messages: Messages, sample: int) -> str:
-    """Names a reply by all that shapes it. A named entry's server may move without its replies being asked for again."""
+    """Names a reply by all that shapes it. A named entry's server may move, and its replies still serve."""
     place = {"name": entry.name} if entry.name else {"api_base": (entry.api_base or "").rstrip("/")}
     parameters = [entry.temperature, entry.max_tokens, seed_for(entry, sample), entry.extra]
     return digest(json.dumps([entry.model, place, messages, parameters, sample], sort_keys=True))

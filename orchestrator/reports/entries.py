@@ -53,7 +53,7 @@ def timed_failures(store: Reader, run: Run) -> dict[int, Result]:
             if result.verdict is not Verdict.PASSED:
                 message = f"In a timed run at {bound}, where the answer is {answers[bound]}.\n{result.message}".strip()
                 # Its `test` counts the timed run's own tests, not the suite's.
-                failures.setdefault(seq, result.model_copy(update={"message": message, "test": None}))
+                failures.setdefault(seq, result.but(message=message, test=None))
     return failures
 
 

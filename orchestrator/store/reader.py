@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from orchestrator.home import home
+from orchestrator.inputs import well_formed
 from orchestrator.samples import Form, Sample
 from orchestrator.spec import Placement, RunSpec
 from orchestrator.store.database import Database
@@ -44,7 +45,8 @@ class Reader:
     def run(self, which: str) -> Run:
         """The run of that id, else the newest of that name, else the newest of all for `latest`."""
         found = self._all(
-            f"{_RUN} WHERE id = ?1 OR name = ?1 OR ?1 = 'latest' ORDER BY id = ?1 DESC, key DESC LIMIT 1", which
+            f"{_RUN} WHERE id = ?1 OR name = ?1 OR ?1 = 'latest' ORDER BY id = ?1 DESC, key DESC LIMIT 1",
+            well_formed(which),
         )
         if not found:
             raise InputError(f"there is no run {which!r} in {self.folder}. `orchestrator runs` lists them.")

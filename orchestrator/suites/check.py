@@ -30,8 +30,8 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
     trials = [trial for task in suite.tasks for trial in _trials(task)]
     if not trials:
         return findings
-    tasks = tuple(Task(**dict(task) | {"id": str(n), "reference": None}) for n, (task, _, _) in enumerate(trials))
-    derived = Suite(**dict(suite) | {"tasks": tasks})
+    tasks = tuple(task.but(id=str(n), reference=None) for n, (task, _, _) in enumerate(trials))
+    derived = suite.but(tasks=tasks)
     samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
     # A store of its own: a check is no run of the user's, and must not rest on cached results.
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
@@ -52,7 +52,7 @@ def _trials(task: Task) -> Iterator[tuple[Task, str, Flaw]]:
     if task.reference is not None:
         yield task, task.reference, Flaw.REFERENCE_FAILS
         if task.tests and (shown := examples(task)):
-            yield Task(**dict(task) | {"tests": shown}), task.reference, Flaw.EXAMPLE_DISAGREES
+            yield task.but(tests=shown), task.reference, Flaw.EXAMPLE_DISAGREES
     if task.check is not None:
         for value, flaw in _LAZY_PYTHON.items():
             yield task, f"def {task.check.entry_point}(*arguments, **_):\n    return {value}\n", flaw

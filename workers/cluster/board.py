@@ -1,4 +1,4 @@
-"""What submitters and workers keep in Redis beside Celery's queues: who is working, and each run's tests and results."""
+"""What submitters and workers keep in Redis beside Celery's queues: the live workers, each run's tests and results."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast

@@ -63,7 +63,7 @@ class Service:
 
     def beat(self, reserved: Iterable[str]) -> None:
         holding = tuple({*reserved, *self._active.copy()})
-        self._board.advertise(self.advert.model_copy(update={"paused": self.paused, "holding": holding}))
+        self._board.advertise(self.advert.but(paused=self.paused, holding=holding))
 
     def look_around(self) -> None:
         """Notice what has ended or mended: runs, races, the sandbox."""

@@ -27,7 +27,7 @@ class FortranRunner:
         result = None
         while result is None:  # again only if a test left the sandbox unfit for the next one
             result = self._judge_in(bench.for_program, attempt, bench.binaries)
-        return result.model_copy(update=attempt.measures())
+        return result.but(**attempt.measures())
 
     def _judge_in(self, lease: Lease, attempt: "_Attempt", binaries: dict[str, bytes] | None) -> Result | None:
         job, limits = attempt.job, attempt.job.rules.limits
@@ -71,7 +71,7 @@ class _Attempt:
                 self._ran.append(verdicts.without_output(outcome))
                 expected = self._tests.cases[self._passed].output
                 if failure := verdicts.of_test(outcome, expected, self._tests.tolerance, rules):
-                    return failure.model_copy(update={"test": self._passed})
+                    return failure.but(test=self._passed)
                 self._passed += 1
             if sandbox.spent and self._passed < len(self._inputs):
                 return None

@@ -47,7 +47,8 @@ def find_recipe(sandbox: Sandbox, flags: tuple[str, ...]) -> Recipe:
     command = ["gfortran", SOURCE, *flags, "-o", BINARY]
     plain = [[*command, "-pipe"]]
     (listing,) = sandbox.build(_PROBE, [[*command, "-###"]], _PROBE_SECONDS)
-    direct = direct_steps(_text(listing.stderr)) if listing.ok else None
+    steers_linker = any(flag.startswith(("-Wl,", "-Xlinker", "-flto", "-fuse-ld")) for flag in flags)
+    direct = direct_steps(_text(listing.stderr)) if listing.ok and not steers_linker else None
     if direct and _fault(sandbox, direct) is None:
         return Recipe(plain, direct)
     fault = _fault(sandbox, plain)
@@ -66,9 +67,7 @@ def direct_steps(listing: str) -> Steps | None:
         if line.startswith(" ")
     ]
     tools = [PurePosixPath(step[0]).name.rpartition("-")[2] for step in steps]
-    if tools != ["f951", "as", "collect2"] or re.search(
-        r"-flto|-fuse-ld|-Wl,|-Xlinker", listing.partition("\nCOLLECT_GCC_OPTIONS")[2]
-    ):
+    if tools != ["f951", "as", "collect2"]:
         return None
     words = steps[2][1:]
     # The plugin serves link-time optimisation only.

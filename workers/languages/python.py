@@ -40,10 +40,10 @@ class PythonRunner:
         elif ending is not None:
             result = _of_ending(ending)
         elif checked.signal:  # a value so deep that it overflowed the checker's stack
-            result = _of_ending({"stage": "reply", "calls": "0", "call": ""})
+            result = _of_ending({"kind": "bad_reply", "calls": "0", "call": ""})
         else:
             raise InputError(f"the task's check is broken: {verdicts.excerpt(checked.stderr)}")
-        return result.model_copy(update=verdicts.measures([ran]))
+        return result.but(**verdicts.measures([ran]))
 
 
 class _Talker:
@@ -66,19 +66,19 @@ class _Talker:
 
 
 def _of_ending(ending: dict[str, str]) -> Result:
-    if ending["stage"] == "passed":
+    if ending["kind"] == "passed":
         return Result(verdict=Verdict.PASSED)
     error = ending.get("error", "")
     reason = error if error.isascii() and error.isidentifier() and len(error) <= 60 else "other"
     verdict, message = Verdict.RUNTIME_ERROR, ending.get("message", "")
-    if ending["stage"] == "check":
+    if ending["kind"] == "failed":
         verdict, reason = Verdict.WRONG_OUTPUT, "wrong_value" if error == "AssertionError" else reason
+    elif ending["kind"] == "bad_reply":
+        reason, message = "bad_reply", "The program answered with something that is not plain data."
     elif ending["stage"] == "compile":
         verdict = Verdict.COMPILE_ERROR
     elif ending["stage"] == "find":
         reason = "missing_function"
-    elif ending["stage"] == "reply":
-        reason, message = "bad_reply", "The program answered with something that is not plain data."
     elif error == "SystemExit":
         reason = "early_exit"
     elif error == "MemoryError":

@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import JsonValue
 
 from benchmarks.generators.humaneval.shapes import OUTPUTS, read_input, write_input
+from workers.compare import BLANK
 
 T = TypeVar("T")
 
@@ -57,7 +58,10 @@ class Draw(random.Random):
     def sentence(self, alphabet: str = ascii_letters, gaps: Sequence[str] = (" ",), longest: int = 8) -> str:
         """Words with one of `gaps` between each two, and no blank at either end."""
         first, *rest = self.words(alphabet, 1, 14, longest)
-        return (first + "".join(self.choice(gaps) + word for word in rest))[:LONGEST].rstrip()
+        text = first + "".join(self.choice(gaps) + word for word in rest)
+        while len(text.replace(" ", BLANK)) > LONGEST:  # the prompt asks for [s], so that form must fit the buffer too
+            text = text[:-1]
+        return text.rstrip()
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         result = list(items)

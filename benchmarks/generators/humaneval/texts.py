@@ -231,7 +231,7 @@ RECIPES = {
     143: Recipe(
         "string -> string",
         lambda r: r.sentence(longest=r.choice([5, 13])),
-        ["a", "ab", "abcdefghi", "a bc def ghij", " ".join(["to"] * 33), " ".join(["prime"] * 16 + ["four"])],
+        ["a", "ab", "abcdefghi", "a bc def ghij", " ".join(["to"] * 20), " ".join(["prime"] * 12 + ["four"])],
     ),
     144: Recipe(
         "string string -> value", _fractions, [("1/1", "1/1"), ("1/3", "3/1"), ("1/2", "1/1"), ("999/1000", "1/1")]

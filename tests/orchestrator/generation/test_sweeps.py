@@ -1,0 +1,140 @@
+"""Real LiteLLM, against a server of our own."""
+
+import json
+import threading
+from collections import Counter
+
+import pytest
+import yaml
+
+from tests.servers import ModelServer, completion, refusal
+from tests.support import as_json, exported, orchestrator, program, query, stored, verdicts, wait_for
+
+RIGHT = "Here it is:\n```fortran\n" + program("integer :: n\nread *, n\nprint *, 2 * n") + "```\n"
+KEY = "sk-test-4417-0123456789abcdef"
+
+
+@pytest.fixture
+def sweep(tmp_path):
+    tests = [{"input": "44170\n", "output": 88340}]
+    tasks = [{"id": f"t{n}", "task": f"Double it ({n}).", "tests": tests, "reference": "! unseen"} for n in range(3)]
+    (tmp_path / "double.json").write_text(json.dumps({"tasks": tasks}))
+
+    def write(server, *models, **fields):
+        entries = [{"model": "openai/m", "api_base": server.url, "concurrency": 1, **model} for model in models or [{}]]
+        (tmp_path / "sweep.yaml").write_text(yaml.safe_dump({"suites": ["double.json"], "models": entries, **fields}))
+        return ["submit", tmp_path / "sweep.yaml", "--sandbox", "bubblewrap"]
+
+    return write
+
+
+def test_replies_are_generated_once(sweep, tmp_path):
+    model = {"name": "mine", "model": "openai/gpt-4o", "temperature": 0, "seed": 7, "extra": {"top_p": 0.5}}
+    with ModelServer(lambda _: RIGHT) as server, ModelServer(lambda _: RIGHT) as moved:
+        (estimate,) = as_json(*sweep(server, model, samples=2), "--dry-run")["models"]
+        assert (estimate["requests"], estimate["cached"], server.requests) == (6, 0, [])
+        assert estimate["max_cost"] > 0
+        first = orchestrator(*sweep(server, model, samples=2), env={"OPENAI_API_KEY": KEY})
+        assert "temperature 0" in first.stderr
+        assert verdicts() == ["passed"] * 6
+        assert Counter(request["seed"] for request in server.requests) == {7: 3, 8: 3}
+        assert {(request["top_p"], request["max_tokens"]) for request in server.requests} == {(0.5, 4096)}
+        assert not any(word in json.dumps(server.requests) for word in (KEY, "44170", "88340", "unseen"))
+        assert query("SELECT count(*) FROM replies WHERE cost > 0 AND completion_tokens = 50 AND seconds > 0") == [(6,)]
+
+        study = as_json(*sweep(moved, model, samples=2), "--extract", "all")
+        assert moved.requests == []
+        passes = {score["extraction"]: score["pass_at"]["1"] for score in study["scores"]}
+        assert passes == {"raw": 0, "prompt+body": 0, "first_fence": 1, "all_fences": 1, "smart": 1, "auto": 1}
+
+        nothing = {"PATH": str(tmp_path), "DOCKER_HOST": f"unix://{tmp_path}/none.sock"}
+        orchestrator(*sweep(moved, model, samples=3), "--generate-only", env=nothing)
+        assert [request["seed"] for request in moved.requests] == [9, 9, 9]
+    orchestrator("export", "--replies", "-o", tmp_path / "replies.jsonl")
+    elsewhere = {"ORCHESTRATOR_HOME": str(tmp_path / "elsewhere")}
+    (score,) = as_json("submit", tmp_path / "replies.jsonl", "--suite", tmp_path / "double.json", env=elsewhere)[
+        "scores"
+    ]
+    assert (score["model"], score["verdicts"]) == ("mine", {"passed": 9})
+
+
+def test_providers_fail(sweep, home):
+    healed, seen = threading.Event(), Counter()
+
+    def answer(request):
+        name = request["model"]
+        seen[name] += 1
+        if healed.is_set():
+            return RIGHT
+        if name == "hangs" and seen[name] == 1:
+            healed.wait(30)
+        script = {
+            "limited": refusal(429, "slow down", **{"Retry-After": "3"}) if seen[name] == 1 else RIGHT,
+            "flaky": refusal(500, "oops") if seen[name] <= 2 else RIGHT,
+            "down": refusal(500, "oops"),
+            "locked": refusal(401, f"bad key {request['key']}"),
+            "unknown": refusal(404, "no such model"),
+            "picky": refusal(400, "too long") if "(1)" in request["prompt"] else RIGHT,
+            "silent": completion(None, "length"),
+            "cut": completion(RIGHT[:50], "length"),
+        }
+        return script.get(name, RIGHT)
+
+    names = ["limited", "flaky", "down", "locked", "unknown", "picky", "silent", "cut", "hangs"]
+    models = [{"name": name, "model": f"openai/{name}", "retries": 2, "api_key_env": "MY_KEY"} for name in names]
+    models[-1]["request_timeout"], models[2]["retries"] = 5, 1
+    with ModelServer(answer) as server:
+        done = orchestrator(*sweep(server, *models), env={"MY_KEY": f"{KEY}\r\n"}, status=1)
+        found = {name: [line["verdict"] for line in exported() if line["model"] == name] for name in names}
+        assert found == {
+            **dict.fromkeys(["limited", "flaky", "hangs"], ["passed"] * 3),
+            **dict.fromkeys(["down", "locked", "unknown"], ["unjudged"] * 3),
+            "picky": ["passed", "unjudged", "passed"],
+            "silent": ["no_code"] * 3,
+            "cut": ["compile_error"] * 3,
+        }
+        assert {line["reason"] for line in exported() if line["model"] == "silent"} == {"cut_off"}
+        assert [seen[name] for name in ("locked", "unknown", "down", "picky")] == [1, 1, 6, 3]
+        limited = [request["at"] for request in server.requests if request["model"] == "limited"]
+        assert limited[1] - limited[0] >= 3
+        assert server.requests[0]["key"] == f"Bearer {KEY}"
+        assert "Stopped asking locked" in done.stderr
+        assert KEY not in done.stdout + done.stderr + orchestrator("report", "--format", "html").stdout
+        assert KEY.encode() not in (home / "store.sqlite").read_bytes()
+
+        healed.set()
+        before = len(server.requests)
+        assert as_json("resume", env={"MY_KEY": KEY})["complete"]
+        assert len(server.requests) - before == 10
+
+
+def test_scoring_runs_beside_generation_and_a_kill_loses_no_reply(sweep, processes):
+    released = threading.Event()
+
+    def answer(_):
+        if len(server.requests) == 5:
+            released.wait(120)
+        return RIGHT
+
+    with ModelServer(answer) as server:
+        submitter = processes.start(*sweep(server, samples=3))
+        wait_for(lambda: stored()[1] == 4 and len(server.requests) == 5)
+        submitter.kill()
+        submitter.wait()
+        released.set()
+        orchestrator(*sweep(server, samples=3))
+        assert len(server.requests) == 10
+        orchestrator(*sweep(server, samples=3))
+        assert len(server.requests) == 10
+    assert verdicts() == ["passed"] * 9
+
+
+def test_fortran_humaneval_is_asked_in_its_own_words(sweep, data, fetched):
+    task = json.loads((data / "fortran-humaneval" / "benchmark.json").read_text())[2]
+    with ModelServer(lambda _: RIGHT) as server:
+        orchestrator(*sweep(server, suites=["fortran-humaneval"], tasks="2"), "--generate-only")
+    ((system, user),) = [request["messages"] for request in server.requests]
+    assert system["content"] == (data / "fortran-humaneval" / "system_prompt.txt").read_text()
+    assert (
+        user["content"] == f"{task['task']} \n Pseudocode Signature: {task['signature']} \n Example: {task['example']}"
+    )

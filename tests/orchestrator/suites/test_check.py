@@ -1,0 +1,79 @@
+import json
+from collections import defaultdict
+
+import pytest
+
+from tests.support import as_json, exported, orchestrator, program, real_responses
+
+
+def faults(report):
+    found = defaultdict(set)
+    for finding in report["findings"]:
+        if finding["fault"]:
+            found[finding["kind"]].add(finding["task_id"])
+    return dict(found)
+
+
+@pytest.mark.parametrize("flags", ["", "-fcheck=all -O2"])
+def test_the_native_suite_is_sound(flags):
+    report = as_json("suites", "check", "fortran-native", "--flags", flags)
+    assert (report["tasks"], report["findings"]) == (40, [])
+
+
+@pytest.mark.parametrize("flags", ["", "-fcheck=all", "-O2"])
+def test_the_verified_suite_is_sound(fetched, flags):
+    report = as_json("suites", "check", "fortran-humaneval-verified", "--flags", flags)
+    assert (report["tasks"], faults(report)) == (164, {})
+    assert "no_reference" not in {finding["kind"] for finding in report["findings"]}
+
+
+def test_the_originals_faults_are_seen_without_a_reference(data):
+    found = faults(as_json("suites", "check", real_responses(data)[1], status=1))
+    assert found["input_not_text"] == {"95"}
+    assert found["input_prefix"] == {"160", "161", "162", "163"}
+    assert found["constant_passes"] == {"34", "38", "50"}
+    assert {"87", "112"} <= found["unprintable"]
+    assert "90" in found["accepts_anything"]
+    assert {"14", "23"} <= found["empty_input"]
+
+
+def test_the_verified_suite_passes_what_only_the_data_failed(data, fetched):
+    orchestrator("submit", real_responses(data)[0], "--suite", "fortran-humaneval-verified")
+    passed = {int(line["task_id"]) for line in exported() if line["verdict"] == "passed"}
+    assert {14, 23, 119, 161, 163} <= passed
+    assert not {71, 90} & passed
+
+
+def test_each_fault_of_a_users_suite_is_named(tmp_path):
+    double = program("integer :: n\nread *, n\nprint *, 2 * n")
+
+    def task(name, *pairs, **fields):
+        tests = [{"input": f"{given}\n", "output": wanted} for given, wanted in pairs]
+        return {"id": name, "task": "Double it.", "reference": double, "tests": tests, **fields}
+
+    tasks = [
+        task("sound", (1, 2), (3, 6), examples=[{"input": "5\n", "output": 10}], example="Input: 4 | Output: 8"),
+        task("wrong", (1, 2), (3, 7)),
+        task("example", (1, 2), (3, 6), example="Input: 4 | Output: 9"),
+        task("constant", (1, 2)),
+        task("echo", (1, 1), (3, 3), reference=None),
+        task("twice", (1, 2), (1, 3), reference=None),
+        task("blank", (1, ["", "a"]), (2, ["b"]), reference=None),
+    ]
+    (tmp_path / "mine.json").write_text(json.dumps({"tasks": tasks}))
+    assert faults(as_json("suites", "check", tmp_path / "mine.json", status=1)) == {
+        "reference_fails": {"wrong"},
+        "example_disagrees": {"example"},
+        "constant_passes": {"constant"},
+        "echo_passes": {"echo"},
+        "contradiction": {"twice"},
+        "unprintable": {"blank"},
+    }
+    assert "6 of 7 tasks have faults" in orchestrator("suites", "check", tmp_path / "mine.json", status=1).stdout
+
+
+def test_a_python_check_that_a_lazy_function_passes(tmp_path):
+    task = {"task_id": "t", "prompt": "def f(x):\n", "entry_point": "f", "canonical_solution": "    return x > 0\n"}
+    (tmp_path / "mine.jsonl").write_text(json.dumps({**task, "test": "def check(f):\n    assert f(2)\n"}))
+    found = faults(as_json("suites", "check", tmp_path / "mine.jsonl", status=1))
+    assert found == {"constant_passes": {"t"}, "echo_passes": {"t"}}

@@ -1,0 +1,42 @@
+"""Python HumanEval, and the extraction study, on real replies in the real sandbox."""
+
+import gzip
+import json
+from collections import Counter
+
+import pytest
+
+from tests.support import exported, orchestrator, read_lines, write_lines
+
+FIXED = ("raw", "prompt+body", "first_fence", "all_fences", "smart")
+
+
+def test_all_canonical_solutions_pass_as_completions_and_as_solutions(data, fetched, tmp_path):
+    tasks = [json.loads(line) for line in gzip.open(data / "humaneval" / "HumanEval.jsonl.gz")]
+    lines = [{"task_id": task["task_id"], "completion": task["canonical_solution"]} for task in tasks]
+    lines += [{"task_id": task["task_id"], "solution": task["prompt"] + task["canonical_solution"]} for task in tasks]
+    orchestrator("submit", write_lines(tmp_path / "canonical.jsonl", lines), "--suite", "humaneval")
+    assert Counter(line["verdict"] for line in exported()) == {"passed": 328}
+
+
+@pytest.mark.parametrize(
+    ("model", "bar"), [("Llama-2-70b-chat-hf", 170), ("WizardCoder-15B-V1.0", 272), ("SmolLM2-360M-Instruct", 12)]
+)
+def test_auto_reaches_the_publishers_own_extraction(data, fetched, model, bar):
+    replies = data / "humaneval-replies" / f"{model}.jsonl"
+    orchestrator("submit", replies, "--suite", "humaneval", "--test-timeout", 2, "--sandbox", "bubblewrap")
+    assert sum(line["verdict"] == "passed" for line in exported()) >= bar
+
+
+def test_the_fixed_strategies_agree_with_the_recorded_verdicts(data, fetched, tmp_path):
+    """On every eighth reply. docs/extraction.md gives the command for all of them."""
+    replies = [line for file in sorted((data / "humaneval-replies").glob("*.jsonl")) for line in read_lines(file)][::8]
+    file = write_lines(tmp_path / "some.jsonl", replies)
+    orchestrator("submit", file, "--suite", "humaneval", "--test-timeout", 2, "--extract", ",".join(FIXED))
+    found = exported()
+    recorded = [reply for reply in replies for _ in FIXED]
+    agree = [
+        (line["verdict"] == "passed") == (line["extraction"] in reply["passes_under"])
+        for line, reply in zip(found, recorded, strict=True)
+    ]
+    assert sum(agree) >= 0.995 * len(agree)

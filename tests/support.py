@@ -1,0 +1,165 @@
+"""Running the real command, and small suites to run it on."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import docker
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
+COMMAND = [sys.executable, "-m", "orchestrator"]
+UPSTREAM = {"ok": "passed", "ineq": "wrong_output", "compile_err": "compile_error", "runtime_err": "runtime_error"}
+
+
+def orchestrator(*arguments, status=0, env=None, **options):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=800,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def as_json(*arguments, **options):
+    return json.loads(orchestrator(*arguments, "--json", **options).stdout)
+
+
+def exported(run="latest"):
+    return [json.loads(line) for line in orchestrator("export", run).stdout.split("\n") if line]
+
+
+def verdicts(run="latest"):
+    return [line["verdict"] for line in exported(run)]
+
+
+def read_lines(path):
+    return [json.loads(line) for line in Path(path).read_text().split("\n") if line]
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def upstream_verdicts(data):
+    listed = json.loads((data / "fortran-humaneval" / "upstream_verdicts.json").read_text())
+    return [UPSTREAM[listed[str(task)]] for task in range(164)]
+
+
+def real_responses(data):
+    return data / "fortran-humaneval" / "responses.jsonl", data / "fortran-humaneval" / "benchmark.json"
+
+
+def c_function(name, arguments=0):
+    """An interface to a C function of whole numbers, as c_NAME."""
+    names = ", ".join(f"a{n}" for n in range(arguments))
+    declared = f"integer(8), value :: {names}\n" if names else ""
+    return (
+        f"interface\ninteger function c_{name}({names}) bind(c, name='{name}')\n{declared}end function\nend interface\n"
+    )
+
+
+def program(body):
+    return f"program main\n{body}\nend program main\n"
+
+
+def slow_work(folder, count, seconds=0.2, name="work"):
+    """Distinct programs that sleep, every third of them wrong. Gives the arguments of `submit`, and the verdicts."""
+    pause = c_function("usleep", 1) + f"integer :: n, r\nread *, n\nr = c_usleep({int(seconds * 1e6)}_8)\n"
+    codes = [program(f"! {name} {n}\n{pause}print *, n + {int(n % 3 == 0)}") for n in range(count)]
+    suite = folder / f"{name}.json"
+    suite.write_text(json.dumps([{"task": "echo", "tests": [{"input": f"{n}\n", "output": n}]} for n in range(count)]))
+    responses = write_lines(folder / f"{name}.jsonl", [{"code": code} for code in codes])
+    return [responses, suite], ["wrong_output" if n % 3 == 0 else "passed" for n in range(count)]
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return value
+
+
+def stored():
+    """The newest run, and how many of its entries have results."""
+    from orchestrator.store.reader import Reader
+
+    with Reader() as store:
+        runs = store.runs()
+        return (runs[0], store.tally(runs[0]).total()) if runs else (None, 0)
+
+
+def query(sql):
+    import sqlite3
+
+    with closing(sqlite3.connect(Path(os.environ["ORCHESTRATOR_HOME"], "store.sqlite"), timeout=60)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def containers(run):
+    with closing(docker.from_env()) as client:
+        return client.api.containers(all=True, filters={"label": f"fortran-gauntlet.run={run}"})
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Background(subprocess.Popen):
+    def __init__(self, arguments, log, env):
+        self._log = log
+        with log.open("w") as file:
+            super().__init__(arguments, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env={**os.environ, **env})
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def finish(self, status=0, seconds=240):
+        assert self.wait(seconds) == status, self.log
+
+    def says(self, text):
+        wait_for(lambda: text in self.log or self.poll() is not None)
+        assert text in self.log
+
+
+class Processes:
+    """Commands in the background. Whatever still runs at the end is killed."""
+
+    def __init__(self, folder):
+        self._folder, self._started = folder, []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._started:
+            process.kill()
+            process.wait()
+
+    def start(self, *arguments, env=None):
+        log = self._folder / f"process-{len(self._started)}.log"
+        self._started.append(Background([*COMMAND, *map(str, arguments)], log, env or {}))
+        return self._started[-1]
+
+    def workers(self, broker, count=1, *options, jobs=2, sandbox="bubblewrap", env=None):
+        arguments = ("worker", "--broker", broker.url, "--jobs", jobs, "--sandbox", sandbox, *options)
+        before = len(broker.workers())
+        started = [self.start(*arguments, env=env) for _ in range(count)]
+        wait_for(lambda: len(broker.workers()) >= before + count or any(one.poll() is not None for one in started))
+        assert all(one.poll() is None for one in started), [one.log for one in started]
+        return started

@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from tests.support import program
+from workers.cluster.board import Advert, Board, Caps
+from workers.cluster.service import Service
+from workers.contract import Case, Job, Limits, Rules, Tests
+from workers.errors import SetupError
+
+
+def test_the_worker_decides_what_is_safe(in_docker, broker):
+    judge, board = in_docker.judge, Board(broker.client)
+    service = Service(judge, board, Advert(name="w", toolchain=judge.toolchain, caps=Caps(), slots=1))
+    tests = Tests(cases=[Case(input="", output=5)])
+    job = Job(program=program("print *, 5"), tests=tests.id, rules=Rules(), toolchain=judge.toolchain.id)
+    assert service.serve("t", "run", job.id, job.model_dump_json()) == "dropped: its run has ended"
+    assert broker.traces_of("run:") == []
+    board.open_run("run")
+    assert service.serve("t", "run", job.id, job.model_dump_json()) == "handed back"
+    board.put_tests("run", tests)
+    assert service.serve("t", "run", job.id, job.model_dump_json()) == "passed"
+
+    plain = job.model_dump(mode="json")
+    forged = [(job.id, json.dumps(plain | {key: "/"}), key) for key in ("mounts", "privileged", "image")]
+    forged.append((job.id, json.dumps(plain | {"program": "end"}), "match its id"))
+    for change, cause in (
+        ({"rules": Rules(limits=Limits(memory_mib=99_999))}, "--max-memory"),
+        ({"rules": Rules(limits=Limits(cpus=64))}, "--max-cpus"),
+        ({"rules": Rules(limits=Limits(timeout=99_999))}, "--max-timeout"),
+        ({"toolchain": "another"}, "another toolchain"),
+    ):
+        other = job.but(**change)
+        forged.append((other.id, other.model_dump_json(), cause))
+    for job_id, body, cause in forged:
+        with pytest.raises(SetupError, match=cause):
+            service.serve("t", "run", job_id, body)
+        assert board.read("run", 0)[-1].result.reason == "job_refused"

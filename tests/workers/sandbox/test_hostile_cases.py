@@ -1,0 +1,86 @@
+"""The hostile cases, through the command line."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import (
+    CASES,
+    COMMAND,
+    ROOT,
+    orchestrator,
+    read_lines,
+    real_responses,
+    upstream_verdicts,
+    verdicts,
+    write_lines,
+)
+
+RESPONSES, SUITE = CASES / "hostile" / "responses.jsonl", CASES / "hostile" / "benchmark.json"
+ARGUMENTS = ["submit", RESPONSES, SUITE, "--jobs", "1", "--test-timeout", "2", "--timeout", "10"]
+NOBODY = 65534
+
+
+def surprises(found, cases):
+    return [(case["name"], got) for got, case in zip(found, cases, strict=True) if got not in case["expect_one_of"]]
+
+
+@pytest.mark.parametrize("options", ["--sandbox docker", "--sandbox docker --fresh-containers", "--sandbox bubblewrap"])
+def test_each_gets_its_verdict(options):
+    orchestrator(*ARGUMENTS, *options.split())
+    assert surprises(verdicts(), read_lines(RESPONSES)) == []
+
+
+def as_nobody(needed):
+    """A prefix that runs a command as another user, with a way through whatever private folders hold `needed`."""
+    if os.geteuid() != 0:
+        return []
+    view = ["bwrap", "--dev-bind", "/", "/"]
+    closed = {path: [up for up in (path, *path.parents) if not up.stat().st_mode & 1] for path in needed}
+    for folder in sorted({ups[-1] for ups in closed.values() if ups}):
+        view += ["--tmpfs", str(folder)]
+    for path in sorted(path for path, ups in closed.items() if ups):
+        view += ["--dir", str(path)]
+        for entry in path.iterdir():
+            view += ["--bind", str(entry), str(path / entry.name)]
+    return [*view, "setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+
+
+def test_bubblewrap_needs_no_root(tmp_path, monkeypatch):
+    own = tmp_path / "own"
+    own.mkdir()
+    own.chmod(0o777)
+    monkeypatch.setenv("ORCHESTRATOR_HOME", str(own / "store"))
+    monkeypatch.setenv("ORCHESTRATOR_LOCKS", str(own / "locks"))
+    prefix = as_nobody({ROOT, Path(sys.prefix), Path(sys.base_prefix), tmp_path})
+    for arguments in (["doctor"], ARGUMENTS):
+        done = subprocess.run(
+            [*prefix, *COMMAND, *arguments, "--sandbox", "bubblewrap"], capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert (own / "store" / "store.sqlite").stat().st_uid != 0
+    assert surprises(verdicts(), read_lines(RESPONSES)) == []
+
+
+def test_among_the_real_responses_they_change_nothing(data, tmp_path):
+    responses, benchmark = real_responses(data)
+    hostile = read_lines(RESPONSES)
+    (tmp_path / "all.json").write_text(json.dumps(json.loads(benchmark.read_text()) + json.loads(SUITE.read_text())))
+    lines = [{"id": n, "code": line["code"]} for n, line in enumerate(read_lines(responses) + hostile)]
+    random.Random(3).shuffle(lines)
+    mixed = write_lines(tmp_path / "mixed.jsonl", lines)
+    # Linux hands a child its parent's peak, so a small process in between does the measuring.
+    measure = (
+        "import resource as r, subprocess as s, sys; s.run(sys.argv[1:]); print(r.getrusage(r.RUSAGE_CHILDREN)[2])"
+    )
+    command = [*COMMAND, "submit", mixed, tmp_path / "all.json", "--test-timeout", "2", "--timeout", "10"]
+    done = subprocess.run([sys.executable, "-c", measure, *command], capture_output=True, text=True, check=True)
+    found = [verdict for _, verdict in sorted(zip((line["id"] for line in lines), verdicts(), strict=True))]
+    assert found[:164] == upstream_verdicts(data)
+    assert surprises(found[164:], hostile) == []
+    assert int(done.stdout.split()[-1]) < 300 * 1024
