@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from orchestrator.arena.timing import time_race
 from orchestrator.dispatch.dispatcher import Dispatcher
@@ -16,7 +16,7 @@ from orchestrator.submission import Submission
 from orchestrator.suites.model import Suite
 from orchestrator.watching import CancelledError, Meter, Watcher
 from workers.contract import Toolchain, Verdict
-from workers.errors import InputError
+from workers.errors import InputError, SetupError
 from workers.sandbox.backend import Kind
 
 
@@ -70,13 +70,17 @@ def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
         while is_claimed(store.folder, run.id) and time.monotonic() < deadline:
             time.sleep(0.1)
     elif run.placement.broker and (address := broker or _usable_broker(run)):
-        from orchestrator.dispatch.cluster import clear_run
-        from workers.cluster.broker import Broker
-
-        clear_run(Broker(address), run.id)
+        _clear(address, run)
     elif run.placement.broker:
         watcher.notify(f"To clear its jobs from {run.placement.broker}, cancel it again with --broker.")
     return store.run(run.id)
+
+
+def _clear(address: str, run: Run) -> None:
+    from orchestrator.dispatch.cluster import clear_run
+    from workers.cluster.broker import Broker
+
+    clear_run(Broker(address), run.id)
 
 
 def _usable_broker(run: Run) -> str | None:
@@ -134,6 +138,9 @@ def _sit(
     keys: Mapping[str, str],
     watcher: Watcher,
 ) -> Run:
+    if run.placement.broker and not placement.broker and (left := _usable_broker(run)):
+        with suppress(SetupError):  # its absence may be why the run has moved
+            _clear(left, run)
     store.begin_sitting(run, _storable(placement))
     meter = Meter(store, run, watcher, dispatcher.workers if dispatcher else tuple)
     try:
@@ -149,7 +156,8 @@ def _sit(
     except CancelledError:
         watcher.notify(f"Run {run.id} was cancelled.")
     except KeyboardInterrupt:
-        watcher.notify(f"Interrupted. Every finished result is stored: `orchestrator resume {run.id}` does the rest.")
+        how = "the same command" if keys else f"`orchestrator resume {run.id}`"  # a key from a file is not stored
+        watcher.notify(f"Interrupted. Every finished result is stored: {how} does the rest.")
         raise
     else:
         store.set_state(run, State.COMPLETE if complete else State.INCOMPLETE)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -123,7 +124,9 @@ class Background(subprocess.Popen):
     def __init__(self, arguments, log, env):
         self._log = log
         with log.open("w") as file:
-            super().__init__(arguments, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env={**os.environ, **env})
+            # A shell starts its background jobs with SIGINT ignored, and these tests may be one.
+            command = [shutil.which("env"), "--default-signal=INT", *arguments]
+            super().__init__(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env={**os.environ, **env})
 
     @property
     def log(self):

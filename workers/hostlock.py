@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from workers.errors import SetupError
+
 
 class HostBusyError(Exception):
     """A race has the host."""
@@ -20,12 +22,15 @@ class HostBusyError(Exception):
 @contextmanager
 def _locked(name: str, mode: int) -> Iterator[None]:
     root = Path(os.environ.get("ORCHESTRATOR_LOCKS", "/tmp/fortran-gauntlet-locks"))
-    if not (root / name).is_dir():
-        for folder in (root, root / "gate", root / "floor"):
-            with suppress(FileExistsError):
-                folder.mkdir()
-                folder.chmod(0o755)  # whatever the umask
-    descriptor = os.open(root / name, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        if not (root / name).is_dir():
+            for folder in (root, root / "gate", root / "floor"):
+                with suppress(FileExistsError):
+                    folder.mkdir()
+                    folder.chmod(0o755)  # whatever the umask
+        descriptor = os.open(root / name, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise SetupError(f"cannot use {root / name}: {error.strerror}. Point ORCHESTRATOR_LOCKS elsewhere.") from error
     try:
         try:
             fcntl.flock(descriptor, mode)
@@ -67,14 +72,15 @@ class Reservation:
         self._turn = threading.Lock()
         self._held: ExitStack | None = None
         self._last_used = 0.0
+        self._closed = threading.Event()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         with self._turn:
             if self._held is None:
                 with ExitStack() as held:
-                    held.enter_context(_locked("gate", fcntl.LOCK_EX))
-                    held.enter_context(_locked("floor", fcntl.LOCK_EX))
+                    self._await("gate", held)
+                    self._await("floor", held)
                     self._held = held.pop_all()
             try:
                 yield
@@ -88,3 +94,16 @@ class Reservation:
                 self._held.close()
                 self._held = None
             self._turn.release()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.release()
+
+    def _await(self, name: str, held: ExitStack) -> None:
+        """By trying again and again, since a thread that is blocked in `flock` would keep Ctrl-C waiting."""
+        while True:
+            try:
+                return held.enter_context(_locked(name, fcntl.LOCK_EX | fcntl.LOCK_NB))
+            except HostBusyError:
+                if self._closed.wait(0.02):
+                    raise

@@ -85,7 +85,7 @@ class Judge:
 
     def close(self) -> None:
         self._pool.close()
-        self._reservation.release()
+        self._reservation.close()
 
     def _judge_with_retries(self, job: Job, tests: Tests, run: str) -> Result:
         bench = self._bench(job.rules, run, timed=job.repeat is not None)

@@ -53,7 +53,7 @@ _TRIALS = (
     _Trial("the next program finds none of them", "logical :: x\ninquire(file='left', exist=x)\nprint *, .not. x"),
     _Trial(
         "scratch space is limited",
-        "integer :: i\nopen(10, file='big', access='stream')\ndo i = 1, 100\nwrite(10) repeat('x', 2**20)\nend do\n"
+        "integer :: i\nopen(10, file='big', access='stream')\ndo i = 1, 400\nwrite(10) repeat('x', 2**20)\nend do\n"
         "close(10)\nprint *, .true.",
         (Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
     ),

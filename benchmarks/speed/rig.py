@@ -21,7 +21,7 @@ COMMAND = [str(Path(sys.executable).with_name("orchestrator"))]
 
 
 def use_two_cores() -> None:
-    """Docker's containers are not bound by this, so on a larger machine the figures are only near those of two cores."""
+    """Docker's containers are not bound by this, so a larger machine only comes near the figures of two cores."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 
 

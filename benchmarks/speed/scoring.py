@@ -3,9 +3,9 @@
     python -m benchmarks.speed.scoring FOLDER [--rounds N] [--copies N]
 
 FOLDER holds Fortran HumanEval's benchmark.json and responses.jsonl. The baseline does as that benchmark's harness does:
-one program at a time, no sandbox, `gfortran -o`, tests until the first failure. The floor is the product's own compile and
-test commands, bare, on both cores. Both run the responses on this host with no sandbox, so only the pinned files are taken.
-The exit status is 1 if a target is missed.
+one program at a time, no sandbox, `gfortran -o`, tests until the first failure. The floor is the product's own compile
+and test commands, bare, on both cores. Both run the responses on this host with no sandbox, so only the pinned file is
+taken. The exit status is 1 if a target is missed.
 """
 
 import hashlib

@@ -15,8 +15,8 @@ import time
 from command import Command
 from confinement import confine
 from framing import Header, Message, decode, encode
+from usage import SCRATCH
 
-SCRATCH = "/sandbox/scratch"
 GUESS_SECONDS = 0.1
 
 
@@ -57,16 +57,19 @@ class Supervisor:
         return {"outcomes": outcomes}, outputs
 
     def save(self, request: Header, blobs: list[bytes]) -> Message:
+        """One piece of the binary. In pieces, because every later child inherits this process's peak memory."""
         assert self._binary is not None
-        return {}, [os.pread(self._binary, os.fstat(self._binary).st_size, 0)]
+        return {}, [os.pread(self._binary, request["size"], request["offset"])]
 
     def load(self, request: Header, blobs: list[bytes]) -> Message:
+        """One piece of a binary. An empty piece ends it."""
         self._drop_binary()
-        with open("binary", "wb") as binary:
+        with open("binary", "ab") as binary:
             binary.write(blobs[0])
-        os.chmod("binary", 0o555)
-        self._binary = os.open("binary", os.O_RDONLY)
-        os.unlink("binary")
+        if not blobs[0]:
+            os.chmod("binary", 0o555)
+            self._binary = os.open("binary", os.O_RDONLY)
+            os.unlink("binary")
         return {}, []
 
     def run(self, request: Header, blobs: list[bytes]) -> Message:
@@ -94,6 +97,7 @@ class Supervisor:
     def say(self, request: Header, blobs: list[bytes]) -> Message:
         """Send a line to a command, starting it if need be, and return its next line; or its outcome, if it ends."""
         if self._talker is None:
+            self._drop_binary()  # or it would count towards this program's memory
             self._talker = self._start(request["argv"], request["limits"])
         self._talker.feed(blobs[0], until_line=True)
         if self._talker.over:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
+SCRATCH = "/sandbox/scratch"
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _OOM_FILES = [  # cgroup v2, cgroup v1; bubblewrap has neither
@@ -48,7 +49,7 @@ class Usage:
         self._ticks_seen: dict[str, int] = {}
 
     def sample(self, reaped_cpu: float) -> None:
-        scratch = os.statvfs(".")
+        scratch = os.statvfs(SCRATCH)  # not ".", which a program that owns the folder can close to us
         self.memory = (scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize
         self.files = scratch.f_files - scratch.f_ffree
         self.tasks, self.runnable, ticks = 0, False, 0

@@ -38,6 +38,8 @@ class Contestant(Frozen):
     @model_validator(mode="wrap")
     @classmethod
     def _key_apart(cls, data: Any, _: Any) -> "Contestant":
+        if isinstance(data, Contestant):
+            return data
         fields = dict(data) if isinstance(data, dict) else data
         key = fields.pop("api_key", None) if isinstance(fields, dict) else None
         return cls.model_construct(

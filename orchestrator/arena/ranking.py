@@ -65,8 +65,10 @@ def uncertainty(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 def told_apart(first: Sequence[float], second: Sequence[float]) -> bool:
-    faster, slower = sorted((median(first), median(second)))
-    return slower - faster > SMALLEST_GAP * faster + uncertainty(first, second)
+    faster, slower = sorted((first, second), key=median)
+    if min(slower) > 2 * max(faster) + 10 * _JITTER_SECONDS:  # plain even where two or three repeats give a wide margin
+        return True
+    return median(slower) - median(faster) > SMALLEST_GAP * median(faster) + uncertainty(faster, slower)
 
 
 def is_settled(field: Sequence[Sequence[float]]) -> bool:

@@ -177,5 +177,5 @@ def _conclude(store: "Store", run: "Run", values: dict[str, Any]) -> None:
 
         write_output(values["output"], [json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False), "\n"])
     if run.state is not State.COMPLETE:
-        notify(f"Run {run.id} is {run.state}. `orchestrator resume {run.id}` does what is missing.")
+        notify(f"Run {run.id} is {run.state}. The same command, or `orchestrator resume {run.id}`, does the rest.")
         sys.exit(1)

@@ -15,9 +15,8 @@ import redis
 from orchestrator.dispatch.dispatcher import Order, TimingLostError
 from orchestrator.dispatch.queues import Queues
 from orchestrator.dispatch.roster import Roster
-from workers.cluster.board import HEARTBEAT_SECONDS, Advert, Board, Post
+from workers.cluster.board import HEARTBEAT_SECONDS, RACING, Advert, Board, Post
 from workers.cluster.broker import Broker
-from workers.cluster.service import RACING
 from workers.contract import Result, Toolchain, Verdict
 from workers.errors import InputError
 
@@ -157,8 +156,9 @@ class ClusterDispatcher:
 
     def _audit(self) -> None:
         now = time.monotonic()
-        forgotten = self._board.open_run(self._run)
-        if forgotten or not self._opened:
+        if self._board.open_run(self._run):
+            self._opened = False
+        if not self._opened:
             self._queues.withdraw_all()  # what a killed submitter left, or what a worker put back
             self._uploaded.clear()
             for flight in self._flights.values():
@@ -171,6 +171,7 @@ class ClusterDispatcher:
         self._check_timer()
         overdue = [flight for flight in self._flights.values() if flight.task and now - flight.seen > HEARTBEAT_SECONDS]
         held = {task for worker in adverts for task in worker.holding}
+        held |= {post.task for post in self._board.read(self._run, 0)} if overdue else set()
         waiting = {queue: self._queues.waiting(queue) for queue in {flight.queue for flight in overdue}}
         served = {queue for worker in self._roster.ready for queue in (worker.queue, worker.own_queue)}
         for flight in overdue:

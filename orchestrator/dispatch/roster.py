@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from workers.cluster.board import Advert
+from workers.cluster.board import RACING, Advert
 from workers.contract import Limits, Toolchain
 from workers.errors import InputError
 from workers.judge import judge_version
@@ -28,7 +28,8 @@ class Roster:
         for name in strangers:
             self._refuse(name, "it runs another version")
         if self.toolchain is None:
-            self.toolchain = self._choose([worker for worker in adverts if self._objection(worker) is None])
+            staying = [worker for worker in adverts if worker.paused in (None, RACING)]
+            self.toolchain = self._choose([worker for worker in staying if self._objection(worker) is None])
         self.members = []
         for worker in adverts:
             if objection := self._objection(worker):

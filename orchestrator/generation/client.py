@@ -157,6 +157,8 @@ def _retry_after(error: Exception) -> float:
 def _expanded(value: JsonValue) -> JsonValue:
     if isinstance(value, dict):
         return {name: _expanded(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_expanded(item) for item in value]
     if not isinstance(value, str):
         return value
     if unset := [name for name in VARIABLE.findall(value) if name not in os.environ]:

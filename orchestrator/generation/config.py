@@ -11,7 +11,7 @@ from orchestrator.suites.model import Prompt
 from workers.contract import Frozen
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
-_SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie)$|[-_]token$", re.I)
+_SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie|token)$", re.I)
 _OURS = {"model", "messages", "n", "stream", "api_base", "base_url", "temperature", "max_tokens", "seed", "timeout"}
 
 
@@ -43,7 +43,9 @@ class ModelEntry(Frozen):
             parts = urlsplit(address)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
                 raise ValueError("must be an address such as http://127.0.0.1:11434")
-            if parts.username or any(_SECRET_NAME.search(pair.partition("=")[0]) for pair in parts.query.split("&")):
+            if "@" in parts.netloc or any(
+                _SECRET_NAME.search(pair.partition("=")[0]) for pair in parts.query.split("&")
+            ):
                 raise ValueError("must hold no password or key, since it is stored: use `api_key_env`")
         return address
 
@@ -56,12 +58,15 @@ class ModelEntry(Frozen):
         return extra
 
 
-def _refuse_secrets(values: dict[str, JsonValue]) -> None:
-    for key, value in values.items():
-        if isinstance(value, dict):
-            _refuse_secrets(value)
-        elif isinstance(value, str) and _SECRET_NAME.search(key) and not VARIABLE.search(value):
-            raise ValueError(f"`{key}` looks like a secret, and would be stored: write it as ${{VARIABLE}}")
+def _refuse_secrets(value: JsonValue, key: str = "") -> None:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            _refuse_secrets(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            _refuse_secrets(item, key)
+    elif isinstance(value, str) and _SECRET_NAME.search(key) and not VARIABLE.search(value):
+        raise ValueError(f"`{key}` looks like a secret, and would be stored: write it as ${{VARIABLE}}")
 
 
 class Generation(Frozen):

@@ -12,7 +12,8 @@ FIXED = ("raw", "prompt+body", "first_fence", "all_fences", "smart")
 
 
 def test_all_canonical_solutions_pass_as_completions_and_as_solutions(data, fetched, tmp_path):
-    tasks = [json.loads(line) for line in gzip.open(data / "humaneval" / "HumanEval.jsonl.gz")]
+    with gzip.open(data / "humaneval" / "HumanEval.jsonl.gz") as file:
+        tasks = [json.loads(line) for line in file]
     lines = [{"task_id": task["task_id"], "completion": task["canonical_solution"]} for task in tasks]
     lines += [{"task_id": task["task_id"], "solution": task["prompt"] + task["canonical_solution"]} for task in tasks]
     orchestrator("submit", write_lines(tmp_path / "canonical.jsonl", lines), "--suite", "humaneval")

@@ -10,6 +10,7 @@ from workers.contract import Frozen, Limits, Result, Tests, Toolchain, digest
 
 TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
+RACING = "a race is being timed on its host"  # the one reason for a pause that is no fault
 _ADVERT_SECONDS = 12
 _RUN_SECONDS = 7 * 86400  # how long the keys of a killed submitter wait for `resume`
 
@@ -75,8 +76,8 @@ class Board:
     def advertise(self, advert: Advert) -> None:
         self.redis.set(f"gauntlet:worker:{advert.name}", advert.model_dump_json(), ex=_ADVERT_SECONDS)
 
-    def retract(self, name: str) -> None:
-        self.redis.delete(f"gauntlet:worker:{name}")
+    def retract(self, advert: Advert) -> None:
+        self.redis.delete(f"gauntlet:worker:{advert.name}", f"_kombu.binding.{advert.own_queue}")
 
     def workers(self) -> tuple[list[Advert], list[str]]:
         """The live workers, and the names of those whose adverts this release cannot read."""

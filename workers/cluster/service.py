@@ -11,13 +11,12 @@ import redis
 from pydantic import ValidationError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
 
-from workers.cluster.board import Advert, Board
+from workers.cluster.board import RACING, Advert, Board
 from workers.contract import Job, Result, Tests, Verdict
 from workers.errors import InputError, SetupError
 from workers.hostlock import HostBusyError, host_is_busy
 from workers.judge import Judge
 
-RACING = "a race is being timed on its host"
 _PROBE_SECONDS = 5
 _log = logging.getLogger(__name__)
 Value = TypeVar("Value")

@@ -112,7 +112,7 @@ def serve(broker: Broker, board: Board, service: Service) -> int:
         service.changed.set()
         threads[0].join(HEARTBEAT_SECONDS)
         with suppress(redis.RedisError):
-            board.retract(advert.name)
+            board.retract(advert)
     return int(worker.exitcode or 0)
 
 

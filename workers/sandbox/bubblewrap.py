@@ -26,6 +26,8 @@ class BubblewrapBackend:
         self.name = str(Kind.BUBBLEWRAP)
         self.image: str | None = None
         self._launcher, self._python = launcher, python
+        # Before bubblewrap 0.7, only the supervisor's sampling of memory bounds the scratch folder.
+        self._can_size = b"--size" in subprocess.run([launcher, "--help"], capture_output=True).stdout
         prefixes = {Path("/"), Path("/usr"), Path(sys.base_prefix), compiler.parents[1], compiler.resolve().parents[1]}
         # Environment modules put a compiler's libraries on this path.
         libraries = [Path(part) for part in os.environ.get("LD_LIBRARY_PATH", "").split(":") if part.startswith("/")]
@@ -72,7 +74,9 @@ class BubblewrapBackend:
         options += ["--dir", "/sandbox"]
         for file in sandbox_files():
             options += ["--ro-bind", str(file), f"/sandbox/{file.name}"]
-        options += ["--perms", "1777", "--size", str(scratch_bytes(limits)), "--tmpfs", SCRATCH]
+        options += ["--perms", "1777"] if os.geteuid() == 0 else []
+        options += ["--size", str(scratch_bytes(limits))] if self._can_size else []
+        options += ["--tmpfs", SCRATCH]
         if not any(folder.is_relative_to("/tmp") for folder in self._folders):
             options += ["--symlink", SCRATCH, "/tmp"]
         return [*options, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]

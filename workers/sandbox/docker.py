@@ -28,7 +28,7 @@ _STDOUT = 1
 
 
 class DockerBackend:
-    def __init__(self, image: str, runtime: str | None, cores: int) -> None:
+    def __init__(self, image: str, runtime: str | None, cores: int | None) -> None:
         self.name = f"{Kind.DOCKER}/{runtime}" if runtime else str(Kind.DOCKER)
         self.image: str | None = image
         # gVisor runs threads of its own in the container's cgroup, and dies when it may not start one.
@@ -43,7 +43,9 @@ class DockerBackend:
                 info = client.info()
                 if runtime and runtime not in info["Runtimes"]:
                     raise InputError(f"Docker has no runtime {runtime!r}. It has: {', '.join(info['Runtimes'])}.")
-                return cls(ensure_image(client, base or default_base(client), notify), runtime, info["NCPU"])
+                # Without the cpu controller, as under rootless Docker, an engine refuses a quota. `doctor` tells of it.
+                cores = info["NCPU"] if info.get("CpuCfsQuota") else None
+                return cls(ensure_image(client, base or default_base(client), notify), runtime, cores)
             except ENGINE_ERRORS as error:
                 raise SetupError(f"Docker could not provide the sandbox image: {error}") from error
 
@@ -85,7 +87,7 @@ class DockerBackend:
             },
             "mem_limit": memory,
             "memswap_limit": memory,
-            "nano_cpus": int(min(limits.cpus, self._cores) * 1e9),
+            "nano_cpus": int(min(limits.cpus, self._cores) * 1e9) if self._cores else None,
             "pids_limit": self._pids,
             "cap_drop": ["ALL"],
             "cap_add": ["SETUID", "SETGID"],

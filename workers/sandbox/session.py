@@ -17,6 +17,7 @@ else:
 
 SOURCE, BINARY = "main.f90", "main"
 _GRACE_SECONDS = 60
+_PIECE_BYTES = 256 << 10
 _BATCH_INPUTS, _BATCH_BYTES = 64, 1 << 20
 
 
@@ -91,12 +92,18 @@ class Sandbox:
         return self._outcomes(*self._receive())
 
     def save(self) -> bytes:
-        self._send("save")
-        return self._receive()[1][0]
+        binary = bytearray()
+        while True:
+            self._send("save", offset=len(binary), size=_PIECE_BYTES)
+            (piece,) = self._receive()[1]
+            if not piece:
+                return bytes(binary)
+            binary += piece
 
     def load(self, binary: bytes) -> None:
-        self._send("load", [binary])
-        self._receive()
+        for offset in (*range(0, len(binary), _PIECE_BYTES), len(binary)):
+            self._send("load", [binary[offset : offset + _PIECE_BYTES]])
+            self._receive()
 
     def say(self, argv: Sequence[str], line: bytes, cpu: float, left: float) -> bytes | Outcome:
         """Send a line to a command, which the first line starts. Gives its next line, or its outcome if it ended."""

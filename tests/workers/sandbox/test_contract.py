@@ -121,7 +121,9 @@ def test_each_test_and_each_program_starts_clean(attempt, mess):
 
 
 def test_only_the_scratch_folder_is_writable(attempt):
-    search = shell("find / -path /proc -prune -o -path /sys -prune -o -type d,f -writable -print")
+    search = shell(
+        "find / -path /proc -prune -o -path /sys -prune -o -type d,f -writable -exec test ! -c {} \\; -print"
+    )
     result = attempt(search, "/sandbox/scratch", test_timeout=60, timeout=120)
     assert result.verdict == "passed", result.stdout
 

@@ -65,9 +65,9 @@ def test_a_container_that_dies_costs_a_retry_and_no_verdict(in_docker, client, r
 
 
 def test_a_supervisor_killed_for_memory_is_told_from_a_fault(in_docker, run):
-    with closing(Sandbox(in_docker.judge.backend, Limits(memory_mib=64), run)) as sandbox:
-        with pytest.raises(SandboxOutOfMemoryError):
-            sandbox.load(bytes(60 << 20))
+    sandbox = Sandbox(in_docker.judge.backend, Limits(memory_mib=64), run)
+    with closing(sandbox), pytest.raises(SandboxOutOfMemoryError):
+        sandbox.build("!" * (60 << 20), [], 10)
 
 
 def test_the_sweep_takes_only_what_a_dead_process_left(in_docker, client, run):

@@ -66,6 +66,12 @@ def test_bubblewrap_needs_no_root(tmp_path, monkeypatch):
     assert (own / "store" / "store.sqlite").stat().st_uid != 0
     assert surprises(verdicts(), read_lines(RESPONSES)) == []
 
+    # Such a user's programs own the scratch folder.
+    codes = ["call chmod('.', '000')\ncall sleep(1)\nprint *, 6\nend", "open(9, file='x')\nprint *, 5\nend"]
+    locking = write_lines(tmp_path / "own" / "locking.jsonl", [{"id": 0, "code": code} for code in codes])
+    subprocess.run([*prefix, *COMMAND, "submit", locking, SUITE, "--jobs", "1", "--sandbox", "bubblewrap"], check=True)
+    assert verdicts() == ["wrong_output", "passed"]
+
 
 def test_among_the_real_responses_they_change_nothing(data, tmp_path):
     responses, benchmark = real_responses(data)

@@ -1,0 +1,54 @@
+"""Installed as users install it, and run from an empty folder."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.support import ROOT
+
+UV = ROOT / ".tools" / "uv" / "bin" / "uv"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    run(UV, "build", "--quiet", "--out-dir", folder, ROOT)  # by way of the source distribution
+    (built,) = folder.glob("*.whl")
+    with zipfile.ZipFile(built) as archive:
+        tops = {name.partition("/")[0] for name in archive.namelist() if ".dist-info" not in name}
+    assert tops == {"orchestrator", "workers", "fortran_gauntlet_data"}
+    return built
+
+
+def git_url(folder):
+    return f"git+file://{ROOT}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_main_job_runs_outside_the_checkout(source, tmp_path):
+    environment, empty = tmp_path / "venv", tmp_path / "an empty folder"
+    empty.mkdir()
+    run(UV, "venv", "--python", sys.executable, environment)
+    run(UV, "pip", "install", "--python", environment, "--constraint", "constraints.txt", source(tmp_path), cwd=ROOT)
+    command = environment / "bin" / "orchestrator"
+    responses = "".join((ROOT / "benchmarks" / "examples" / "responses.jsonl").read_text().splitlines(True)[:2])
+    assert "pass@1" in run(command, "submit", "-", "--suite", "fortran-native", input=responses, cwd=empty)
+    assert "<html" in run(command, "report", "--format", "html", cwd=empty)
+    assert "Winner" in run(command, "arena", "--bound", "100", "--repeats", "1", cwd=empty)
+    shutil.rmtree(environment)
+
+
+def test_help_imports_nothing_heavy():
+    listing = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "orchestrator", "--help"], capture_output=True, text=True
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in listing.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"pydantic", "docker", "celery", "redis", "litellm", "rich", "yaml"}
