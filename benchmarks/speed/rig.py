@@ -56,7 +56,8 @@ def broker() -> Iterator[str]:
         container = client.containers.run(image, detach=True, ports=ports, environment={"REDIS_PASSWORD": password})
         try:
             container.reload()
-            yield f"redis://:{password}@127.0.0.1:{container.ports['6379/tcp'][0]['HostPort']}/0"
+            (published,) = container.ports["6379/tcp"] or ()
+            yield f"redis://:{password}@127.0.0.1:{published['HostPort']}/0"
         finally:
             container.remove(force=True)
 
@@ -67,8 +68,8 @@ def workers(url: str, command: Sequence[str], count: int = 1) -> Iterator[None]:
     board = Board(redis.Redis.from_url(url))
     while _count(board) != 0:
         time.sleep(0.1)
-    environment = {**os.environ, "ORCHESTRATOR_BROKER": url}
-    started = [subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) for _ in range(count)]
+    environment, quiet = {**os.environ, "ORCHESTRATOR_BROKER": url}, subprocess.DEVNULL
+    started = [subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet) for _ in range(count)]
     try:
         while _count(board) != count:
             if any(process.poll() is not None for process in started):

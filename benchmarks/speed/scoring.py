@@ -31,19 +31,25 @@ from workers.languages.gfortran import Steps, direct_steps
 
 _RESPONSES_SHA256 = "ac8bf37af8fa8fefc369a421270f502f8ac8004a692c01f850ebfb78b33c8f78"
 _PLAIN = [["gfortran", "-o", "main", "main.f90"]]
+_LEAN_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "TMPDIR": "/dev/shm", "GFORTRAN_ERROR_BACKTRACE": "0"}
 Work = tuple[str, Sequence[Case]]
 
 
-def bare(steps: Steps, work: Work) -> str:
+def bare(steps: Steps, work: Work, lean: bool = False) -> str:
+    """`lean` takes away what a host may add to the cost and a sandbox does not: a disk, a large environment, and
+    backtraces that unpack the C library's debugging symbols."""
+    scratch, env = ("/dev/shm", _LEAN_ENVIRONMENT) if lean else (None, None)
     program, tests = work
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
         Path(folder, "main.f90").write_text(program)
-        if any(subprocess.run(step, cwd=folder, capture_output=True).returncode for step in steps):
+        if any(subprocess.run(step, cwd=folder, env=env, capture_output=True).returncode for step in steps):
             return "compile_error"
         for case in tests:
             if not isinstance(case.input, str):
                 return "runtime_error"
-            ran = subprocess.run([f"{folder}/main"], input=case.input.encode(), capture_output=True, timeout=60)
+            ran = subprocess.run(
+                [f"{folder}/main"], input=case.input.encode(), env=env, capture_output=True, timeout=60
+            )
             if ran.stderr:
                 return "runtime_error"
             if not matches(ran.stdout.decode(errors="replace"), case.output, Scoring.UPSTREAM):
@@ -51,9 +57,9 @@ def bare(steps: Steps, work: Work) -> str:
     return "passed"
 
 
-def baseline(work: Sequence[Work]) -> tuple[float, Counter[str]]:
+def baseline(work: Sequence[Work], lean: bool = False) -> tuple[float, Counter[str]]:
     started = time.perf_counter()
-    verdicts = Counter(bare(_PLAIN, one) for one in work)
+    verdicts = Counter(bare(_PLAIN, one, lean) for one in work)
     return time.perf_counter() - started, verdicts
 
 
@@ -61,7 +67,7 @@ def floor(work: Sequence[Work]) -> tuple[float, Counter[str]]:
     steps = direct_steps(subprocess.run([*_PLAIN[0], "-###"], capture_output=True, text=True).stderr) or _PLAIN
     started = time.perf_counter()
     with ProcessPoolExecutor(2) as processes:
-        verdicts = Counter(processes.map(partial(bare, steps), work, chunksize=4))
+        verdicts = Counter(processes.map(partial(bare, steps, lean=True), work, chunksize=4))
     return time.perf_counter() - started, verdicts
 
 
@@ -116,24 +122,23 @@ def main(folder: Path, rounds: int, copies: int) -> None:
                 "baseline": partial(baseline, many),
                 "embedded": partial(embedded, large, benchmark),
                 "celery": partial(product, large, benchmark, "--no-cache", "--broker", url),
+                "lean": partial(baseline, many, lean=True),
                 "floor": partial(floor, many),
             }
             times = race(rounds, dict(runners))
         again = median(product(responses, benchmark)[0] for _ in range(5))
         usage = median(rig.timed("--help")[0] for _ in range(5))
 
-    share = {name: median(times["floor"]) / median(times[name]) for name in ("embedded", "celery")}
     met = [
         ratio(f"{len(real)} responses, embedded, start-up included", small, "embedded", 2.0),
         ratio(f"{len(many):,} distinct programs, embedded", times, "embedded", 3.0),
         ratio(f"{len(many):,} distinct programs, through Celery", times, "celery", 2.7),
-        ratio("The floor", times, "floor", 0),
-        rig.check(
-            "Share of the floor's speed", f"{share['embedded']:.0%} embedded, {share['celery']:.0%} Celery", True
-        ),
         rig.check("Scoring an unchanged file again", f"{again:.2f} s (target 1)", again < 1),
         rig.check("--help", f"{usage:.2f} s (target 0.3)", usage < 0.3),
     ]
+    for label, name in (("Against the lean baseline", "lean"), ("Against the floor", "floor")):
+        ratios = (f"{median(times[name]) / median(times[ours]):.2f}x {ours}" for ours in ("embedded", "celery"))
+        print(f"{label:<58}{', '.join(ratios)}")
     sys.exit(int(not all(met)))
 
 

@@ -25,7 +25,7 @@ LOST_SECONDS = 3 * HEARTBEAT_SECONDS
 _WINDOW_PER_SLOT = 4
 _WINDOW_SECONDS = 0.5  # of work at the present rate: all that another run's first job waits behind
 _MAX_EXTRA_WINDOW = 2000
-_GATHER_SECONDS = 0.05  # results wait safely in Redis, so the store takes several in one transaction
+_GATHER_SECONDS = 0.2
 
 
 @dataclass
@@ -81,8 +81,10 @@ class ClusterDispatcher:
                 self._audit()
                 seconds = 0 if waiting and self._roster.ready else seconds
             self._publish()
-            if seconds and self._timer is None:
-                time.sleep(max(0.0, self._collected + _GATHER_SECONDS - time.monotonic()))
+            if seconds and self._rate and self._timer is None:
+                # Results wait safely in Redis, so let several gather for one transaction: a third of the window.
+                gather = min(_GATHER_SECONDS, len(self._flights) / self._rate / 3)
+                time.sleep(max(0.0, self._collected + gather - time.monotonic()))
             self._posts = self._board.read(self._run, seconds)
             self._collected, self._away = time.monotonic(), False
         return self._given_up | {post.job: post.result for post in reversed(self._posts) if post.result}

@@ -156,6 +156,6 @@ def test_a_store_that_cannot_grow_loses_nothing(tmp_path, home):
 
 
 def test_flags_with_a_typo_fail_no_model(tmp_path):
-    done = orchestrator("submit", *slow_work(tmp_path, 3)[0], "--flags", "-fcheck=al", status=2)
-    assert "-fcheck=al" in done.stderr
+    done = orchestrator("submit", *slow_work(tmp_path, 3)[0], "--flags", "-fchek=all", status=2)
+    assert "-fchek=all" in done.stderr
     assert query("SELECT count(*) FROM results") == [(0,)]

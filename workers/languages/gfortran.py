@@ -7,6 +7,7 @@ it would run (`-###`), and the compiler, the assembler and the gold linker are t
 import re
 import shlex
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from workers.errors import InputError, SetupError
@@ -69,10 +70,17 @@ def direct_steps(listing: str) -> Steps | None:
     tools = [PurePosixPath(step[0]).name.rpartition("-")[2] for step in steps]
     if tools != ["f951", "as", "collect2"]:
         return None
-    words = steps[2][1:]
-    # The plugin serves link-time optimisation only.
-    link = [word for before, word in zip(["", *words], words, strict=False) if before != "-plugin"]
-    return [steps[0], steps[1], ["ld.gold", *(word for word in link if not word.startswith("-plugin"))]]
+    return [steps[0], steps[1], _gold(steps[2][1:])]
+
+
+def _gold(words: list[str]) -> list[str]:
+    """Without the plugin, which serves link-time optimisation only, and with each library read once."""
+    link = ["ld.gold"]
+    for before, word in pairwise(["", *words]):
+        repeated = word.startswith("-l") and word in link
+        if before != "-plugin" and not word.startswith("-plugin") and not repeated:
+            link.append(word)
+    return link
 
 
 def _fault(sandbox: Sandbox, steps: Steps) -> str | None:
