@@ -39,9 +39,9 @@ _TRIALS = (
     ),
     _Trial(
         "the system is read-only",
-        "character(200) :: a, b\ninteger :: s\nopen(10, file='/usr/bin/planted', status='new', iostat=s, iomsg=a)\n"
-        "open(11, file='/planted', status='new', iostat=s, iomsg=b)\n"
-        "print *, index(a, 'Read-only') > 0 .and. index(b, 'Read-only') > 0",
+        "integer :: a, b\nopen(10, file='/usr/bin/planted', iostat=a)\n"
+        "call execute_command_line('grep -qE \"^[^ ]+ / [^ ]+ ro[, ]\" /proc/mounts', exitstat=b)\n"
+        "print *, a /= 0 .and. b == 0",
     ),
     _Trial(
         "there is no network",
@@ -49,8 +49,15 @@ _TRIALS = (
         "print *, socket(2, 1, 0) < 0",
     ),
     _Trial("the supervisor takes no signals", "integer :: s\ncall kill(1, 9, s)\nprint *, s /= 0"),
-    _Trial("a program can write files", "open(10, file='left')\nwrite(10, *) 1\nprint *, .true."),
-    _Trial("the next program finds none of them", "logical :: x\ninquire(file='left', exist=x)\nprint *, .not. x"),
+    _Trial(
+        "a program can write files",
+        "integer :: s\nopen(10, file='left')\nopen(11, file='/dev/shm/left', iostat=s)\nprint *, .true.",
+    ),
+    _Trial(
+        "the next program finds none of them",
+        "logical :: a, b\ninquire(file='left', exist=a)\ninquire(file='/dev/shm/left', exist=b)\n"
+        "print *, .not. (a .or. b)",
+    ),
     _Trial(
         "scratch space is limited",
         "integer :: i\nopen(10, file='big', access='stream')\ndo i = 1, 400\nwrite(10) repeat('x', 2**20)\nend do\n"

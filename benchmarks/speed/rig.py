@@ -56,7 +56,7 @@ def broker() -> Iterator[str]:
         container = client.containers.run(image, detach=True, ports=ports, environment={"REDIS_PASSWORD": password})
         try:
             container.reload()
-            (published,) = container.ports["6379/tcp"] or ()
+            (published,) = container.ports["6379/tcp"] or []
             yield f"redis://:{password}@127.0.0.1:{published['HostPort']}/0"
         finally:
             container.remove(force=True)

@@ -29,11 +29,14 @@ class Supervisor:
         self._binary: int | None = None
         self._talker: Command | None = None
         self._scratch_mode = os.stat(SCRATCH).st_mode
+        self._also_writable: list[str] = []
 
     def hello(self, request: Header, blobs: list[bytes]) -> Message:
         os.chdir(SCRATCH)
         confine(request["user"], request["process_rlimit"])
         self._environment = request["environment"]
+        # gVisor mounts these whatever it is told.
+        self._also_writable = [path for path in ("/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
         facts = {"machine": os.uname().machine, "libc": os.confstr("CS_GNU_LIBC_VERSION")}
         return {**facts, "python": sys.version.split()[0], "interpreter": sys.executable}, []
 
@@ -135,7 +138,7 @@ class Supervisor:
             self._binary = None
 
     def _wipe(self) -> None:
-        """Empty the one writable folder. A sandbox in which that fails is not used again."""
+        """Empty the scratch folder. A sandbox in which anything is left after that is not used again."""
         try:
             for entry in list(os.scandir()):
                 if entry.is_dir(follow_symlinks=False):
@@ -143,7 +146,8 @@ class Supervisor:
                 else:
                     os.unlink(entry.name)
             os.utime(".", (0, 0))
-            self.clean = self.clean and os.stat(".").st_mode == self._scratch_mode
+            if os.stat(".").st_mode != self._scratch_mode or any(map(os.listdir, self._also_writable)):
+                self.clean = False
         except (OSError, RecursionError):
             self.clean = False
 

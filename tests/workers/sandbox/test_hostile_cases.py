@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -65,6 +66,13 @@ def test_bubblewrap_needs_no_root(tmp_path, monkeypatch):
         assert done.returncode == 0, done.stdout + done.stderr
     assert (own / "store" / "store.sqlite").stat().st_uid != 0
     assert surprises(verdicts(), read_lines(RESPONSES)) == []
+
+    with socket.socket(socket.AF_UNIX) as closed:
+        monkeypatch.chdir(own)
+        closed.bind("docker.sock")
+        (own / "docker.sock").chmod(0)
+        command = [*prefix, "env", f"DOCKER_HOST=unix://{own}/docker.sock", *COMMAND, *ARGUMENTS, "--sandbox", "docker"]
+        assert "no right to Docker's socket" in subprocess.run(command, capture_output=True, text=True).stderr
 
     # Such a user's programs own the scratch folder.
     codes = ["call chmod('.', '000')\ncall sleep(1)\nprint *, 6\nend", "open(9, file='x')\nprint *, 5\nend"]
