@@ -51,12 +51,11 @@ _TRIALS = (
     _Trial("the supervisor takes no signals", "integer :: s\ncall kill(1, 9, s)\nprint *, s /= 0"),
     _Trial(
         "a program can write files",
-        "integer :: s\nopen(10, file='left')\nopen(11, file='/dev/shm/left', iostat=s)\nprint *, .true.",
+        "integer :: s\nopen(10, file='left')\nopen(11, file='/tmp/also', iostat=s)\nprint *, .true.",
     ),
     _Trial(
         "the next program finds none of them",
-        "logical :: a, b\ninquire(file='left', exist=a)\ninquire(file='/dev/shm/left', exist=b)\n"
-        "print *, .not. (a .or. b)",
+        "logical :: a, b\ninquire(file='left', exist=a)\ninquire(file='/tmp/also', exist=b)\nprint *, .not. (a .or. b)",
     ),
     _Trial(
         "scratch space is limited",

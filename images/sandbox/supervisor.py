@@ -35,8 +35,8 @@ class Supervisor:
         os.chdir(SCRATCH)
         confine(request["user"], request["process_rlimit"])
         self._environment = request["environment"]
-        # gVisor mounts these whatever it is told.
-        self._also_writable = [path for path in ("/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
+        # gVisor makes these by itself, whatever it is told.
+        self._also_writable = [path for path in ("/tmp", "/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
         facts = {"machine": os.uname().machine, "libc": os.confstr("CS_GNU_LIBC_VERSION")}
         return {**facts, "python": sys.version.split()[0], "interpreter": sys.executable}, []
 
