@@ -93,7 +93,11 @@ def test_the_real_responses_pass_through_it_and_show_in_flower(stack, data):
         assert verdict in shown[f"responses, benchmark task {task}, sample 0"]
     workers = requests.get(f"{stack.flower}/api/workers?refresh=1", auth=stack.login, timeout=30)
     assert len(workers.json()) == 2
-    assert stack.password not in workers.text + stack.logs()
+    pages = "".join(
+        requests.get(f"{stack.flower}/{page}", auth=stack.login, timeout=30).text for page in ("broker", "tasks")
+    )
+    assert "args,result" in pages
+    assert stack.password not in workers.text + pages + stack.logs()
 
 
 def test_workers_cut_off_and_reconnected(stack, tmp_path, processes):

@@ -167,7 +167,9 @@ class ClusterDispatcher:
                 self._publish_again(flight)
         self._opened = True
         adverts, strangers = self._board.workers()
-        self._roster.update(adverts, strangers, self._broker.shown)
+        self._roster.update(adverts, strangers)
+        if self._timer is None:  # else it is our own race that pauses them
+            self._roster.say_if_waiting(self._broker.shown)
         self._rate, self._since_audit = self._since_audit / (now - self._audited), 0
         self._audited = now
         self._check_timer()

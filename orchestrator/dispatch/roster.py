@@ -24,7 +24,7 @@ class Roster:
     def ready(self) -> list[Advert]:
         return [worker for worker in self.members if worker.paused is None]
 
-    def update(self, adverts: Sequence[Advert], strangers: Sequence[str], broker: str) -> None:
+    def update(self, adverts: Sequence[Advert], strangers: Sequence[str]) -> None:
         for name in strangers:
             self._refuse(name, "it runs another version")
         if self.toolchain is None:
@@ -38,7 +38,6 @@ class Roster:
                 self.members.append(worker)
         if self.toolchain is None and adverts and all(self._over_caps(worker) for worker in adverts):
             raise InputError("no worker grants these limits. Lower them, or start workers with higher caps.")
-        self._say_if_waiting(broker)
 
     def _choose(self, workers: Sequence[Advert]) -> Toolchain | None:
         """The toolchain that the run began with if any worker has it, else that with the most slots."""
@@ -69,7 +68,7 @@ class Roster:
             self._told.add(name)
             self._notify(f"Not using worker {name}: {why}.")
 
-    def _say_if_waiting(self, broker: str) -> None:
+    def say_if_waiting(self, broker: str) -> None:
         if self.ready:
             waiting = None
         elif self.members:

@@ -77,7 +77,8 @@ class Board:
         self.redis.set(f"gauntlet:worker:{advert.name}", advert.model_dump_json(), ex=_ADVERT_SECONDS)
 
     def retract(self, advert: Advert) -> None:
-        self.redis.delete(f"gauntlet:worker:{advert.name}", f"_kombu.binding.{advert.own_queue}")
+        bindings = (f"_kombu.{kind}.{advert.own_queue}" for kind in ("binding", "binding_permanent"))
+        self.redis.delete(f"gauntlet:worker:{advert.name}", *bindings)
 
     def workers(self) -> tuple[list[Advert], list[str]]:
         """The live workers, and the names of those whose adverts this release cannot read."""

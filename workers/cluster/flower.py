@@ -15,4 +15,5 @@ def run_flower(broker: Broker, address: str, port: int) -> None:
     app: Any = broker.celery()
     # Flower keeps 4.6 KB a task. Workers that have gone never come back under their old names.
     options = [f"--address={address}", f"--port={port}", "--max_tasks=20000", "--purge_offline_workers=3600"]
-    app.start(["flower", *options])
+    columns = "uuid,args,result,state,received,runtime,worker"  # args: model, task and sample; result: the verdict
+    app.start(["flower", *options, f"--tasks_columns={columns}"])

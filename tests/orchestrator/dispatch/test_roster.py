@@ -11,7 +11,7 @@ def worker(compiler, slots, paused=None):
 
 def chosen(adverts, preferred=None):
     roster = Roster([Limits()], preferred, None, print)
-    roster.update(adverts, [], "")
+    roster.update(adverts, [])
     return [member.name for member in roster.members]
 
 
