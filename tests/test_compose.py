@@ -96,7 +96,8 @@ def test_the_real_responses_pass_through_it_and_show_in_flower(stack, data):
     pages = "".join(
         requests.get(f"{stack.flower}/{page}", auth=stack.login, timeout=30).text for page in ("broker", "tasks")
     )
-    assert "args,result" in pages
+    assert 'data-column="args"' in pages
+    assert 'data-column="result"' in pages
     assert stack.password not in workers.text + pages + stack.logs()
 
 
