@@ -38,8 +38,7 @@ class Judge:
         self.backend = backend
         self.name = name or socket.gethostname()
         self._pool = Pool(backend)
-        self._fortran = FortranRunner()
-        self._runners: dict[Language, Runner] = {Language.FORTRAN: self._fortran, Language.PYTHON: PythonRunner()}
+        self._runners: dict[Language, Runner] = {Language.FORTRAN: FortranRunner(), Language.PYTHON: PythonRunner()}
         self._reservation = Reservation()
         self._binaries: dict[str, dict[str, bytes]] = {}
 

@@ -49,15 +49,7 @@ def correct(original: Suite) -> Suite:
     """The verified suite. It keeps the task ids and the prompt of `original`."""
     folder, known = data_path("benchmarks", "suites", NAME), corrections()
     tasks = tuple(_correct_task(task, known.get(task.id, Correction()), folder) for task in original.tasks)
-    # Built anew, since `model_copy` would keep the original's cached digest.
-    return Suite(
-        name=NAME,
-        description=DESCRIPTION,
-        scoring=Scoring.STRICT,
-        flags=original.flags,
-        prompt=original.prompt,
-        tasks=tasks,
-    )
+    return original.but(name=NAME, description=DESCRIPTION, scoring=Scoring.STRICT, tasks=tasks)
 
 
 def corrections() -> dict[str, Correction]:
