@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import click
 
+from gauntlet_workers.contract import Case, Scoring
+from gauntlet_workers.grading.compare import matches
 from orchestrator.suites.files import load_file
 from orchestrator.suites.model import Task
 from orchestrator.suites.verified import Correction, correct, corrections, mended_tests
-from workers.compare import matches
-from workers.contract import Case, Scoring
 
 _SWAPS = {
     "<": ["<=", ">"],

@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from workers import __version__
-from workers.errors import GauntletError, InputError, SetupError
+from gauntlet_workers import __version__
+from gauntlet_workers.errors import GauntletError, InputError, SetupError
 
 if TYPE_CHECKING:
     from orchestrator.api import RunReport, load_run, score
-    from orchestrator.reports.scores import Score
+    from orchestrator.scores.pass_rates import Score
 
 __all__ = ["GauntletError", "InputError", "RunReport", "Score", "SetupError", "__version__", "load_run", "score"]
 

@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from orchestrator import inputs
-from orchestrator.reports.document import document
-from orchestrator.reports.export import export_lines
-from orchestrator.reports.scores import Score, scores
-from orchestrator.responses import parse_responses
-from orchestrator.runs import submit
-from orchestrator.spec import Options, Placement, parse_strategies
+from gauntlet_workers.errors import InputError
+from orchestrator.files import inputs
+from orchestrator.records.runs import Run, State
+from orchestrator.records.spec import Options, Placement, parse_strategies
+from orchestrator.reports.render.document import document
+from orchestrator.reports.render.export import export_lines
+from orchestrator.runs.lifecycle import submit
+from orchestrator.runs.progress import Watcher
+from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.store.reader import Reader
-from orchestrator.store.records import Run, State
 from orchestrator.store.writer import Store
-from orchestrator.submission import from_samples
+from orchestrator.submissions.responses import parse_responses
+from orchestrator.submissions.submission import from_samples
 from orchestrator.suites.catalog import load_suite
-from orchestrator.watching import Watcher
-from workers.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -77,4 +77,6 @@ def load_run(run: str = "latest") -> RunReport:
 
 def _report(store: Reader, run: Run) -> RunReport:
     samples = [json.loads(line) for line in export_lines(store, run)]
-    return RunReport(run.id, run.state is State.COMPLETE, scores(store, run), samples, document(store, run))
+    return RunReport(
+        run.id, run.state is State.COMPLETE, scores_of(run, store.rows(run)), samples, document(store, run)
+    )

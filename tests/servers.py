@@ -11,9 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import docker
 import redis
 
+from gauntlet_workers.cluster.state import ClusterState
+from gauntlet_workers.sandbox.backends.engine import default_base
 from tests.support import ROOT, free_port, wait_for
-from workers.cluster.board import Board
-from workers.sandbox.engine import default_base
 
 PASSWORD = "sesame-4417-open"
 
@@ -61,7 +61,7 @@ class RedisServer:
         self.__enter__()
 
     def workers(self):
-        return Board(self.client).workers()[0]
+        return ClusterState(self.client).workers()[0]
 
     def queued(self):
         return {key: self.client.lrange(key, 0, -1) for key in self.client.scan_iter("gauntlet.*", _type="list")}

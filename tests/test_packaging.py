@@ -23,7 +23,7 @@ def wheel(folder):
     (built,) = folder.glob("*.whl")
     with zipfile.ZipFile(built) as archive:
         tops = {name.partition("/")[0] for name in archive.namelist() if ".dist-info" not in name}
-    assert tops == {"orchestrator", "workers", "fortran_gauntlet_data"}
+    assert tops == {"orchestrator", "gauntlet_workers", "fortran_gauntlet_data"}
     return built
 
 

@@ -16,11 +16,11 @@ from statistics import median
 import click
 
 from benchmarks.speed import rig
-from workers.contract import Limits
-from workers.languages.gfortran import find_recipe
-from workers.sandbox.backend import Kind
-from workers.sandbox.choice import SandboxChoice, open_backend
-from workers.sandbox.session import Sandbox
+from gauntlet_workers.contract import Limits
+from gauntlet_workers.languages.compilers.gfortran import find_recipe
+from gauntlet_workers.sandbox.backend import SandboxKind
+from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
+from gauntlet_workers.sandbox.session import Sandbox
 
 CASES = rig.ROOT / "tests" / "cases" / "arena"
 RANKS = {
@@ -44,7 +44,9 @@ def against_hyperfine(folder: Path) -> bool:
     source, field, binary = CASES / "trial_division.f90", folder / "field", folder / "main"
     field.mkdir()
     shutil.copy(source, field)
-    with closing(Sandbox(open_backend(SandboxChoice(kind=Kind.DOCKER), print), Limits(), "benchmark")) as sandbox:
+    with closing(
+        Sandbox(open_backend(SandboxChoice(kind=SandboxKind.DOCKER), print), Limits(), "benchmark")
+    ) as sandbox:
         find_recipe(sandbox, ("-O2",)).build(sandbox, source.read_text(), 60)
         binary.write_bytes(sandbox.save())
     binary.chmod(0o755)

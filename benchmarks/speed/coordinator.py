@@ -17,12 +17,12 @@ import click
 import redis
 
 from benchmarks.speed import rig
-from workers.cluster.board import Advert, Board, Caps
-from workers.cluster.broker import Broker
-from workers.cluster.service import Service
-from workers.cluster.worker import serve
-from workers.contract import Job, Result, Tests, Toolchain, Verdict
-from workers.judge import Judge, judge_version
+from gauntlet_workers.cluster.broker import Broker
+from gauntlet_workers.cluster.service import Service
+from gauntlet_workers.cluster.state import Caps, ClusterState, Heartbeat
+from gauntlet_workers.cluster.worker import serve
+from gauntlet_workers.contract import Job, Result, Tests, Toolchain, Verdict
+from gauntlet_workers.judging.judge import Judge, judge_version
 
 TASKS = 100
 _FILLER = "  ! a line that brings the program to the size of a real one\n" * 16
@@ -47,10 +47,10 @@ class Cost(NamedTuple):
 
 def instant_worker() -> None:
     broker = Broker(os.environ["ORCHESTRATOR_BROKER"])
-    board = Board(broker.connect())
+    cluster = ClusterState(broker.connect())
     toolchain = Toolchain(judge=judge_version(), sandbox="none", machine="", libc="", compiler="none", python="")
-    advert = Advert(name=f"instant-{os.getpid()}", toolchain=toolchain, caps=Caps(), slots=16)
-    serve(broker, board, Service(cast("Judge", InstantJudge()), board, advert))
+    heartbeat = Heartbeat(name=f"instant-{os.getpid()}", toolchain=toolchain, caps=Caps(), slots=16)
+    serve(broker, cluster, Service(cast("Judge", InstantJudge()), cluster, heartbeat))
 
 
 def measure(folder: Path, url: str, jobs: int) -> Cost:

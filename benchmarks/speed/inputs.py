@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.speed import rig
+from gauntlet_workers.contract import Language
 from orchestrator.extraction import Strategy, extract
-from orchestrator.spec import Options
-from orchestrator.submission import from_files
-from workers.contract import Language
+from orchestrator.records.spec import Options
+from orchestrator.submissions.submission import from_files
 
 
 def loading(folder: Path, count: int) -> Callable[[], object]:

@@ -21,14 +21,14 @@ from statistics import fmean
 import click
 from playwright.sync_api import sync_playwright
 
-from orchestrator.samples import Form, Sample
-from orchestrator.spec import Options, RunSpec, SuiteUse
-from orchestrator.store.records import Planned, State
+from gauntlet_workers.contract import Case, Result, Verdict
+from gauntlet_workers.grading.reasons import REASONS
+from gauntlet_workers.host.resources import data_path
+from orchestrator.records.runs import Planned, State
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Options, RunSpec, SuiteUse
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite, Task
-from workers.contract import Case, Result, Verdict
-from workers.diagnosis import REASONS
-from workers.resources import data_path
 
 MODELS, TASKS, SAMPLES = 10, 164, 20
 _FAILURES = (Verdict.COMPILE_ERROR, Verdict.RUNTIME_ERROR, Verdict.WRONG_OUTPUT)

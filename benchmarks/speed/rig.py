@@ -13,8 +13,8 @@ from pathlib import Path
 import docker
 import redis
 
-from workers.cluster.board import Board
-from workers.sandbox.engine import default_base
+from gauntlet_workers.cluster.state import ClusterState
+from gauntlet_workers.sandbox.backends.engine import default_base
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [str(Path(sys.executable).with_name("orchestrator"))]
@@ -65,13 +65,13 @@ def broker() -> Iterator[str]:
 @contextmanager
 def workers(url: str, command: Sequence[str], count: int = 1) -> Iterator[None]:
     """So many processes of `command`, once each has announced itself."""
-    board = Board(redis.Redis.from_url(url))
-    while _count(board) != 0:
+    cluster = ClusterState(redis.Redis.from_url(url))
+    while _count(cluster) != 0:
         time.sleep(0.1)
     environment, quiet = {**os.environ, "ORCHESTRATOR_BROKER": url}, subprocess.DEVNULL
     started = [subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet) for _ in range(count)]
     try:
-        while _count(board) != count:
+        while _count(cluster) != count:
             if any(process.poll() is not None for process in started):
                 sys.exit(f"`{' '.join(command)}` ended before it served. Run it by hand to see why.")
             time.sleep(0.1)
@@ -83,9 +83,9 @@ def workers(url: str, command: Sequence[str], count: int = 1) -> Iterator[None]:
             process.wait()
 
 
-def _count(board: Board) -> int | None:
+def _count(cluster: ClusterState) -> int | None:
     with suppress(redis.ConnectionError):
-        return len(board.workers()[0])
+        return len(cluster.workers()[0])
     return None
 
 

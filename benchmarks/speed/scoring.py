@@ -24,10 +24,10 @@ from statistics import median
 import click
 
 from benchmarks.speed import rig
+from gauntlet_workers.contract import Case, Scoring
+from gauntlet_workers.grading.compare import matches
+from gauntlet_workers.languages.compilers.gfortran import Steps, direct_steps
 from orchestrator.suites.files import load_file
-from workers.compare import matches
-from workers.contract import Case, Scoring
-from workers.languages.gfortran import Steps, direct_steps
 
 _RESPONSES_SHA256 = "ac8bf37af8fa8fefc369a421270f502f8ac8004a692c01f850ebfb78b33c8f78"
 _PLAIN = [["gfortran", "-o", "main", "main.f90"]]

@@ -27,7 +27,7 @@ class Supervisor:
         self.clean = True
         self._environment: dict[str, str] = {}
         self._binary: int | None = None
-        self._talker: Command | None = None
+        self._peer: Command | None = None
         self._scratch_mode = os.stat(SCRATCH).st_mode
         self._also_writable: list[str] = []
 
@@ -97,22 +97,22 @@ class Supervisor:
                 break
         return {"outcomes": outcomes}, outputs
 
-    def say(self, request: Header, blobs: list[bytes]) -> Message:
+    def exchange(self, request: Header, blobs: list[bytes]) -> Message:
         """Send a line to a command, starting it if need be, and return its next line; or its outcome, if it ends."""
-        if self._talker is None:
+        if self._peer is None:
             self._drop_binary()  # or it would count towards this program's memory
-            self._talker = self._start(request["argv"], request["limits"])
-        self._talker.feed(blobs[0], until_line=True)
-        if self._talker.over:
-            return self.hang_up(request, blobs)
-        line = self._talker.stdout.partition(b"\n")[0]
-        self._talker.stdout.clear()
+            self._peer = self._start(request["argv"], request["limits"])
+        self._peer.feed(blobs[0], until_line=True)
+        if self._peer.over:
+            return self.stop(request, blobs)
+        line = self._peer.stdout.partition(b"\n")[0]
+        self._peer.stdout.clear()
         return {"outcomes": []}, [bytes(line)]
 
-    def hang_up(self, request: Header, blobs: list[bytes]) -> Message:
-        talker, self._talker = self._talker, None
-        assert talker is not None
-        outcome, printed = self._finish(talker)
+    def stop(self, request: Header, blobs: list[bytes]) -> Message:
+        peer, self._peer = self._peer, None
+        assert peer is not None
+        outcome, printed = self._finish(peer)
         self._wipe()
         return {"outcomes": [outcome]}, printed
 

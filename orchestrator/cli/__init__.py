@@ -6,9 +6,9 @@ import sys
 
 import click
 
+from gauntlet_workers import __version__
+from gauntlet_workers.errors import GauntletError, InputError
 from orchestrator.cli import machines, results, scoring, suites
-from workers import __version__
-from workers.errors import GauntletError, InputError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

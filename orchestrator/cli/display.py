@@ -15,10 +15,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from gauntlet_workers.errors import InputError
+from orchestrator.records.runs import Progress
 from orchestrator.reports.text import printable
-from orchestrator.store.records import Progress
-from orchestrator.watching import Watcher
-from workers.errors import InputError
+from orchestrator.runs.progress import Watcher
 
 _LOG_SECONDS = 10
 

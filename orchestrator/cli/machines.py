@@ -20,12 +20,12 @@ def worker(max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, 
 
     SIGTERM or Ctrl-C lets the jobs in hand finish first.
     """
+    from gauntlet_workers.cluster.broker import Broker
+    from gauntlet_workers.cluster.state import Caps
+    from gauntlet_workers.cluster.worker import run_worker
+    from gauntlet_workers.host.cores import usable_cores
+    from gauntlet_workers.sandbox.choice import open_backend
     from orchestrator.cli.display import notify
-    from workers.cluster.board import Caps
-    from workers.cluster.broker import Broker
-    from workers.cluster.worker import run_worker
-    from workers.cores import usable_cores
-    from workers.sandbox.choice import open_backend
 
     placement = options.to_placement(values)
     broker = Broker(_required(placement.broker))
@@ -41,8 +41,8 @@ def worker(max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, 
 @click.option("--port", type=click.IntRange(1, 65535), default=5555, show_default=True)
 def flower(broker: str | None, address: str, port: int) -> None:
     """Serve Flower, to watch the workers in a browser. FLOWER_BASIC_AUTH holds its login, as USER:PASSWORD."""
-    from workers.cluster.broker import Broker
-    from workers.cluster.flower import run_flower
+    from gauntlet_workers.cluster.broker import Broker
+    from gauntlet_workers.cluster.flower import run_flower
 
     run_flower(Broker(_required(broker)), address, port)
 
@@ -51,8 +51,8 @@ def flower(broker: str | None, address: str, port: int) -> None:
 @options.placement
 def doctor(**values: Any) -> None:
     """Check the store, the engine, the image, the broker and its workers, and prove that each limit bites."""
+    from orchestrator.checks.doctor import Grade, examine
     from orchestrator.cli.display import notify
-    from orchestrator.doctor import Grade, examine
     from orchestrator.reports.text import printable
 
     failed = False

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from orchestrator.spec import Options, Placement
+    from orchestrator.records.spec import Options, Placement
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _SECONDS = click.FloatRange(0, 1e6, min_open=True)
@@ -83,16 +83,16 @@ output = click.option("--output", "-o", type=click.Path(dir_okay=False), help="W
 
 
 def to_placement(values: dict[str, Any]) -> "Placement":
-    from orchestrator.spec import Placement
-    from workers.sandbox.choice import SandboxChoice
+    from gauntlet_workers.sandbox.choice import SandboxChoice
+    from orchestrator.records.spec import Placement
 
     choice = SandboxChoice(kind=values["sandbox"], base_image=values["base_image"], runtime=values["runtime"])
     return Placement(broker=values["broker"] or None, jobs=values["jobs"], sandbox=choice)
 
 
 def to_options(values: dict[str, Any]) -> "Options":
-    from orchestrator import inputs
-    from orchestrator.spec import Options, parse_strategies
+    from orchestrator.files import inputs
+    from orchestrator.records.spec import Options, parse_strategies
 
     given = {name: value for name, value in values.items() if name in Options.model_fields and value is not None}
     for name, parse in (("flags", shlex.split), ("extract", parse_strategies)):

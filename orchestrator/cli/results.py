@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     from rich.console import Console
 
+    from orchestrator.records.runs import Run
     from orchestrator.store.reader import Reader
-    from orchestrator.store.records import Run
 
 _run = click.argument("which", metavar="RUN", default="latest")
 _ENDINGS = {".json": "json", ".md": "markdown", ".csv": "csv", ".html": "html"}
@@ -26,7 +26,7 @@ _ENDINGS = {".json": "json", ".md": "markdown", ".csv": "csv", ".html": "html"}
 def runs(as_json: bool) -> None:
     """List the stored runs, the newest first."""
     from orchestrator.cli.display import notify, print_json, print_table
-    from orchestrator.status import status_of
+    from orchestrator.runs.status import status_of
     from orchestrator.store.reader import Reader
 
     with Reader() as store:
@@ -59,7 +59,7 @@ def status(which: str, as_json: bool) -> None:
     """Show a run's progress, rate, time left and workers."""
     from orchestrator.cli.display import counts, print_json, verdicts
     from orchestrator.reports.text import printable
-    from orchestrator.status import status_of
+    from orchestrator.runs.status import status_of
     from orchestrator.store.reader import Reader
 
     with Reader() as store:
@@ -101,7 +101,7 @@ def report(which: str, form: str | None, output: str | None) -> None:
 def show(which: str, task: str, model: str | None, sample: int | None) -> None:
     """Show one task's replies, programs, diagnostics and failing tests."""
     from orchestrator.cli.display import console
-    from orchestrator.reports.show import print_task
+    from orchestrator.reports.render.show import print_task
     from orchestrator.store.reader import Reader
 
     with Reader() as store:
@@ -116,7 +116,8 @@ def show(which: str, task: str, model: str | None, sample: int | None) -> None:
 def compare(which: tuple[str, ...], form: str, as_json: bool, output: str | None) -> None:
     """Set models or runs side by side, on their common tasks."""
     from orchestrator.cli.display import write_output
-    from orchestrator.reports.compare import comparison, print_comparison, render_comparison
+    from orchestrator.reports.comparison import comparison
+    from orchestrator.reports.render.comparison import print_comparison, render_comparison
     from orchestrator.store.reader import Reader
 
     with Reader() as store:
@@ -134,7 +135,7 @@ def compare(which: tuple[str, ...], form: str, as_json: bool, output: str | None
 def export(which: str, replies: bool, output: str | None) -> None:
     """Print one JSON line for each sample and extraction."""
     from orchestrator.cli.display import write_output
-    from orchestrator.reports.export import export_lines, reply_lines
+    from orchestrator.reports.render.export import export_lines, reply_lines
     from orchestrator.store.reader import Reader
 
     with Reader() as store:
@@ -146,11 +147,11 @@ def print_run(store: "Reader", run: "Run", form: str, output: str | None = None)
     from orchestrator.cli.display import write_output
 
     if form == "table":
-        from orchestrator.reports.terminal import print_report
+        from orchestrator.reports.render.terminal import print_report
 
         _print_tables(lambda console: print_report(console, store, run), output)
     else:
-        from orchestrator.reports.formats import render
+        from orchestrator.reports.render.formats import render
 
         write_output(output, [render(store, run, form)])
 

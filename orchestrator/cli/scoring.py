@@ -12,9 +12,9 @@ import click
 from orchestrator.cli import options
 
 if TYPE_CHECKING:
-    from orchestrator.store.records import Run
+    from orchestrator.records.runs import Run
     from orchestrator.store.writer import Store
-    from orchestrator.submission import Submission
+    from orchestrator.submissions.submission import Submission
 
 _detailed = click.option(
     "--output", "-o", type=click.Path(dir_okay=False), help="Also write Fortran HumanEval's detailed results file."
@@ -42,14 +42,14 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 
     A file may be gzipped, or - for standard input. The same command again runs only what is missing.
     """
-    from orchestrator import inputs
     from orchestrator.cli.display import check_output
-    from orchestrator.submission import from_files
+    from orchestrator.files import inputs
+    from orchestrator.submissions.submission import from_files
 
     check_output(values["output"], [*files, Path(suite or "-")])
     chosen = options.to_options(values)
     if (len(files) == 1 and suite is None and files[0] == inputs.STDIN) or inputs.suffix(files[0]) in (".yaml", ".yml"):
-        from orchestrator.sweep import from_sweep
+        from orchestrator.submissions.sweep import from_sweep
 
         if len(files) > 1 or suite is not None:
             raise click.UsageError("a sweep file comes alone, and names its own suites. Responses come before a suite.")
@@ -90,7 +90,7 @@ def arena(
 
     CONFIG defaults to config.yaml, if there is one. With no model and no programs, the shipped examples race.
     """
-    from orchestrator.arena.field import from_arena, load_config
+    from orchestrator.submissions.arena.entrants import from_arena, load_config
 
     if config is None and Path("config.yaml").is_file():
         config = Path("config.yaml")
@@ -109,14 +109,14 @@ def resume(which: str, **values: Any) -> None:
 
     RUN is an id, a name or `latest`. Without options it goes on where it ran before.
     """
-    from orchestrator import runs
     from orchestrator.cli.display import check_output, watching
+    from orchestrator.runs import lifecycle
     from orchestrator.store.writer import Store
 
     check_output(values["output"])
     with Store() as store:
         with watching() as watcher:
-            run = runs.resume(store, store.run(which), options.to_placement(values), watcher)
+            run = lifecycle.resume(store, store.run(which), options.to_placement(values), watcher)
         _conclude(store, run, values)
 
 
@@ -125,19 +125,19 @@ def resume(which: str, **values: Any) -> None:
 @options.broker
 def cancel(which: str, broker: str | None) -> None:
     """Stop a run, and keep its results."""
-    from orchestrator import runs
     from orchestrator.cli.display import notify
+    from orchestrator.runs import lifecycle
+    from orchestrator.runs.progress import Watcher
     from orchestrator.store.writer import Store
-    from orchestrator.watching import Watcher
 
     with Store() as store:
-        run = runs.cancel(store, store.run(which), broker, Watcher(notify))
+        run = lifecycle.cancel(store, store.run(which), broker, Watcher(notify))
     click.echo(f"Run {run.id} is {run.state}.")
 
 
 def _carry_out(submission: "Submission", values: dict[str, Any]) -> None:
-    from orchestrator import runs
     from orchestrator.cli.display import watching
+    from orchestrator.runs import lifecycle
     from orchestrator.store.writer import Store
 
     with Store() as store:
@@ -145,13 +145,13 @@ def _carry_out(submission: "Submission", values: dict[str, Any]) -> None:
             _print_estimate(store, submission, values["as_json"])
             return
         with watching() as watcher:
-            run = runs.submit(store, submission, values["name"], options.to_placement(values), watcher)
+            run = lifecycle.submit(store, submission, values["name"], options.to_placement(values), watcher)
         _conclude(store, run, values)
 
 
 def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> None:
     from orchestrator.cli.display import notify, print_json, print_table
-    from orchestrator.estimate import estimate
+    from orchestrator.runs.estimate import estimate
 
     for notice in submission.notices:
         notify(notice)
@@ -169,11 +169,11 @@ def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> 
 def _conclude(store: "Store", run: "Run", values: dict[str, Any]) -> None:
     from orchestrator.cli.display import notify, write_output
     from orchestrator.cli.results import print_run
-    from orchestrator.store.records import State
+    from orchestrator.records.runs import State
 
     print_run(store, run, "json" if values["as_json"] else "table")
     if values.get("output"):
-        from orchestrator.reports.export import upstream_document
+        from orchestrator.reports.render.export import upstream_document
 
         write_output(values["output"], [json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False), "\n"])
     if run.state is not State.COMPLETE:

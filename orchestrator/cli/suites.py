@@ -42,11 +42,11 @@ def fetch(name: str, origin: Path | None) -> None:
 def check(name: str, as_json: bool, **values: Any) -> None:
     """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, and tasks that a
     constant or an echo passes. The exit status is 1 if there is a fault."""
+    from orchestrator.checks.lint import Flaw
+    from orchestrator.checks.suite import check_suite
     from orchestrator.cli.display import print_json, watching
     from orchestrator.reports.text import printable
     from orchestrator.suites.catalog import load_suite
-    from orchestrator.suites.check import check_suite
-    from orchestrator.suites.lint import Flaw
 
     suite = load_suite(name)
     with watching() as watcher:

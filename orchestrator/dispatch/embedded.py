@@ -5,14 +5,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from orchestrator.dispatch.dispatcher import Order
-from orchestrator.spec import Placement
+from gauntlet_workers.contract import Result, Toolchain
+from gauntlet_workers.host.cores import usable_cores
+from gauntlet_workers.host.lock import HostBusyError
+from gauntlet_workers.judging.judge import Judge, judge_version
+from gauntlet_workers.sandbox.choice import open_backend
+from orchestrator.dispatch.session import JobRequest
+from orchestrator.records.spec import Placement
 from orchestrator.store.writer import Store
-from workers.contract import Result, Toolchain
-from workers.cores import usable_cores
-from workers.hostlock import HostBusyError
-from workers.judge import Judge, judge_version
-from workers.sandbox.choice import open_backend
 
 
 class EmbeddedDispatcher:
@@ -50,7 +50,7 @@ class EmbeddedDispatcher:
     def room(self) -> int:
         return 8 * self._slots - self._held  # enough that no slot idles while the store is written
 
-    def send(self, order: Order) -> None:
+    def send(self, order: JobRequest) -> None:
         self._held += 1
         self._threads.submit(self._work, order)
 
@@ -75,7 +75,7 @@ class EmbeddedDispatcher:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._judge.close()
 
-    def _work(self, order: Order) -> None:
+    def _work(self, order: JobRequest) -> None:
         while not self._closed.is_set() and self._fault is None:
             try:
                 result = self._judge.judge(order.job, order.tests, self._run)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workers.contract import Language
+from gauntlet_workers.contract import Language
 
 TAGS = {
     Language.FORTRAN: frozenset(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from orchestrator.extraction.blocks import Block, joined
-from orchestrator.extraction.fortran_units import Kind, Unit, units
+from orchestrator.extraction.fortran_units import Unit, UnitKind, units
 
 _LEAD_IN = re.compile(r"\A\s*+[A-Z][a-z][^!:]*+: ++(?=(?i:program|module) \w++\s*+$)")  # Here it is: program main
 
@@ -15,17 +15,17 @@ def program(blocks: list[Block], prefix: str) -> str:
     """The source file that the blocks hand in, or nothing."""
     blocks = [b if b.fenced else replace(b, lines=[_LEAD_IN.sub("", line) for line in b.lines]) for b in blocks]
     found = [unit for block in blocks for unit in units(block)]
-    if prefix and found and not any(unit.kind is Kind.PROGRAM for unit in found):
+    if prefix and found and not any(unit.kind is UnitKind.PROGRAM for unit in found):
         rest = joined(blocks).lines or found[0].block.lines
         found = units(Block([*prefix.splitlines(), *rest], fenced=True))
     main = _main(found)
-    if main is None or not main.closed or main.kind is Kind.LOOSE:
+    if main is None or not main.closed or main.kind is UnitKind.LOOSE:
         told = units(joined(blocks))
         whole = _main(told)
-        if whole and whole.closed and whole.kind is Kind.PROGRAM:
+        if whole and whole.closed and whole.kind is UnitKind.PROGRAM:
             found, main = told, whole
     if main is None:
-        return _text(_lines([unit for unit in found if unit.kind is not Kind.LOOSE]) or _unrecognised(blocks))
+        return _text(_lines([unit for unit in found if unit.kind is not UnitKind.LOOSE]) or _unrecognised(blocks))
     return _text(_lines(_in_order(main, found)))
 
 
@@ -46,26 +46,26 @@ def _standing(unit: Unit) -> tuple[bool, ...]:
 def _main(found: list[Unit]) -> Unit | None:
     """The last of the best. One that reads no input, where another does, is a demonstration."""
     readers = {unit.name for unit in found if unit.name and "read" in unit.words}
-    headed = any(unit.kind is not Kind.LOOSE for unit in found)
+    headed = any(unit.kind is not UnitKind.LOOSE for unit in found)
 
     def merit(unit: Unit) -> tuple[bool, ...]:
         closed, whole, ours, meant = _standing(unit)
         reads = "read" in unit.words or not readers.isdisjoint(unit.words)
-        return closed, ours, reads, unit.kind is Kind.PROGRAM, whole, meant
+        return closed, ours, reads, unit.kind is UnitKind.PROGRAM, whole, meant
 
     def is_main(unit: Unit) -> bool:
-        if unit.kind is not Kind.LOOSE:
-            return unit.kind is Kind.PROGRAM
+        if unit.kind is not UnitKind.LOOSE:
+            return unit.kind is UnitKind.PROGRAM
         more_than_a_remark = unit.block.fenced or unit.stop - unit.start > 1
         return unit.closed or (not headed and not unit.block.foreign and more_than_a_remark)
 
     # Code that runs on after an `end program` is that program's fault, and not a better program.
-    overruns = {unit for before, unit in pairwise(found) if before.kind is Kind.PROGRAM and _runs_on(before, unit)}
+    overruns = {unit for before, unit in pairwise(found) if before.kind is UnitKind.PROGRAM and _runs_on(before, unit)}
     return max((unit for unit in reversed(found) if is_main(unit) and unit not in overruns), key=merit, default=None)
 
 
 def _runs_on(before: Unit, unit: Unit) -> bool:
-    return unit.kind is Kind.LOOSE and unit.attached and unit.block is before.block
+    return unit.kind is UnitKind.LOOSE and unit.attached and unit.block is before.block
 
 
 def _in_order(main: Unit, found: list[Unit]) -> list[Unit]:
@@ -74,8 +74,8 @@ def _in_order(main: Unit, found: list[Unit]) -> list[Unit]:
     latest = _latest(found, set(beside), main)
     own = list(dict.fromkeys(latest.get(unit.name, unit) for unit in beside))
     others = _needed(own, latest)
-    modules = [unit for unit in others if unit.kind is Kind.MODULE]
-    return [*modules, *own, *(unit for unit in others if unit.kind is not Kind.MODULE)]
+    modules = [unit for unit in others if unit.kind is UnitKind.MODULE]
+    return [*modules, *own, *(unit for unit in others if unit.kind is not UnitKind.MODULE)]
 
 
 def _latest(found: list[Unit], beside: set[Unit], main: Unit) -> dict[str, Unit]:
@@ -83,7 +83,7 @@ def _latest(found: list[Unit], beside: set[Unit], main: Unit) -> dict[str, Unit]
 
     A later one corrects an earlier one, unless it is worse, quotes only a part, or goes with another main program.
     """
-    rivals = {id(unit.block) for unit in found if unit.kind is Kind.PROGRAM and unit is not main}
+    rivals = {id(unit.block) for unit in found if unit.kind is UnitKind.PROGRAM and unit is not main}
     latest: dict[str, Unit] = {}
     for unit in found:
         known = latest.get(unit.name, unit)
@@ -100,7 +100,7 @@ def _beside(main: Unit, found: list[Unit]) -> list[Unit]:
     first = last = at
 
     def belongs(unit: Unit) -> bool:
-        return unit.block is main.block and unit.kind is not Kind.PROGRAM
+        return unit.block is main.block and unit.kind is not UnitKind.PROGRAM
 
     while first and found[first].attached and belongs(found[first - 1]):
         first -= 1
@@ -131,7 +131,7 @@ def _needed(own: list[Unit], latest: dict[str, Unit]) -> list[Unit]:
             stack.append((unit, True))
             stack += [(latest[word], False) for word in sorted(unit.words, reverse=True) if word in latest]
     # An explanation often quotes a contained procedure on its own.
-    return [unit for unit in order if unit.kind is Kind.MODULE or unit.name not in contained]
+    return [unit for unit in order if unit.kind is UnitKind.MODULE or unit.name not in contained]
 
 
 def _lines(chosen: list[Unit]) -> list[str]:

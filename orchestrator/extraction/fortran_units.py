@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from enum import Enum, auto
 from functools import cached_property
 
+from gauntlet_workers.grading import lexer
 from orchestrator.extraction.blocks import Block
 
-_STRING_OR_COMMENT = re.compile(r"""'[^']*+'|"[^"]*+"|!.*""")
 _WORD = re.compile(r"[a-z]\w*+")
 _GROUP = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _TYPE = r"(?:integer|real|logical|character|complex|double ?precision|double ?complex|type|class)"
@@ -41,19 +41,19 @@ _ACCESS = re.compile(r"(?:private|public|import)\b")
 _HEAD = 400  # of a statement: enough to tell its kind
 
 
-class Kind(Enum):
+class UnitKind(Enum):
     PROGRAM = auto()
     MODULE = auto()
     PROCEDURE = auto()
     LOOSE = auto()  # statements under no heading: a main program needs none, but a quoted snippet has none either
 
 
-_ENDS = {"program": Kind.PROGRAM, "module": Kind.MODULE, "submodule": Kind.MODULE}
+_ENDS = {"program": UnitKind.PROGRAM, "module": UnitKind.MODULE, "submodule": UnitKind.MODULE}
 
 
 @dataclass(eq=False)
 class Unit:
-    kind: Kind
+    kind: UnitKind
     name: str
     block: Block
     start: int
@@ -73,37 +73,13 @@ class Unit:
         return any(_OMISSION.match(line[:_HEAD]) for line in self.lines)
 
 
-@dataclass(frozen=True)
-class _Statement:
-    text: str  # lower case and single blanks, without strings or comment
-    start: int  # its first line, or that of the comments above it
-    stop: int
-
-
 def units(block: Block) -> list[Unit]:
     """The outermost units of a block, with the comments above each."""
     scanner = _Scanner(block)
-    statements = _statements(block.lines)
+    statements = lexer.statements(block.lines)
     for at, statement in enumerate(statements, 1):
         scanner.read(statement, statements[at].text[:_HEAD] if at < len(statements) else "")
     return scanner.found
-
-
-def _statements(lines: list[str]) -> list[_Statement]:
-    found: list[_Statement] = []
-    parts: list[str] = []
-    start = 0
-    for stop, line in enumerate(lines, 1):
-        text = _STRING_OR_COMMENT.sub(lambda token: "" if token[0][0] == "!" else '""', line).strip()
-        if text:
-            parts.append(text.strip("&"))
-        if parts and (stop == len(lines) or (text and not text.endswith("&"))):
-            for part in " ".join(" ".join(parts).lower().split()).split(";"):
-                if part.strip():
-                    found.append(_Statement(part.strip(), start, stop))
-                    start = stop - 1
-            parts, start = [], stop
-    return found
 
 
 def _misspelt_heading(text: str) -> bool:
@@ -121,9 +97,9 @@ class _Scanner:
         self.depth = 0  # of procedures inside the open unit
         self.interfaces = 0
         self.contains = False
-        self.prose: _Statement | None = None  # the statement before, if it belongs to no unit
+        self.prose: lexer.Statement | None = None  # the statement before, if it belongs to no unit
 
-    def read(self, statement: _Statement, following: str) -> None:
+    def read(self, statement: lexer.Statement, following: str) -> None:
         if self._place(statement, statement.text[:_HEAD], following):
             self.prose = None
             self.found[-1].stop = statement.stop
@@ -131,7 +107,7 @@ class _Scanner:
         else:
             self.open, self.prose = False, statement
 
-    def _place(self, statement: _Statement, text: str, following: str) -> bool:
+    def _place(self, statement: lexer.Statement, text: str, following: str) -> bool:
         """Opens or closes a unit as the statement asks, and says whether it is code."""
         # `Program output` and `Module overview` are headings, unless code follows them.
         code_follows = bool(_STATEMENT.match(following) or _ACCESS.match(following))
@@ -139,51 +115,51 @@ class _Scanner:
         if end := _END.match(text):
             return self._end(statement, end[1])
         if _PROGRAM.match(text) and (code_follows or (credible and text.count(" ") == 1)):
-            self._begin(Kind.PROGRAM, "", statement.start)
+            self._begin(UnitKind.PROGRAM, "", statement.start)
         elif (module := _MODULE.match(text)) and (code_follows or credible):
-            self._begin(Kind.MODULE, module[1] or module[3], statement.start)
+            self._begin(UnitKind.MODULE, module[1] or module[3], statement.start)
             self.found[-1].parent = module[2] or ""
         elif (procedure := _PROCEDURE.match(text)) and (code_follows or credible or self.open):
             self._procedure(procedure[1] or procedure[2] or "", statement)
         elif _STATEMENT.match(text) and (credible or self.open):
             self._statement(text, statement)
         else:
-            return self.open and (credible or self.found[-1].kind is not Kind.LOOSE)
+            return self.open and (credible or self.found[-1].kind is not UnitKind.LOOSE)
         return True
 
-    def _reads_as_english(self, statement: _Statement) -> bool:
+    def _reads_as_english(self, statement: lexer.Statement) -> bool:
         return _SENTENCE.match(self.block.lines[statement.stop - 1][:_HEAD].partition("!")[0] or "!") is not None
 
-    def _begin(self, kind: Kind, name: str, start: int) -> None:
+    def _begin(self, kind: UnitKind, name: str, start: int) -> None:
         self.found.append(Unit(kind, name, self.block, start, attached=self.prose is None))
         self.open, self.depth, self.interfaces, self.contains = True, 0, 0, False
 
-    def _statement(self, text: str, statement: _Statement) -> None:
+    def _statement(self, text: str, statement: lexer.Statement) -> None:
         if not self.open:
             # Without its misspelt heading, a program might compile.
             heading = self.prose if self.prose and _misspelt_heading(self.prose.text) else statement
-            self._begin(Kind.LOOSE, "", heading.start)
+            self._begin(UnitKind.LOOSE, "", heading.start)
         self.contains |= text == "contains"
         self.interfaces += bool(re.match(r"(?:abstract )?interface\b(?! ?[=(])", text))
         self.interfaces -= bool(self.interfaces and re.match("end ?interface", text))
 
-    def _procedure(self, name: str, statement: _Statement) -> None:
-        if self.open and (self.found[-1].kind is not Kind.LOOSE or self.contains or self.interfaces):
+    def _procedure(self, name: str, statement: lexer.Statement) -> None:
+        if self.open and (self.found[-1].kind is not UnitKind.LOOSE or self.contains or self.interfaces):
             self.depth += 1
             if not self.interfaces:
                 self.found[-1].inner.add(name)
         else:
-            self._begin(Kind.PROCEDURE, name, statement.start)
+            self._begin(UnitKind.PROCEDURE, name, statement.start)
 
-    def _end(self, statement: _Statement, word: str | None) -> bool:
-        kind = _ENDS.get(word, Kind.PROCEDURE) if word else None
+    def _end(self, statement: lexer.Statement, word: str | None) -> bool:
+        kind = _ENDS.get(word, UnitKind.PROCEDURE) if word else None
         if not self.open:
             if self.prose or not self.found:
                 return False
-            self._begin(Kind.LOOSE, "", statement.start)  # one `end` too many
+            self._begin(UnitKind.LOOSE, "", statement.start)  # one `end` too many
             self.open = False
-        elif self.depth and kind in (None, Kind.PROCEDURE):
+        elif self.depth and kind in (None, UnitKind.PROCEDURE):
             self.depth -= 1
-        elif kind is not Kind.PROCEDURE or self.found[-1].kind is Kind.PROCEDURE:
+        elif kind is not UnitKind.PROCEDURE or self.found[-1].kind is UnitKind.PROCEDURE:
             self.found[-1].closed, self.open = True, False
         return True

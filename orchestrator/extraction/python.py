@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from orchestrator.extraction.blocks import Block, indent, joined
 from orchestrator.extraction.python_needs import calls, with_needs
-from orchestrator.extraction.python_statements import Kind, Statement, logical_lines, statements
+from orchestrator.extraction.python_statements import Statement, StatementKind, logical_lines, statements
 
 _FUTURE = "from __future__"
 
@@ -13,7 +13,7 @@ _FUTURE = "from __future__"
 def program(blocks: list[Block], prefix: str, entry_point: str | None) -> str:
     """A module that stands alone, or nothing."""
     prompt = statements(Block(prefix.split("\n"), fenced=True))
-    asked = prompt.pop() if prompt and prompt[-1].kind is Kind.DEFINITION else None
+    asked = prompt.pop() if prompt and prompt[-1].kind is StatementKind.DEFINITION else None
     name = entry_point or (min(asked.binds) if asked else "")
     found = _reading(blocks, asked, name)
     entry = _entry(found, name)
@@ -51,8 +51,8 @@ def _reading(blocks: list[Block], asked: Statement | None, name: str) -> list[St
 def _entry(found: list[Statement], name: str) -> Statement | None:
     """The last of the best definitions of the entry point."""
     binding = [statement for statement in found if name in statement.binds]
-    defined = [statement for statement in binding if statement.kind is Kind.DEFINITION]
-    assigned = [s for s in binding if s.kind is Kind.ASSIGNMENT and name not in calls(s)]
+    defined = [statement for statement in binding if statement.kind is StatementKind.DEFINITION]
+    assigned = [s for s in binding if s.kind is StatementKind.ASSIGNMENT and name not in calls(s)]
     return max(reversed(defined or assigned), key=lambda statement: statement.standing, default=None)
 
 
@@ -61,14 +61,16 @@ def _body(blocks: list[Block], found: list[Statement]) -> Block | None:
     bodies = {
         id(s.block): s.block
         for s in found
-        if s.returns and not s.block.foreign and (s.kind is not Kind.DEFINITION or s.ragged)
+        if s.returns and not s.block.foreign and (s.kind is not StatementKind.DEFINITION or s.ragged)
     }
     if bodies:
         # An explanation may quote the last line on its own.
         return max(
             reversed(bodies.values()), key=lambda b: (not b.aside, len("\n".join(b.lines).strip().split("\n")) > 1)
         )
-    continues = found and found[0].block is blocks[0] and found[0].margin > 1 and found[0].kind is not Kind.DEFINITION
+    continues = (
+        found and found[0].block is blocks[0] and found[0].margin > 1 and found[0].kind is not StatementKind.DEFINITION
+    )
     return blocks[0] if continues else None
 
 
@@ -99,6 +101,6 @@ def _indented(block: Block, margin: int) -> list[str]:
 def _without_entry(found: list[Statement]) -> list[Statement]:
     """The code of a reply that never defines the entry point, so that it fails for that reason."""
     code = [statement for statement in found if not statement.block.foreign]
-    if any(statement.kind is Kind.DEFINITION for statement in code):
+    if any(statement.kind is StatementKind.DEFINITION for statement in code):
         return [statement for statement in code if statement.declares]
     return [statement for statement in code if statement.block.fenced]

@@ -4,7 +4,7 @@ import builtins
 import re
 from collections import defaultdict
 
-from orchestrator.extraction.python_statements import Kind, Statement
+from orchestrator.extraction.python_statements import Statement, StatementKind
 
 _SHOWS = frozenset({"print", "input", "exit", "quit", "__name__", "doctest", "unittest", "pytest"})
 _CHECKS = re.compile(r"assert\b|.*\bsys\.(?:stdin|argv|exit)\b")
@@ -31,7 +31,7 @@ def with_needs(entry: Statement, found: list[Statement], name: str) -> list[Stat
         s for s in found[at + 1 : at + 2] if s.block is entry.block and s.block.fenced and s.head.startswith("return")
     )
     # A helper beside another version of the entry point is no correction of the one beside ours.
-    rivals = {id(s.block) for s in found if name in s.binds and s.kind is Kind.DEFINITION} - {id(entry.block)}
+    rivals = {id(s.block) for s in found if name in s.binds and s.kind is StatementKind.DEFINITION} - {id(entry.block)}
     ours = {bound for s in usable if s.block is entry.block and not s.stub for bound in s.binds}
     usable = [s for s in usable if name not in s.binds and (id(s.block) not in rivals or ours.isdisjoint(s.binds))]
     setters = _setters(usable, above)
@@ -59,26 +59,31 @@ def _goes_with(statement: Statement, entry: Statement, name: str, *, above: bool
         return beside and not above and _wraps(statement, name)
     if _SETTING.match(statement.head) or (above and _STAR_IMPORT.match(statement.head)):
         return True
-    return beside and above and (entry.block.fenced or statement.kind is Kind.IMPORT)
+    return beside and above and (entry.block.fenced or statement.kind is StatementKind.IMPORT)
 
 
 def _wraps(statement: Statement, name: str) -> bool:
     """As in `f = cache(f)` or `f.memo = {}`."""
     target, _, value = statement.head.partition("=")
     changes = target.startswith(f"{name}.") or name in re.findall(r"\w+", value)
-    return statement.kind is Kind.ASSIGNMENT and name in statement.binds and changes and name not in calls(statement)
+    return (
+        statement.kind is StatementKind.ASSIGNMENT
+        and name in statement.binds
+        and changes
+        and name not in calls(statement)
+    )
 
 
 def _demonstration(found: list[Statement], name: str) -> set[Statement]:
     """Statements that run the entry point, talk to a user or check results, and those that depend on them."""
     tainted, shown = {name}, set()
     for statement in found:
-        if statement.kind is Kind.DEFINITION:
+        if statement.kind is StatementKind.DEFINITION:
             if not statement.needs.isdisjoint((name, "input")):
                 tainted |= statement.binds
-        elif statement.kind is not Kind.IMPORT and not _wraps(statement, name):
+        elif statement.kind is not StatementKind.IMPORT and not _wraps(statement, name):
             talks = not _SHOWS.isdisjoint(statement.names) or any(map(_CHECKS.match, statement.code))
-            uses = statement.names - statement.binds if statement.kind is Kind.ASSIGNMENT else statement.names
+            uses = statement.names - statement.binds if statement.kind is StatementKind.ASSIGNMENT else statement.names
             if talks or not tainted.isdisjoint(uses):
                 shown.add(statement)
                 tainted |= statement.binds
@@ -94,13 +99,13 @@ def _setters(usable: list[Statement], above: set[Statement]) -> dict[str, list[S
     uncalled: dict[str, Statement] = {}
     for statement in usable:
         changed = statement.binds
-        if statement.kind is Kind.DEFINITION:
+        if statement.kind is StatementKind.DEFINITION:
             uncalled |= dict.fromkeys(changed, statement)
-        elif statement.kind is Kind.ASSIGNMENT:
+        elif statement.kind is StatementKind.ASSIGNMENT:
             variables |= changed
             if statement not in above:  # a demonstration's `list = [1, 2]` is not the `list` that the function calls
                 changed -= _BUILTINS
-        elif statement.kind is Kind.OTHER and (call := _CALL.match(statement.head)):
+        elif statement.kind is StatementKind.OTHER and (call := _CALL.match(statement.head)):
             # As in `heapify(HEAP)`, or a helper that fills a table.
             helper = uncalled.pop(call[1], statement)
             changed |= (statement.names | helper.needs) & variables
@@ -111,8 +116,8 @@ def _setters(usable: list[Statement], above: set[Statement]) -> dict[str, list[S
 
 def _that_count(setters: list[Statement], entry: Statement) -> list[Statement]:
     """Of the statements that set one name: the last good definition, or an import, or all that build its value."""
-    if definitions := [s for s in setters if s.kind is Kind.DEFINITION]:
+    if definitions := [s for s in setters if s.kind is StatementKind.DEFINITION]:
         return [max(reversed(definitions), key=lambda statement: statement.standing)]
     nearest = [s for s in setters if s.block is entry.block] or setters
-    imports = [s for s in nearest if s.kind is Kind.IMPORT]
+    imports = [s for s in nearest if s.kind is StatementKind.IMPORT]
     return imports[:1] or [s for s in nearest if s.finished and (s.block.fenced or s.block is entry.block)]

@@ -39,7 +39,7 @@ _PLACEHOLDER = re.compile(r'(?:[rR]?""|pass|\.\.\.|raise NotImplementedError.*|i
 _RESULT = re.compile(r"\b(?:return|yield)\b")
 
 
-class Kind(Enum):
+class StatementKind(Enum):
     DEFINITION = auto()
     IMPORT = auto()
     ASSIGNMENT = auto()
@@ -77,12 +77,14 @@ class Statement:
         return next((code for code in self.code if not code.startswith("@")), "")
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> StatementKind:
         if _DEFINITION.match(self.head):
-            return Kind.DEFINITION
+            return StatementKind.DEFINITION
         if _IMPORT.match(self.head):
-            return Kind.IMPORT
-        return Kind.ASSIGNMENT if self.head[-1:] != ":" and _ASSIGNMENT.match(self.head) else Kind.OTHER
+            return StatementKind.IMPORT
+        return (
+            StatementKind.ASSIGNMENT if self.head[-1:] != ":" and _ASSIGNMENT.match(self.head) else StatementKind.OTHER
+        )
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -92,7 +94,7 @@ class Statement:
     @cached_property
     def needs(self) -> frozenset[str]:
         """The names that it looks for in the module: for a function, not its parameters and variables."""
-        if self.kind is not Kind.DEFINITION:
+        if self.kind is not StatementKind.DEFINITION:
             return self.names
         own = " ".join(group for code in self.code for groups in _LOCALS.findall(code) for group in groups)
         shared = " ".join(code for code in self.code if code.startswith("global "))
@@ -102,13 +104,13 @@ class Statement:
     @cached_property
     def binds(self) -> frozenset[str]:
         """The module's names that it may set or change."""
-        codes = [self.head] if self.kind is Kind.DEFINITION else self.code
+        codes = [self.head] if self.kind is StatementKind.DEFINITION else self.code
         return frozenset(name for code in codes for name in _bound(code))
 
     @cached_property
     def stub(self) -> bool:
         """Whether it is a definition with no body to speak of."""
-        if self.kind is not Kind.DEFINITION or not self.head.endswith((":", "...", ": pass")):
+        if self.kind is not StatementKind.DEFINITION or not self.head.endswith((":", "...", ": pass")):
             return False
         return all(map(_PLACEHOLDER.match, self.code[self.code.index(self.head) + 1 :]))
 
@@ -122,11 +124,11 @@ class Statement:
 
     @property
     def declares(self) -> bool:
-        return self.kind in (Kind.DEFINITION, Kind.IMPORT)
+        return self.kind in (StatementKind.DEFINITION, StatementKind.IMPORT)
 
     @property
     def complete(self) -> bool:
-        return self.finished and not self.stub and (self.returns or self.kind is not Kind.DEFINITION)
+        return self.finished and not self.stub and (self.returns or self.kind is not StatementKind.DEFINITION)
 
     @cached_property
     def standing(self) -> tuple[bool, ...]:

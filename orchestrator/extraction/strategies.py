@@ -4,10 +4,10 @@ import re
 from enum import StrEnum
 from typing import assert_never
 
+from gauntlet_workers.contract import Language
 from orchestrator.extraction import fortran, python
 from orchestrator.extraction.blocks import TAGS, split
 from orchestrator.extraction.chat import answers
-from workers.contract import Language
 
 
 class Strategy(StrEnum):

@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 from pydantic import JsonValue
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential_jitter
 
+from orchestrator.files.inputs import MAX_REPLY_CHARS, well_formed
 from orchestrator.generation.config import VARIABLE, ModelEntry
 from orchestrator.generation.library import litellm, price
 from orchestrator.generation.prompts import Messages, seed_for
-from orchestrator.inputs import MAX_REPLY_CHARS, well_formed
-from orchestrator.store.records import Reply
+from orchestrator.generation.reply import Reply
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 # LiteLLM reports several of these as a 400 or a 500.

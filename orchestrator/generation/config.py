@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from gauntlet_workers.contract import Frozen
 from orchestrator.suites.model import Prompt
-from workers.contract import Frozen
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie|token)$", re.I)

@@ -4,11 +4,11 @@ import json
 from functools import cache
 from typing import TYPE_CHECKING
 
+from gauntlet_workers.contract import Language, digest
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading.compare import render
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.suites.model import Prompt, Suite, Task
-from workers.compare import render
-from workers.contract import Language, digest
-from workers.errors import InputError
 
 if TYPE_CHECKING:
     from jinja2 import Template

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from orchestrator.arena.ranking import Ranking, Standing, load_ranking
-from orchestrator.reports import entries
-from orchestrator.reports.cautions import cautions
-from orchestrator.reports.scores import Score, scores_of
-from orchestrator.reports.study import Study, studies
+from gauntlet_workers.contract import Verdict
+from orchestrator.records.runs import Row, Run, Usage
+from orchestrator.records.samples import CUT_OFF
+from orchestrator.reports import evidence
+from orchestrator.reports.warnings import warnings
+from orchestrator.scores.pass_rates import Score, scores_of
+from orchestrator.scores.ranking import Ranking, Standing, rank
+from orchestrator.scores.study import Study, studies
 from orchestrator.store.reader import Reader
-from orchestrator.store.records import Row, Run, Usage
-from workers.contract import Verdict
 
 
 @dataclass(frozen=True)
-class Spending:
+class ModelUsage:
     """What was asked of one model, and what it took."""
 
     usage: Usage
@@ -30,7 +31,7 @@ class Report:
     scores: Sequence[Score]  # none for a race, or for a run that only generates
     studies: Sequence[Study]  # none with a single extraction
     ranking: Ranking | None
-    spending: Sequence[Spending]  # none unless a model was asked
+    spending: Sequence[ModelUsage]  # none unless a model was asked
     warnings: Sequence[str]
 
     @property
@@ -44,8 +45,12 @@ class Report:
 
 
 def load_report(store: Reader, run: Run) -> Report:
-    rows = entries.rows(store, run)
-    ranking = load_ranking(store, run) if run.spec.race and not run.spec.generate_only else None
+    rows = evidence.rows(store, run)
+    ranking = (
+        rank(list(store.details(run)), store.timings(run), run.spec.race.bounds)
+        if run.spec.race and not run.spec.generate_only
+        else None
+    )
     scores = [] if run.spec.race else scores_of(run, rows)
     return Report(
         run=run,
@@ -54,17 +59,17 @@ def load_report(store: Reader, run: Run) -> Report:
         studies=studies(scores, rows),
         ranking=ranking,
         spending=_spending(store, run, rows),
-        warnings=[*cautions(store, run, rows, scores), *(ranking.warnings if ranking else ())],
+        warnings=[*warnings(store, run, rows, scores), *(ranking.warnings if ranking else ())],
     )
 
 
-def _spending(store: Reader, run: Run, rows: Sequence[Row]) -> list[Spending]:
+def _spending(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:
     used = {usage.model: usage for usage in store.usage(run)}
     samples = [row for row in rows if row.extraction == run.spec.extractions[0]]
     asked = Counter(row.model for row in samples)
-    cut_off = Counter(row.model for row in samples if row.finish_reason == entries.CUT_OFF)
+    cut_off = Counter(row.model for row in samples if row.finish_reason == CUT_OFF)
     models = [*(run.spec.generation.by_label if run.spec.generation else ()), *used]
     return [
-        Spending(used.get(model, Usage(model, 0, None, None, None, 0)), asked[model], cut_off[model])
+        ModelUsage(used.get(model, Usage(model, 0, None, None, None, 0)), asked[model], cut_off[model])
         for model in dict.fromkeys(models)
     ]

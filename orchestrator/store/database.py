@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from workers.errors import SetupError
+from gauntlet_workers.errors import SetupError
 
 # Format N is what the first N scripts make. A released script never changes: a new format appends one.
 MIGRATIONS = (

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from orchestrator.home import home
-from orchestrator.inputs import well_formed
-from orchestrator.samples import Form, Sample
-from orchestrator.spec import Placement, RunSpec
+from gauntlet_workers.contract import Result, Toolchain, Verdict
+from gauntlet_workers.errors import InputError
+from orchestrator.files.home import home
+from orchestrator.files.inputs import well_formed
+from orchestrator.records.runs import Detail, Progress, Row, Run, State, Timing, Usage
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.store.database import Database
-from orchestrator.store.records import Detail, Progress, Row, Run, State, Timing, Usage
 from orchestrator.suites.model import Suite
-from workers.contract import Result, Toolchain, Verdict
-from workers.errors import InputError
 
 PAGE = 500
 _RUN = "SELECT key, id, name, created, state, spec, placement, toolchain, progress FROM runs"

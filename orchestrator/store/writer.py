@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 
-from orchestrator.samples import Sample
-from orchestrator.spec import Placement, RunSpec
+from gauntlet_workers.contract import Result, Toolchain, Verdict, digest
+from orchestrator.generation.reply import Reply
+from orchestrator.records.runs import Planned, Progress, Run, State, Timing, Unplanned
+from orchestrator.records.samples import Sample
+from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.store.reader import SAMPLE, Reader, sample_of
-from orchestrator.store.records import Planned, Progress, Reply, Run, State, Timing, Unplanned
 from orchestrator.suites.model import Suite
-from workers.contract import Result, Toolchain, Verdict, digest
 
 
 def new_run_id() -> str:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from orchestrator import inputs
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.host.resources import data_path
+from orchestrator.files import inputs
 from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, Source
 from orchestrator.suites.files import load_file
 from orchestrator.suites.model import Suite
-from workers.errors import InputError
-from workers.resources import data_path
 
 
 @dataclass(frozen=True)

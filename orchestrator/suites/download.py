@@ -6,8 +6,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from orchestrator.home import home
-from workers.errors import InputError, SetupError
+from gauntlet_workers.errors import InputError, SetupError
+from orchestrator.files.home import home
 
 _MAX_BYTES = 16 << 20
 

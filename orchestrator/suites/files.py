@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from orchestrator import inputs
+from gauntlet_workers.contract import Case, Check, Language, Scoring
+from gauntlet_workers.errors import InputError
+from orchestrator.files import inputs
 from orchestrator.suites.model import Prompt, Suite, Task
-from workers.contract import Case, Check, Language, Scoring
-from workers.errors import InputError
 
 _RESPONSE_KEYS = {"code", "solution", "completion", "response"}
 _BENCHMARK_MESSAGE = "{{ task }} \n Pseudocode Signature: {{ signature }} \n Example: {{ example }}"

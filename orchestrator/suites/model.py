@@ -4,7 +4,7 @@ from functools import cached_property
 
 from pydantic import Field
 
-from workers.contract import Case, Check, Frozen, Language, Scoring, Tests, digest
+from gauntlet_workers.contract import Case, Check, Frozen, Language, Scoring, Tests, digest
 
 
 class Task(Frozen):

@@ -7,15 +7,15 @@ from typing import Literal
 import yaml
 from pydantic import Field, JsonValue
 
+from gauntlet_workers.contract import Case, Frozen, Scoring
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.host.resources import data_path
 from orchestrator.suites.model import Suite, Task
-from workers.contract import Case, Frozen, Scoring
-from workers.errors import InputError
-from workers.resources import data_path
 
 NAME = "fortran-humaneval-verified"
 DESCRIPTION = "Fortran HumanEval with corrected texts and inputs, more tests and a reference for every task"
 
-Kind = Literal[
+CorrectionKind = Literal[
     "definition_missing",
     "example_wrong",
     "format",
@@ -38,7 +38,7 @@ class Fix(Frozen):
 class Correction(Frozen):
     """One task's entry in corrections.yaml."""
 
-    kinds: tuple[Kind, ...] = ()
+    kinds: tuple[CorrectionKind, ...] = ()
     task: str | None = None
     addition: str | None = None
     example: str | None = None

@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from workers.contract import Case, Job, Limits, Rules, Tests
-from workers.judge import Judge
-from workers.sandbox.choice import SandboxChoice, open_backend
+from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests
+from gauntlet_workers.judging.judge import Judge
+from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 
 
 class Bench:

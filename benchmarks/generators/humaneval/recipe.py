@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic import JsonValue
 
 from benchmarks.generators.humaneval.shapes import OUTPUTS, read_input, write_input
-from workers.compare import BLANK
+from gauntlet_workers.grading.compare import BLANK
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from workers.compare import words
+from gauntlet_workers.grading.compare import words
 
 
 class Shape(NamedTuple):

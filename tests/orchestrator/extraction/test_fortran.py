@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gauntlet_workers.contract import Language
 from orchestrator.extraction import Strategy, extract
-from workers.contract import Language
 
 CASES = Path(__file__).parents[2] / "cases" / "replies" / "responses.jsonl"
 RIGHT = "program main\n  integer :: a, b\n  read *, a, b\n  print *, a + b\nend program main\n"

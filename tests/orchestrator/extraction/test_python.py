@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
+from gauntlet_workers.contract import Language
 from orchestrator.extraction import Strategy, extract
-from workers.contract import Language
 
 PREFIX = '''from typing import List
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gauntlet_workers.contract import Language
 from orchestrator.extraction import Strategy, extract
-from workers.contract import Language
 
 PREFIX = 'def f(x):\n    """Doc."""\n'
 TWO = "One:\n```python\nimport a\n```\nTwo: ```Python\r\ndef f(): pass\r\n```"

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
+from gauntlet_workers.errors import SetupError
 from orchestrator.store import database
 from orchestrator.store.writer import Store
 from tests.support import ROOT, as_json, exported, orchestrator, query
-from workers.errors import SetupError
 
 
 @pytest.fixture

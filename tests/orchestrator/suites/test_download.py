@@ -5,9 +5,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.suites.catalog import CATALOG, fetch_suite, load_suite
 from orchestrator.suites.download import FORTRAN_HUMANEVAL, Source
-from workers.errors import InputError, SetupError
 
 FILES = {"a.json": b"[]", "b.txt": b"text"}
 SOURCE = Source("mine", "owner/commit", {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()})

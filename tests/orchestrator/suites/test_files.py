@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orchestrator import inputs
-from orchestrator.responses import read_responses
+from gauntlet_workers.contract import Case, Language, Scoring
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading.compare import matches
+from orchestrator.files import inputs
+from orchestrator.submissions.responses import read_responses
 from orchestrator.suites.files import load_file
-from workers.compare import matches
-from workers.contract import Case, Language, Scoring
-from workers.errors import InputError
 
 DOC = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
 TESTS = "tests: [{input: '', output: 1}]"

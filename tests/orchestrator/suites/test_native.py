@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from benchmarks.generators.native.build import GENERATORS, SUITE, inputs
-from workers.compare import matches, render
-from workers.contract import Scoring
+from gauntlet_workers.contract import Scoring
+from gauntlet_workers.grading.compare import matches, render
 
 TASKS = {task["id"]: task for task in yaml.safe_load((SUITE / "suite.yaml").read_text())["tasks"]}
 MARGIN = 20  # an independent answer must fit this many times into the tolerance, so that no pass hangs on rounding

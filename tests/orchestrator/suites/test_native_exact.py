@@ -12,9 +12,9 @@ import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
+from gauntlet_workers.contract import Scoring
+from gauntlet_workers.grading.compare import matches
 from tests.orchestrator.suites.test_native import TASKS, check, committed
-from workers.compare import matches
-from workers.contract import Scoring
 
 
 def table(given, rows, columns):

@@ -12,11 +12,11 @@ from benchmarks.generators.humaneval.__main__ import SUITE, generate
 from benchmarks.generators.humaneval.recipe import LONGEST
 from benchmarks.generators.humaneval.table import RECIPES
 from benchmarks.mutants import measure, mutants
+from gauntlet_workers.contract import Case, Scoring
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading.compare import leaves, matches, render
 from orchestrator.suites.model import Prompt, Suite, Task
 from orchestrator.suites.verified import Correction, correct, corrections, mended_tests
-from workers.compare import leaves, matches, render
-from workers.contract import Case, Scoring
-from workers.errors import InputError
 
 IDS = [str(number) for number in range(164)]
 DOCS = Path(__file__).parents[3] / "docs" / "verified.md"

@@ -3,7 +3,7 @@ from urllib.parse import quote
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workers.cluster.broker import Broker, redact
+from gauntlet_workers.cluster.broker import Broker, redact
 
 
 @given(st.text(), st.sampled_from(["redis://:", "rediss://user:", ""]))

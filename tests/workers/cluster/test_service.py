@@ -2,23 +2,23 @@ import json
 
 import pytest
 
+from gauntlet_workers.cluster.service import Service
+from gauntlet_workers.cluster.state import Caps, ClusterState, Heartbeat
+from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests
+from gauntlet_workers.errors import SetupError
 from tests.support import program
-from workers.cluster.board import Advert, Board, Caps
-from workers.cluster.service import Service
-from workers.contract import Case, Job, Limits, Rules, Tests
-from workers.errors import SetupError
 
 
 def test_the_worker_decides_what_is_safe(in_docker, broker):
-    judge, board = in_docker.judge, Board(broker.client)
-    service = Service(judge, board, Advert(name="w", toolchain=judge.toolchain, caps=Caps(), slots=1))
+    judge, cluster = in_docker.judge, ClusterState(broker.client)
+    service = Service(judge, cluster, Heartbeat(name="w", toolchain=judge.toolchain, caps=Caps(), slots=1))
     tests = Tests(cases=[Case(input="", output=5)])
     job = Job(program=program("print *, 5"), tests=tests.id, rules=Rules(), toolchain=judge.toolchain.id)
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "dropped: its run has ended"
     assert broker.traces_of("run:") == []
-    board.open_run("run")
+    cluster.open_run("run")
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "handed back"
-    board.put_tests("run", tests)
+    cluster.put_tests("run", tests)
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "passed"
 
     plain = job.model_dump(mode="json")
@@ -35,4 +35,4 @@ def test_the_worker_decides_what_is_safe(in_docker, broker):
     for job_id, body, cause in forged:
         with pytest.raises(SetupError, match=cause):
             service.serve("t", "run", job_id, body)
-        assert board.read("run", 0)[-1].result.reason == "job_refused"
+        assert cluster.read("run", 0)[-1].result.reason == "job_refused"

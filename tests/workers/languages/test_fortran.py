@@ -3,10 +3,10 @@ import subprocess
 
 import pytest
 
+from gauntlet_workers.contract import Case, Tests
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.languages.compilers.gfortran import direct_steps
 from tests.support import CASES, program, read_lines
-from workers.contract import Case, Tests
-from workers.errors import InputError
-from workers.languages.gfortran import direct_steps
 
 
 @pytest.mark.parametrize("scoring", ["strict", "upstream"])

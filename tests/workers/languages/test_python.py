@@ -1,6 +1,6 @@
 import pytest
 
-from workers.contract import Check, Tests
+from gauntlet_workers.contract import Check, Tests
 
 CHECK = Check(
     prelude="def double(x):\n    return 2 * x\n",

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gauntlet_workers.contract import Case, Check, Tests
+from gauntlet_workers.host.cores import usable_cores
+from gauntlet_workers.judging.self_test import prove
 from tests.support import c_function, program
-from workers.contract import Case, Check, Tests
-from workers.cores import usable_cores
-from workers.proofs import prove
 
 HONEST = program("print *, 5")
 FORK = c_function("fork")

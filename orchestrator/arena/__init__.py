@@ -1,1 +1,0 @@
-"""The arena: programs for one problem, checked, timed and ranked."""

@@ -1,0 +1,107 @@
+"""`doctor`: can this machine judge programs, or have them judged? Each finding that is not good says how to mend it."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gauntlet_workers.errors import SetupError
+from gauntlet_workers.judging.judge import Judge, judge_version
+from gauntlet_workers.judging.self_test import prove, prove_kernel_limits
+from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
+from orchestrator.records.spec import Placement
+from orchestrator.store.reader import Reader
+
+_NO_CGROUP = (
+    "The supervisor's sampling still enforces time and memory. For a hard cap, run inside a Slurm job, or use Docker "
+    "on a kernel with the cpu and memory controllers (`docker info` warns of missing ones)."
+)
+_UNSAFE = "Do not run untrusted code here. Try the other sandbox (--sandbox), or the default runtime and image."
+
+
+class Grade(StrEnum):
+    OK = "ok"
+    WEAKER = "weaker"
+    FAILED = "FAILED"
+
+
+@dataclass(frozen=True)
+class Finding:
+    grade: Grade
+    text: str
+
+
+def examine(placement: Placement, notify: Callable[[str], None]) -> Iterator[Finding]:
+    """With a broker the workers judge, so this machine's sandbox is examined only if one is named."""
+    parts = [_store()]
+    if placement.broker is None or placement.sandbox != SandboxChoice():
+        parts.append(_sandbox(placement.sandbox, notify))
+    if placement.broker:
+        parts.append(_cluster(placement.broker))
+    for part in parts:
+        try:
+            yield from part
+        except SetupError as error:
+            yield Finding(Grade.FAILED, str(error))
+
+
+def _store() -> Iterator[Finding]:
+    with Reader() as store:
+        free = shutil.disk_usage(store.folder).free / 2**30
+        low = "" if free >= 1 else ". Free some space, or point ORCHESTRATOR_HOME elsewhere."
+        text = f"the store in {store.folder} opens: {len(store.runs())} runs, {free:.1f} GiB free{low}"
+        yield Finding(Grade.WEAKER if low else Grade.OK, text)
+
+
+def _sandbox(choice: SandboxChoice, notify: Callable[[str], None]) -> Iterator[Finding]:
+    backend = open_backend(choice, notify)
+    if backend.image:
+        yield Finding(Grade.OK, f"the Docker engine answers, and has the image {backend.image[:19]}")
+        yield Finding(Grade.OK, f"no abandoned container is left ({backend.sweep()} removed)")
+    with closing(Judge(backend)) as judge:
+        yield Finding(Grade.OK, f"the {backend.name} sandbox builds and runs a program: {judge.toolchain.compiler}")
+        for proofs, grade, remedy in ((prove, Grade.FAILED, _UNSAFE), (prove_kernel_limits, Grade.WEAKER, _NO_CGROUP)):
+            for proof in proofs(judge):
+                if proof.holds:
+                    yield Finding(Grade.OK, proof.claim)
+                else:
+                    yield Finding(grade, f"not proven: {proof.claim} ({proof.seen}). {remedy}")
+
+
+def _cluster(url: str) -> Iterator[Finding]:
+    import redis
+
+    from gauntlet_workers.cluster.broker import Broker
+    from gauntlet_workers.cluster.state import ClusterState
+
+    broker = Broker(url)
+    with broker.connect() as client:
+        yield Finding(Grade.OK, f"the broker at {broker.shown} answers")
+        try:
+            info = client.info()
+            heartbeats, incompatible = ClusterState(client).workers()
+        except redis.RedisError as error:
+            raise SetupError(f"the broker refuses a command that is needed: {error}. Widen this user's ACL.") from error
+    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
+        yield Finding(Grade.WEAKER, "Redis may evict keys, and jobs then run again. Set `maxmemory-policy noeviction`.")
+    if not info.get("aof_enabled"):
+        yield Finding(Grade.WEAKER, "a restart of Redis makes the jobs in flight run again. Set `appendonly yes`.")
+    for name in incompatible:
+        yield Finding(Grade.WEAKER, f"worker {name} runs another version, and gets no jobs. Upgrade it.")
+    usable = [worker for worker in heartbeats if worker.toolchain.judge == judge_version()]
+    for worker in heartbeats:
+        toolchain = worker.toolchain
+        if worker not in usable:
+            versions = f"version {toolchain.judge}, not {judge_version()}"
+            yield Finding(Grade.WEAKER, f"worker {worker.name} runs {versions}, and gets no jobs. Install the same.")
+        elif worker.paused:
+            yield Finding(Grade.WEAKER, f"worker {worker.name} is paused: {worker.paused}. See its log.")
+        else:
+            yield Finding(
+                Grade.OK, f"worker {worker.name}: {worker.slots} at once, {toolchain.sandbox}, {toolchain.compiler}"
+            )
+    if len({worker.toolchain.id for worker in usable}) > 1:
+        yield Finding(Grade.WEAKER, "the workers' toolchains differ, and a run uses only one. Give all the same image.")
+    if all(worker.paused for worker in usable):
+        yield Finding(Grade.FAILED, "no worker takes jobs. Start one with `orchestrator worker --broker URL`.")

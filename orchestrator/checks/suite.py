@@ -1,0 +1,58 @@
+"""`suites check`: the lint, and then what only running programs can show."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from gauntlet_workers.contract import Verdict
+from gauntlet_workers.errors import SetupError
+from orchestrator.checks.lint import Finding, Flaw, examples, lint
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Options, Placement
+from orchestrator.runs.lifecycle import submit
+from orchestrator.runs.progress import Watcher
+from orchestrator.store.writer import Store
+from orchestrator.submissions.submission import from_samples
+from orchestrator.suites.model import Suite, Task
+
+_MUST_PASS = (Flaw.REFERENCE_FAILS, Flaw.EXAMPLE_DISAGREES)
+# A check is code, so whether a lazy function gets past it can be learnt only by trying.
+_LAZY_PYTHON = {
+    "True": Flaw.CONSTANT_PASSES,
+    "False": Flaw.CONSTANT_PASSES,
+    "None": Flaw.CONSTANT_PASSES,
+    "arguments[0]": Flaw.ECHO_PASSES,
+}
+
+
+def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
+    findings = list(lint(suite))
+    trials = [trial for task in suite.tasks for trial in _trials(task)]
+    if not trials:
+        return findings
+    tasks = tuple(task.but(id=str(n), reference=None) for n, (task, _, _) in enumerate(trials))
+    derived = suite.but(tasks=tasks)
+    samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
+    # A store of its own: a check is no run of the user's, and must not rest on cached results.
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        run = submit(store, from_samples(samples, derived, options), None, placement, watcher)
+        for (task, _, flaw), entry in zip(trials, store.details(run), strict=True):
+            result = entry.result
+            if result is None or result.verdict is Verdict.UNJUDGED:
+                raise SetupError(f"task {task.id} could not be checked: {result.message if result else 'no result'}")
+            if (result.verdict is Verdict.PASSED) != (flaw in _MUST_PASS):
+                test = "" if result.test is None else f" in test {result.test}"
+                evidence = (result.message or result.stdout).strip()
+                findings.append(Finding(task.id, flaw, f"{result.verdict}{test}: {evidence[:200]}".removesuffix(": ")))
+    return findings
+
+
+def _trials(task: Task) -> Iterator[tuple[Task, str, Flaw]]:
+    """Tests, a program to run on them, and the flaw that a surprise would show."""
+    if task.reference is not None:
+        yield task, task.reference, Flaw.REFERENCE_FAILS
+        if task.tests and (shown := examples(task)):
+            yield task.but(tests=shown), task.reference, Flaw.EXAMPLE_DISAGREES
+    if task.check is not None:
+        for value, flaw in _LAZY_PYTHON.items():
+            yield task, f"def {task.check.entry_point}(*arguments, **_):\n    return {value}\n", flaw

@@ -1,0 +1,1 @@
+"""Sending jobs to Celery workers through Redis."""

@@ -1,0 +1,216 @@
+"""Each job is a Celery task. Celery may lose one, so the submitter answers for each until its result is stored.
+
+A job in flight is in a queue, or in a live worker's heartbeat, or has a result in the run's stream. One that has been
+in none of those places for a while is lost, and is published again.
+"""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import redis
+
+from gauntlet_workers.cluster.broker import Broker
+from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, RACING, ClusterState, Heartbeat, Post
+from gauntlet_workers.contract import Result, Toolchain, Verdict
+from gauntlet_workers.errors import InputError
+from orchestrator.dispatch.celery.eligible import EligibleWorkers
+from orchestrator.dispatch.celery.queues import Queues
+from orchestrator.dispatch.session import JobRequest, TimingLostError
+
+MAX_ATTEMPTS = 5
+LOST_SECONDS = 3 * HEARTBEAT_SECONDS
+_WINDOW_PER_SLOT = 4
+_WINDOW_SECONDS = 0.5  # of work at the present rate: all that another run's first job waits behind
+_MAX_EXTRA_WINDOW = 2000
+_GATHER_SECONDS = 0.2
+
+
+@dataclass
+class _PendingJob:
+    order: JobRequest
+    task: str | None = None  # None while it waits to be published
+    queue: str = ""
+    seen: float = 0  # when it was last known to be somewhere
+    losses: int = 0
+
+
+class ClusterDispatcher:
+    def __init__(self, run: str, broker: Broker, eligible: EligibleWorkers, notify: Callable[[str], None]) -> None:
+        self._run, self._broker, self._eligible, self._notify = run, broker, eligible, notify
+        self._state = ClusterState(broker.connect())
+        self._queues = Queues(broker, self._state.redis, run)
+        self._pending: dict[str, _PendingJob] = {}
+        self._unpublished: deque[str] = deque()
+        self._uploaded: set[str] = set()
+        self._posts: list[Post] = []
+        self._given_up: dict[str, Result] = {}
+        self._refusal: str | None = None
+        self._timer: Heartbeat | None = None
+        self._audited = self._collected = self._rate = 0.0
+        self._since_audit = 0
+        self._away = self._opened = False
+
+    def toolchain(self) -> Toolchain | None:
+        return self._eligible.toolchain
+
+    def workers(self) -> tuple[str, ...]:
+        return tuple(
+            f"{worker.name} ({f'paused: {worker.paused}' if worker.paused else f'{worker.slots} at once'})"
+            for worker in self._eligible.members
+        )
+
+    def room(self) -> int:
+        slots = sum(worker.slots for worker in self._eligible.members)
+        extra = min(int(self._rate * _WINDOW_SECONDS), _MAX_EXTRA_WINDOW)
+        return _WINDOW_PER_SLOT * slots + extra - len(self._pending)
+
+    def send(self, order: JobRequest) -> None:
+        self._pending[order.job.id] = _PendingJob(order)
+        self._unpublished.append(order.job.id)
+
+    def collect(self, seconds: float) -> dict[str, Result]:
+        if self._refusal:
+            raise InputError(self._refusal)
+        self._posts = []
+        with self._outlasting_the_broker(seconds):
+            waiting = not self._eligible.ready
+            if time.monotonic() - self._audited >= (0.2 if waiting else HEARTBEAT_SECONDS):
+                self._audit()
+                seconds = 0 if waiting and self._eligible.ready else seconds
+            self._publish()
+            if seconds and self._rate and self._timer is None:
+                # Results wait safely in Redis, so let several gather for one transaction: a third of the window.
+                gather = min(_GATHER_SECONDS, len(self._pending) / self._rate / 3)
+                time.sleep(max(0.0, self._collected + gather - time.monotonic()))
+            self._posts = self._state.read(self._run, seconds)
+            self._collected, self._away = time.monotonic(), False
+        return self._given_up | {post.job: post.result for post in reversed(self._posts) if post.result}
+
+    def acknowledge(self) -> None:
+        posts, self._posts = self._posts, []
+        for job in self._given_up:
+            self._pending.pop(job, None)
+        self._given_up = {}
+        with self._outlasting_the_broker(0):
+            self._state.remove(self._run, posts)
+        for post in posts:
+            pending = self._pending.get(post.job)
+            if pending and post.result:
+                del self._pending[post.job]
+                self._since_audit += 1
+                if post.result.reason == "job_refused":  # the run's other jobs would fare no better
+                    self._refusal = f"worker {post.result.worker} refused a job: {post.result.message}"
+            elif pending and pending.task == post.task:
+                self._publish_again(pending)
+        if self._refusal:
+            raise InputError(self._refusal)
+
+    def close(self) -> None:
+        with suppress(redis.RedisError):  # then its keys expire by themselves
+            self._state.close_run(self._run)
+            self._queues.withdraw_all()
+        self._queues.close()
+        self._state.redis.close()
+
+    @contextmanager
+    def _outlasting_the_broker(self, pause: float) -> Iterator[None]:
+        try:
+            yield
+        except (redis.RedisError, ConnectionError) as error:
+            if not self._away:
+                self._notify(f"The broker at {self._broker.shown} does not answer ({error}). Waiting for it.")
+            self._away, self._audited = True, 0.0
+            for pending in self._pending.values():  # workers need a moment to report again, too
+                pending.seen = time.monotonic()
+            time.sleep(pause)
+
+    def _publish(self) -> None:
+        load = (
+            Counter(pending.queue for pending in self._pending.values() if pending.task) if self._unpublished else None
+        )
+        slots = Counter[str]()
+        for worker in self._eligible.ready if self._unpublished else ():
+            slots[worker.queue] += worker.slots
+        while self._unpublished and load is not None:
+            pending = self._pending.get(self._unpublished[0])
+            if pending and pending.task is None:
+                timed = pending.order.job.repeat is not None
+                queue = self._timers_queue() if timed else min(slots, key=lambda q: load[q] / slots[q], default=None)
+                if queue is None:
+                    return
+                if pending.order.tests.id not in self._uploaded:
+                    self._state.put_tests(self._run, pending.order.tests)
+                    self._uploaded.add(pending.order.tests.id)
+                pending.task, pending.queue = self._queues.publish(pending.order, queue), queue
+                pending.seen = time.monotonic()
+                load[queue] += 1
+            self._unpublished.popleft()
+
+    def _publish_again(self, pending: _PendingJob) -> None:
+        pending.task = None
+        self._uploaded.discard(pending.order.tests.id)  # their absence may be why it came back
+        self._unpublished.append(pending.order.job.id)
+
+    def _timers_queue(self) -> str | None:
+        self._timer = self._timer or next(iter(self._eligible.ready), None)
+        return self._timer.own_queue if self._timer else None
+
+    def _audit(self) -> None:
+        now = time.monotonic()
+        if self._state.open_run(self._run):
+            self._opened = False
+        if not self._opened:
+            self._queues.withdraw_all()  # what a killed submitter left, or what a worker put back
+            self._uploaded.clear()
+            for pending in self._pending.values():
+                self._publish_again(pending)
+        self._opened = True
+        heartbeats, incompatible = self._state.workers()
+        self._eligible.update(heartbeats, incompatible)
+        if self._timer is None:  # else it is our own race that pauses them
+            self._eligible.say_if_waiting(self._broker.shown)
+        self._rate, self._since_audit = self._since_audit / (now - self._audited), 0
+        self._audited = now
+        self._check_timer()
+        overdue = [
+            pending for pending in self._pending.values() if pending.task and now - pending.seen > HEARTBEAT_SECONDS
+        ]
+        held = {task for worker in heartbeats for task in worker.holding}
+        held |= {post.task for post in self._state.read(self._run, 0)} if overdue else set()
+        waiting = {queue: self._queues.waiting(queue) for queue in {pending.queue for pending in overdue}}
+        served = {queue for worker in self._eligible.ready for queue in (worker.queue, worker.own_queue)}
+        for pending in overdue:
+            queued = pending.task in waiting[pending.queue]
+            if queued and served and pending.queue not in served and pending.order.job.repeat is None:
+                self._queues.withdraw(pending.queue, [str(pending.task)])
+                self._publish_again(pending)
+            elif queued or pending.task in held:
+                pending.seen = now
+            elif now - pending.seen > LOST_SECONDS:
+                self._lose(pending)
+
+    def _check_timer(self) -> None:
+        fit = {worker.name for worker in self._eligible.members if worker.paused in (None, RACING)}
+        if self._timer and self._timer.name not in fit:
+            lost, self._timer = self._timer, None
+            self._pending.clear()
+            self._queues.withdraw(lost.own_queue)
+            raise TimingLostError(lost.name)
+
+    def _lose(self, pending: _PendingJob) -> None:
+        pending.losses += 1
+        if pending.losses < MAX_ATTEMPTS:
+            self._publish_again(pending)
+        else:
+            message = f"The job was published {MAX_ATTEMPTS} times and lost each time."
+            self._given_up[pending.order.job.id] = Result(verdict=Verdict.UNJUDGED, reason="job_lost", message=message)
+
+
+def clear_run(broker: Broker, run: str) -> None:
+    """Remove what a dead submitter's run left in Redis."""
+    with broker.connect() as client:
+        ClusterState(client).close_run(run)
+        Queues(broker, client, run).withdraw_all()

@@ -1,0 +1,200 @@
+"""Reading users' files. Every refusal names the file, the line where there is one, and the cause."""
+
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from gauntlet_workers.errors import InputError
+
+STDIN = Path("-")
+MAX_PROGRAM_CHARS = 1 << 20
+MAX_REPLY_CHARS = 4 << 20
+MAX_TEST_CHARS = 4 << 20
+MAX_LINE_CHARS = 64 << 20
+MAX_DOCUMENT_CHARS = 512 << 20
+MAX_NESTING = 32
+MAX_YAML_VALUES = 5_000_000
+
+Model = TypeVar("Model", bound=BaseModel)
+_GAP = re.compile(r"[\s\ufeff]*")  # files joined by `cat` keep their byte-order marks
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def display(path: Path) -> str:
+    return "standard input" if path == STDIN else str(path)
+
+
+def stem(path: Path) -> str:
+    """A file's name without its format's and gzip's endings."""
+    return "stdin" if path == STDIN else well_formed(Path(path.name.removesuffix(".gz")).stem)
+
+
+def suffix(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).suffix.lower()
+
+
+def well_formed(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file, store or compiler can take."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
+    try:
+        with ExitStack() as stack:
+            raw: Any = stack.enter_context(
+                open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN)
+            )
+            if raw.peek(2)[:2] == b"\x1f\x8b":
+                raw = stack.enter_context(gzip.open(raw))
+            yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")  # `_checked` finds the line
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise InputError(f"cannot read {display(path)}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def read_text(path: Path, limit: int = MAX_DOCUMENT_CHARS) -> str:
+    with _opened(path) as file:
+        return _checked(file.read(limit + 1), limit, display(path))
+
+
+def _checked(text: str, limit: int, name: str, line: int | None = None) -> str:
+    """`text` is the whole file, or the one `line` of it."""
+    if len(text) > limit:
+        raise InputError(f"{name}{f', line {line}' if line else ''} is over the limit of {limit:,} characters.")
+    if not text.isascii() and (found := _UNDECODED.search(text)):
+        line = line or text.count("\n", 0, found.start()) + 1
+        raise InputError(f"{name}, line {line}: not UTF-8 text. Save the file as UTF-8.")
+    return text
+
+
+def read_records(path: Path) -> Iterator[tuple[str, Any]]:
+    """The values of a JSON Lines file, of a JSON array or of one JSON object, each with its place in the file."""
+    name = display(path)
+    with _opened(path) as file:
+        first = True
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS + 1), ""), start=1):
+            if not line.strip():
+                continue
+            if first and (line.lstrip().startswith("[") or _is_unfinished(line)):
+                text = "\n" * (number - 1) + line + file.read(MAX_DOCUMENT_CHARS)
+                yield from _values(_checked(text, MAX_DOCUMENT_CHARS, name), name, 1)
+                return
+            first = False
+            yield from _values(_checked(line, MAX_LINE_CHARS, name, number).rstrip(), name, number)
+
+
+def _is_unfinished(line: str) -> bool:
+    """Whether this is the first line of an indented object."""
+    return line.rstrip().endswith(("{", "[", ","))
+
+
+def _values(text: str, name: str, first_line: int) -> Iterator[tuple[str, Any]]:
+    """The JSON values in `text`, an outermost array giving its elements one by one."""
+    decoder, line, line_start, previous = json.JSONDecoder(), first_line, 0, -1
+
+    def skip(at: int) -> int:
+        return _GAP.match(text, at).end()  # type: ignore[union-attr]
+
+    def value_at(at: int) -> tuple[tuple[str, Any], int]:
+        nonlocal line, line_start, previous
+        breaks = text.count("\n", max(previous, 0), at)
+        column = f", column {at - line_start + 1}" if previous >= 0 and not breaks else ""  # the line is not enough
+        line, line_start, previous = line + breaks, text.rfind("\n", 0, at) + 1 if breaks else line_start, at
+        value, end = decoder.raw_decode(text, at)
+        return (f"{name}, line {line}{column}", value), skip(end)
+
+    try:
+        at = skip(0)
+        while at < len(text):
+            if text[at] != "[":
+                record, at = value_at(at)
+                yield record
+                continue
+            at = skip(at + 1)
+            while not text.startswith("]", at):
+                record, at = value_at(at)
+                yield record
+                if not text.startswith((",", "]"), at):
+                    raise json.JSONDecodeError("Expecting ',' or ']'", text, at)
+                at = skip(at + 1) if text[at] == "," else at
+            at = skip(at + 1)
+    except json.JSONDecodeError as error:
+        where = f"{name}, line {first_line + error.lineno - 1}, column {error.colno}"
+        raise InputError(f"{where}: broken JSON: {error.msg.removesuffix(' at')}. Mend or remove that line.") from error
+    except RecursionError:
+        raise InputError(f"{name}, line {line}: nested too deeply. The limit is {MAX_NESTING} levels.") from None
+    except ValueError as error:  # an integer of thousands of digits
+        raise InputError(f"{name}, line {line}: {str(error).partition(';')[0]}.") from error
+
+
+def read_yaml(path: Path, model: type[Model], prepare: Callable[[Any], Any] = lambda data: data) -> Model:
+    """The YAML file as a `model`, after `prepare` has had its data. An empty file has no keys."""
+    import yaml
+
+    from orchestrator.files.yaml_loader import Document
+
+    name = display(path)
+    try:
+        document = Document(read_text(path), MAX_NESTING, MAX_YAML_VALUES)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        problem = str(error.problem).replace("any token", "a value. Indent with blanks, not tabs, and quote odd text")
+        raise InputError(f"{name}{line}: broken YAML: {problem}.") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{name}: broken YAML: {str(error).splitlines()[0]}.") from error
+    return validate(model, prepare({} if document.data is None else document.data), name, document.line_of)
+
+
+def check_nesting(value: Any, where: str) -> None:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        level = [
+            item
+            for inner in level
+            if isinstance(inner, list | dict)
+            for item in (inner.values() if isinstance(inner, dict) else inner)
+        ]
+        if not level:
+            return
+    raise InputError(f"{where}: nested too deeply. The limit is {MAX_NESTING} levels.")
+
+
+def validate(
+    model: type[Model], data: Any, where: str, line_of: Callable[[Sequence[str | int]], int] | None = None
+) -> Model:
+    """`data` as a `model`, or an error that names each wrong key. It shows no values, since one may be a key."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        # A list whose only element is wrong is also reported as too short.
+        faults = [fault for fault in error.errors() if fault["type"] != "too_short"][:5] or error.errors()[:5]
+        told = [(f"line {line_of(fault['loc'])}: " if line_of else "") + _describe(fault, model) for fault in faults]
+        raise InputError(f"{where}{',' if line_of else ':'} {'; '.join(told)}.") from None
+
+
+def _describe(fault: ErrorDetails, model: type[BaseModel]) -> str:
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        schema = model.model_json_schema()
+        known = {name for part in (schema, *schema.get("$defs", {}).values()) for name in part.get("properties", ())}
+        close = get_close_matches(str(fault["loc"][-1]), sorted(known - {fault["loc"][-1]}), 1)
+        return f"unknown key `{key}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+    if fault["type"] == "missing":
+        return f"`{key}` is missing"
+    message = fault["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
+    if fault["type"] == "model_type":
+        message = "expected keys with values"
+    if fault["type"] == "string_type" and isinstance(fault["input"], int | float):
+        message = "must be text. Put it in quotes"
+    return f"`{key}`: {message}" if key else message

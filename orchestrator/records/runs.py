@@ -1,0 +1,108 @@
+"""What the store hands out."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from pydantic import Field
+
+from gauntlet_workers.contract import Frozen, Result, Toolchain, Verdict
+from orchestrator.records.samples import Sample
+from orchestrator.records.spec import Placement, RunSpec
+
+EMPTY_PROGRAM = -1
+"""In place of a sample's `seq`: the empty program that a race times as its floor."""
+
+
+class State(StrEnum):
+    INCOMPLETE = "incomplete"
+    COMPLETE = "complete"
+    CANCELLED = "cancelled"
+
+
+class Progress(Frozen):
+    """A submitter's latest word on its run."""
+
+    stage: str = "scoring"
+    total: int = 0
+    done: int = 0
+    verdicts: dict[Verdict, int] = Field(default_factory=dict)
+    replies_awaited: int = 0
+    rate: float | None = None  # per second
+    workers: tuple[str, ...] = ()
+
+    @property
+    def seconds_left(self) -> float | None:
+        return (self.total - self.done) / self.rate if self.rate else None
+
+
+@dataclass(frozen=True)
+class Run:
+    key: int
+    id: str
+    name: str | None
+    created: float  # seconds since 1970
+    state: State
+    spec: RunSpec
+    placement: Placement
+    toolchain: Toolchain | None  # None until a judge has been found
+    progress: Progress | None
+
+
+class Row(NamedTuple):
+    """One sample under one extraction. One that has no result yet is `unjudged`, for the reason `pending`."""
+
+    seq: int
+    model: str
+    suite: str
+    task_id: str
+    sample: int
+    extraction: str
+    verdict: Verdict
+    reason: str | None
+    finish_reason: str | None
+
+
+class Detail(NamedTuple):
+    """A row with its texts."""
+
+    row: Row
+    reply: str | None  # None where a finished program was handed in, or the reply has not come
+    program: str | None  # None until the entry has been planned
+    result: Result | None
+
+
+class Usage(NamedTuple):
+    """What one model's replies in a run took to generate, whichever run first asked for them."""
+
+    model: str
+    replies: int
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    cost: float | None  # None unless every reply's is known
+    seconds: float
+
+
+class Timing(NamedTuple):
+    """One timed run. Round 0 is the warm-up, and holds the compile time."""
+
+    seq: int
+    bound: int
+    round: int
+    result: Result
+
+
+class Unplanned(NamedTuple):
+    seq: int
+    extraction: str
+    sample: Sample
+
+
+class Planned(NamedTuple):
+    """An entry's program, and either the job that will judge it or the result that needs none."""
+
+    seq: int
+    extraction: str
+    program: str
+    job: str | None
+    result: Result | None

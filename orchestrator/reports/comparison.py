@@ -1,0 +1,113 @@
+"""Models or runs side by side, on their common tasks."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from gauntlet_workers.contract import Language
+from gauntlet_workers.errors import InputError
+from orchestrator.records.runs import Run, State
+from orchestrator.reports import evidence
+from orchestrator.reports.text import count
+from orchestrator.scores.pairs import Pair, Side, common_tasks, matches, pairs
+from orchestrator.scores.pass_rates import scores_of
+from orchestrator.store.reader import Reader
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: tuple[str, ...]
+    pairs: tuple[Pair, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return f"Comparison of {', '.join(self.runs)}"
+
+
+def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
+    runs = list({run.id: run for run in runs}.values())
+    sides = _labelled([side for run in runs for side in _sides(store, run)])
+    if len(sides) < 2:
+        raise InputError("there is nothing to compare with. Name two different runs, or one with several models.")
+    matched = matches(sides)
+    if not matched:
+        raise InputError("there is nothing to compare: no two of these scores have a judged task in common.")
+    met = {side.label for match in matched for side in match}
+    warnings = [
+        *(
+            f"Run {run.id} is {run.state}: only what was judged counts."
+            for run in runs
+            if run.state is not State.COMPLETE
+        ),
+        *(warning for a, b in matched for warning in _differences(a, b)),
+        *(
+            f"{side.label} is left out: nothing matches its suite, extraction and tasks."
+            for side in sides
+            if side.label not in met
+        ),
+    ]
+    return Comparison(tuple(run.id for run in runs), tuple(pairs(matched)), tuple(dict.fromkeys(warnings)))
+
+
+def _sides(store: Reader, run: Run) -> list[Side]:
+    if run.spec.race or run.spec.generate_only:
+        kind = "is a race" if run.spec.race else "only generated replies"
+        raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
+    suites = evidence.suites(store, run)
+    return [Side(score.model, run, suites[score.suite], score) for score in scores_of(run, store.rows(run))]
+
+
+def _labelled(sides: Sequence[Side]) -> list[Side]:
+    """Each side under its model's name, and whatever else tells it from that model's other sides."""
+    names = Counter(run.name for run in {side.run.id: side.run for side in sides}.values())
+
+    def marks(side: Side) -> tuple[str, str, str]:
+        run = side.run.name if side.run.name and names[side.run.name] == 1 else side.run.id
+        return run, side.suite.name, side.score.extraction
+
+    labelled = []
+    for side in sides:
+        twins = [marks(other) for other in sides if other.score.model == side.score.model]
+        telling = [mark for place, mark in enumerate(marks(side)) if any(twin[place] != mark for twin in twins)]
+        labelled.append(replace(side, label=f"{side.label} ({', '.join(telling)})") if telling else side)
+    return labelled
+
+
+def _differences(a: Side, b: Side) -> Iterator[str]:
+    """What, besides the model, may account for a difference between the two."""
+    tasks = common_tasks(a, b)
+    if a.run.id != b.run.id:
+        runs = f"between runs {a.run.id} and {b.run.id}"
+        if a.suite.digest != b.suite.digest:
+            changed = sum(a.suite.by_id[task].test_set != b.suite.by_id[task].test_set for task in tasks)
+            yield (
+                f"The suite differs {runs}: {a.suite.name} ({a.suite.digest[:8]}) against {b.suite.name} "
+                f"({b.suite.digest[:8]}). Tasks are matched by id; the tests differ in {changed} of {len(tasks)}."
+            )
+        first, second = _conditions(a), _conditions(b)
+        for name in first:
+            if name in second and first[name] != second[name]:
+                yield f"The {name} differs {runs}: {first[name]} against {second[name]}."
+    if left_out := len(a.score.by_task.keys() ^ b.score.by_task.keys()):
+        yield f"{a.label} against {b.label}: {count(left_out, 'task')} judged for only one of them left out."
+    of_a, of_b = (sum(side.score.by_task[task].judged for task in tasks) for side in (a, b))
+    if max(of_a, of_b) > 1.1 * min(of_a, of_b):
+        yield (
+            f"{a.label} has {of_a:,} judged samples and {b.label} has {of_b:,}. pass@1 allows for that, "
+            "but the tasks that only one solves favour the one with more."
+        )
+
+
+def _conditions(side: Side) -> dict[str, str]:
+    rules, toolchain = side.rules, side.run.toolchain
+    conditions = {
+        "scoring": str(rules.scoring),
+        "extraction": side.score.extraction,
+        "set of compiler flags": " ".join(rules.flags) or "none",
+        **{f"limit {name}": f"{value:g}" if value else "none" for name, value in rules.limits},
+    }
+    if toolchain:
+        compiler = toolchain.compiler if rules.language is Language.FORTRAN else f"Python {toolchain.python}"
+        conditions |= {"compiler": compiler, "machine": toolchain.machine, "judge's version": toolchain.judge}
+    return conditions

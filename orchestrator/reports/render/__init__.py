@@ -1,0 +1,1 @@
+"""Reports as terminal output, JSON, Markdown, CSV and HTML."""

@@ -1,0 +1,47 @@
+"""A comparison on the terminal, or as the text of a file."""
+
+from dataclasses import asdict, replace
+
+from rich.console import Console
+
+from gauntlet_workers.errors import InputError
+from orchestrator.reports.comparison import Comparison
+from orchestrator.reports.render.console import print_line, print_table, print_warnings
+from orchestrator.reports.render.document import FORMAT, json_text
+from orchestrator.reports.render.plain import csv_table, markdown_page, markdown_table
+from orchestrator.reports.tables.comparison import comparison_tables
+from orchestrator.reports.tables.sheet import of_records
+
+_TASKS_ON_TERMINAL = 40
+_FIGURES_WIDTH = 62
+
+
+def print_comparison(console: Console, comparison: Comparison) -> None:
+    print_line(console, comparison.title, "bold")
+    labels = dict.fromkeys(label for pair in comparison.pairs for label in (pair.a, pair.b))
+    if 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
+        marks = {label: f"({number})" for number, label in enumerate(labels, 1)}
+        for label, mark in marks.items():
+            print_line(console, f"{mark} {label}")
+        marked = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.pairs)
+        comparison = replace(comparison, pairs=marked)
+    for table in comparison_tables(comparison, _TASKS_ON_TERMINAL):
+        print_table(console, table)
+    print_warnings(console, comparison.warnings)
+
+
+def render_comparison(comparison: Comparison, format: str) -> str:
+    match format:
+        case "json":
+            return json_text({"format": FORMAT, **asdict(comparison)})
+        case "markdown":
+            return markdown_page(
+                comparison.title, comparison.warnings, map(markdown_table, comparison_tables(comparison, None))
+            )
+        case "csv":
+            lists = [{"only_a": " ".join(pair.only_a), "only_b": " ".join(pair.only_b)} for pair in comparison.pairs]
+            return csv_table(
+                of_records([asdict(pair) | own for pair, own in zip(comparison.pairs, lists, strict=True)])
+            )
+        case _:
+            raise InputError(f"a comparison has no format {format!r}. Choose json, markdown or csv.")

@@ -1,0 +1,74 @@
+"""A run as JSON, for scripts. Keys may be added within a format; none is removed or changes its meaning."""
+
+import json
+import math
+from typing import Any
+
+from orchestrator.records.runs import Run, State
+from orchestrator.reports.report import Report, load_report
+from orchestrator.reports.tables.records import spending_record, standing_record
+from orchestrator.reports.tables.run import created
+from orchestrator.scores.pass_rates import Score
+from orchestrator.scores.ranking import Ranking
+from orchestrator.scores.study import Study
+from orchestrator.store.reader import Reader
+
+FORMAT = 1
+
+
+def document(store: Reader, run: Run) -> dict[str, Any]:
+    report = load_report(store, run)
+    whole = {
+        "format": FORMAT,
+        "run": run.id,
+        "name": run.name,
+        "complete": run.state is State.COMPLETE,
+        "state": run.state,
+        "created": created(run).isoformat(),
+        **(_race(report.ranking) if report.ranking else _scored(report)),
+        "usage": [spending_record(spending) for spending in report.spending],
+        "warnings": report.warnings,
+        "settings": run.spec.model_dump(mode="json"),
+        "toolchain": run.toolchain and run.toolchain.model_dump(mode="json"),
+    }
+    return {key: _plain(value) for key, value in whole.items()}
+
+
+def json_text(value: Any) -> str:
+    return json.dumps(value, indent=2, allow_nan=False) + "\n"
+
+
+def _plain(value: Any) -> Any:
+    """Only what JSON has: a document equals itself written and read back."""
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return str(value) if isinstance(value, str) else value
+
+
+def _scored(report: Report) -> dict[str, Any]:
+    studies = {"extraction_study": [_study(study) for study in report.studies]} if report.studies else {}
+    return {"scores": [_score(score) for score in report.scores], **studies}
+
+
+def _score(score: Score) -> dict[str, Any]:
+    return {key: value for key, value in vars(score).items() if key != "by_task"} | {"judged": score.judged}
+
+
+def _study(study: Study) -> dict[str, Any]:
+    return {
+        "model": study.model,
+        "suite": study.suite,
+        "spread": study.spread,
+        "disagreements": [{"task_id": task_id, "passes": study.passes(task_id)} for task_id in study.disagreements],
+    }
+
+
+def _race(ranking: Ranking) -> dict[str, Any]:
+    return {
+        "ranking": [standing_record(ranking, standing) for standing in ranking.standings],
+        "race": {key: getattr(ranking, key) for key in ("bounds", "floor_s", "floor_kib", "worker")},
+    }

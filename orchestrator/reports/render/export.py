@@ -1,0 +1,72 @@
+"""A run sample by sample: our JSON Lines, a responses file, and Fortran HumanEval's detailed results."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, assert_never
+
+from gauntlet_workers.contract import Result, Verdict
+from gauntlet_workers.grading.reasons import describe
+from orchestrator.records.runs import Run
+from orchestrator.records.samples import Form
+from orchestrator.reports import evidence
+from orchestrator.store.reader import Reader
+from orchestrator.suites.model import Task
+
+_KEYS = {Form.REPLY: "response", Form.COMPLETION: "completion", Form.PROGRAM: "code"}
+_OUTCOMES = ("ok", "ineq", "runtime_err", "compile_err", "exception")
+_PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
+
+
+def export_lines(store: Reader, run: Run) -> Iterator[str]:
+    """A line of JSON, without its line end, for each sample and extraction."""
+    for row, _, program, result in evidence.details(store, run):
+        record = {key: value for key, value in row._asdict().items() if key != "seq"}
+        facts = (result or _PENDING).model_dump(exclude={"verdict", "reason", "worker"})
+        yield json.dumps({**record, "code": program, **facts})
+
+
+def reply_lines(store: Reader, run: Run) -> Iterator[str]:
+    """The lines, without line ends, of a responses file that gives the same samples again."""
+    for _, sample in store.samples(run):
+        if sample.text is not None:
+            yield json.dumps(
+                {
+                    "model": sample.model,
+                    "suite": sample.suite,
+                    **({"only_for": sample.suite} if len(run.spec.suites) > 1 else {}),
+                    "task_id": sample.task_id,
+                    "finish_reason": sample.finish_reason,
+                    _KEYS[sample.form]: sample.text,
+                }
+            )
+
+
+def upstream_document(store: Reader, run: Run) -> dict[str, Any]:
+    suites = evidence.suites(store, run)
+    positions = {(name, task.id): place for name, suite in suites.items() for place, task in enumerate(suite.tasks)}
+    logs: dict[str, list[Any]] = {outcome: [] for outcome in _OUTCOMES}
+    failed = []
+    for row, _, _, result in evidence.details(store, run):
+        outcome, entry = _log(suites[row.suite].by_id[row.task_id], result or _PENDING)
+        logs[outcome].append(entry)
+        if outcome != "ok":
+            failed.append(positions[row.suite, row.task_id])
+    return {"summary": {**{outcome: len(log) for outcome, log in logs.items()}, "ids": failed}, "detailed_logs": logs}
+
+
+def _log(task: Task, result: Result) -> tuple[str, Any]:
+    message = result.message or describe(result.reason or "")
+    match result.verdict:
+        case Verdict.PASSED:
+            return "ok", "All tests passed"
+        case Verdict.WRONG_OUTPUT:
+            case = evidence.failed_case(task, result)
+            return "ineq", [result.stdout.strip(), case.output if case else message]
+        case Verdict.COMPILE_ERROR | Verdict.NO_CODE:
+            return "compile_err", message
+        case Verdict.RUNTIME_ERROR | Verdict.TIMEOUT | Verdict.MEMORY_LIMIT | Verdict.OUTPUT_LIMIT:
+            return "runtime_err", message
+        case Verdict.UNJUDGED:
+            return "exception", message
+        case _:
+            assert_never(result.verdict)

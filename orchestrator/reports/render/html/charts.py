@@ -1,0 +1,150 @@
+"""Where the marks of each chart go. The template draws them as SVG, so that they print and need no script."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables.race import correct, entrant
+from orchestrator.reports.tables.scores import by_suite, label
+from orchestrator.reports.text import duration, percent
+from orchestrator.scores.ranking import Ranking
+
+WIDTH, HEIGHT = 460, 280
+LEFT, RIGHT, TOP, BOTTOM = 58, 438, 12, 238
+_TICK_GAP = 30
+_MOST_BANDS = 3
+
+Scale = Callable[[float], float]
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    tip: str
+
+
+class Tick(NamedTuple):
+    at: float
+    text: str
+
+
+class Line(NamedTuple):
+    name: str
+    points: Sequence[Point]
+    band: Sequence[tuple[float, float]] = ()
+
+
+@dataclass(frozen=True)
+class LineChart:
+    title: str
+    x_title: str
+    x_ticks: Sequence[Tick]
+    y_ticks: Sequence[Tick]
+    lines: Sequence[Line]
+    note: str
+
+
+class Strip(NamedTuple):
+    """One program's timed runs. Positions are percentages of the axis."""
+
+    name: str
+    median: Tick
+    runs: Sequence[float]
+
+
+@dataclass(frozen=True)
+class StripChart:
+    ticks: Sequence[Tick]
+    strips: Sequence[Strip]
+    floor: Tick | None
+
+
+def _linear(low: float, high: float, start: float, end: float) -> Scale:
+    return lambda value: round(start + (end - start) * (value - low) / (high - low), 2)
+
+
+def _logarithmic(low: float, high: float, start: float, end: float) -> Scale:
+    scale = _linear(math.log(low), math.log(high), start, end)
+    return lambda value: scale(math.log(max(value, low)))
+
+
+def _spaced(ticks: Sequence[Tick], gap: float) -> list[Tick]:
+    """Those that leave room for each other's text, counted from the last."""
+    kept: list[Tick] = []
+    for tick in reversed(ticks):
+        if not kept or abs(kept[-1].at - tick.at) >= gap:
+            kept.append(tick)
+    return kept[::-1]
+
+
+def _time_axis(times: Sequence[float], start: float, end: float) -> tuple[Scale, list[Tick]]:
+    low = math.floor(math.log10(max(min(times), 1e-6)))
+    high = max(low + 1, math.ceil(math.log10(max(*times, 1e-6))))
+    scale = _logarithmic(10.0**low, 10.0**high, start, end)
+    decades = [10.0**power for power in range(low, high + 1)]
+    return scale, [Tick(scale(s), f"{1000 * s:g} ms" if s < 1 else f"{s:g} s") for s in decades]
+
+
+def pass_curves(report: Report) -> Iterator[LineChart]:
+    for suite, scores in by_suite(report).items():
+        ks = sorted({k for score in scores for k in score.pass_at})
+        if len(ks) < 2:
+            continue
+        x, y = _logarithmic(1, ks[-1], LEFT, RIGHT), _linear(0, 1, BOTTOM, TOP)
+        banded = len(scores) <= _MOST_BANDS
+        lines = []
+        for score in (score for score in scores if score.pass_at):
+            name = label(report, score)
+            points = [Point(x(k), y(v), f"{name}: pass@{k} {percent(v)}") for k, v in score.pass_at.items()]
+            lows, highs = ([(x(k), y(ends[side])) for k, ends in score.intervals.items()] for side in (0, 1))
+            lines.append(Line(name, points, [*lows, *reversed(highs)] if banded else ()))
+        yield LineChart(
+            title=f"pass@k on {suite}",
+            x_title="k, the number of tries",
+            x_ticks=_spaced([Tick(x(k), str(k)) for k in ks], _TICK_GAP),
+            y_ticks=[Tick(y(quarter / 4), f"{25 * quarter}%") for quarter in range(5)],
+            lines=lines,
+            note="The chance that one of k samples passes." + " Shaded: the 95% interval." * banded,
+        )
+
+
+def growth(ranking: Ranking) -> Iterator[LineChart]:
+    field = correct(ranking)
+    if not field or len(ranking.bounds) < 2:
+        return
+    first = max(1, ranking.bounds[0])
+    x = _logarithmic(first, max(first + 1, ranking.bounds[-1]), LEFT, RIGHT - 14)
+    y, y_ticks = _time_axis([seconds for standing in field for _, seconds in standing.growth], BOTTOM, TOP)
+    yield LineChart(
+        title="How time grows",
+        x_title="bound",
+        x_ticks=_spaced([Tick(x(bound), _short(bound)) for bound in ranking.bounds], 2 * _TICK_GAP),
+        y_ticks=y_ticks,
+        lines=[
+            Line(entrant(s), [Point(x(n), y(t), f"{entrant(s)}: {duration(t)} at {n:,}") for n, t in s.growth])
+            for s in field
+        ],
+        note="Median wall time. Both axes are logarithmic: a steeper line is a higher power of the bound.",
+    )
+
+
+def _short(bound: int) -> str:
+    return f"{bound:,}" if bound < 10**7 else f"{bound:.3g}".replace("e+0", "e").replace("e+", "e")
+
+
+def timings(ranking: Ranking) -> StripChart | None:
+    field = correct(ranking)
+    if not field:
+        return None
+    floor = [ranking.floor_s] if ranking.floor_s else []
+    x, ticks = _time_axis([*floor, *(seconds for standing in field for seconds in standing.wall_s)], 0, 100)
+    return StripChart(
+        ticks=_spaced(ticks, 19),
+        strips=[
+            Strip(entrant(s), Tick(x(s.median_s or 0), duration(s.median_s)), sorted({x(t) for t in s.wall_s}))
+            for s in field
+        ],
+        floor=Tick(x(floor[0]), duration(floor[0])) if floor else None,
+    )

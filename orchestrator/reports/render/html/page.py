@@ -1,0 +1,76 @@
+"""Fills the page's template."""
+
+import base64
+import hashlib
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.reports.render.html import charts, samples
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables import scores as score_tables
+from orchestrator.reports.tables.race import race_tables, winner_title
+from orchestrator.reports.tables.run import created, judged_with, provenance_table, spending_tables
+from orchestrator.reports.text import count, one_line, printable
+from orchestrator.store.reader import Reader
+
+BUDGET_BYTES = 22_000_000
+"""For verdicts and texts. With the tables, that leaves the file under 25 MB."""
+
+_PACKAGE = "orchestrator.reports.render.html"
+_SCRIPTS = ("dom.js", "highlight.js", "viewer.js", "grid.js")
+
+
+def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
+    run, ranking = report.run, report.ranking
+    gathered = samples.gather(store, report, budget)
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    environment = Environment(
+        loader=PackageLoader(_PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(line=one_line, printable=printable, count=count)
+    environment.globals.update(frame=charts, verdicts=list(Verdict))
+    return environment.get_template("page.html").render(
+        report=report,
+        heading=run.name or ", ".join(use.name for use in run.spec.suites),
+        facts=_facts(report, gathered.total),
+        race=list(race_tables(ranking)) if ranking else [],
+        winner=winner_title(report.winners) if report.winners else None,
+        timings=charts.timings(ranking) if ranking else None,
+        curves=list(charts.growth(ranking) if ranking else charts.pass_curves(report)),
+        leaderboards=list(score_tables.leaderboards(report)),
+        breakdowns={
+            suite: [(score_tables.label(report, score), score) for score in scores]
+            for suite, scores in score_tables.by_suite(report).items()
+        },
+        failures=list(score_tables.failure_tables(report)),
+        extractions=list(score_tables.extraction_tables(report)),
+        disagreements=list(score_tables.disagreement_tables(report)),
+        spending=list(spending_tables(report)),
+        provenance=provenance_table(run),
+        samples=gathered,
+        index=samples.json_for_script(gathered.index),
+        style=_asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8")
+
+
+def _facts(report: Report, samples: int) -> list[str]:
+    run = report.run
+    if run.spec.race:
+        size = [count(samples, "program")]
+    else:
+        models, tasks = {row.model for row in report.rows}, {(row.suite, row.task_id) for row in report.rows}
+        size = [count(len(models), "model"), count(len(tasks), "task"), count(samples, "sample")]
+    return [*size, *([judged_with(run, run.toolchain)] if run.toolchain else []), f"{created(run):%Y-%m-%d}"]

@@ -1,0 +1,109 @@
+"""One task on the terminal: each reply, its program, the diagnostic, and the test that it failed."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from gauntlet_workers.contract import Language
+from gauntlet_workers.errors import InputError
+from orchestrator.records.runs import Detail, Run
+from orchestrator.records.samples import CUT_OFF
+from orchestrator.reports import evidence
+from orchestrator.reports.render.console import COLOURS, print_code, print_line
+from orchestrator.reports.text import clipped, some
+from orchestrator.store.reader import Reader
+from orchestrator.suites.model import Suite, Task
+
+_TEST_CHARS = 20_000
+
+
+def print_task(
+    console: Console, store: Reader, run: Run, task_id: str, model: str | None = None, sample: int | None = None
+) -> None:
+    """Every sample of the task, in each suite that has it, unless a model or a sample's number is given."""
+    tasks = _find(list(evidence.suites(store, run).values()), task_id)
+    found = [
+        detail
+        for suite, task in tasks
+        for detail in evidence.details(store, run, task.id)
+        if detail.row.suite == suite.name
+    ]
+    chosen = _choose(found, run, task_id, model, sample)
+    for suite, task in tasks:
+        if own := [detail for detail in chosen if detail.row.suite == suite.name]:
+            print_line(console, f"Task {task.id} of {suite.name}", "bold")
+            print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
+            for _, extractions in groupby(own, lambda detail: detail.row.seq):
+                _print_sample(console, run, suite.language, task, list(extractions))
+            console.print()
+
+
+def _find(suites: Sequence[Suite], task_id: str) -> list[tuple[Suite, Task]]:
+    found = []
+    for suite in suites:
+        short = [task for task in suite.tasks if task.id.rpartition("/")[2] == task_id]
+        if task := suite.by_id.get(task_id, short[0] if len(short) == 1 else None):
+            found.append((suite, task))
+    if not found:
+        known = "; ".join(f"{suite.name} has {some(list(suite.by_id), 8)}" for suite in suites)
+        raise InputError(f"there is no task {task_id!r} in this run: {known}.")
+    return found
+
+
+def _choose(found: list[Detail], run: Run, task_id: str, model: str | None, sample: int | None) -> list[Detail]:
+    if not found:
+        raise InputError(f"run {run.id} has no response to task {task_id!r}.")
+    of_model = [detail for detail in found if model in (None, detail.row.model)]
+    if not of_model:
+        models = some(list(dict.fromkeys(repr(detail.row.model) for detail in found)), 20)
+        raise InputError(f"task {task_id!r} has no response from {model!r}, only from {models}.")
+    chosen = [detail for detail in of_model if sample in (None, detail.row.sample)]
+    if not chosen:
+        last = max(detail.row.sample for detail in of_model)
+        raise InputError(f"task {task_id!r} has no sample {sample}. Its samples run from 0 to {last}.")
+    return chosen
+
+
+def _print_sample(console: Console, run: Run, language: Language, task: Task, extractions: Sequence[Detail]) -> None:
+    row, reply = extractions[0].row, extractions[0].reply
+    console.print()
+    console.rule(style="dim")
+    cut_off = " (cut off at the token limit)" if row.finish_reason == CUT_OFF else ""
+    print_line(console, f"{row.model}, sample {row.sample}{cut_off}", "bold")
+    if reply is not None:
+        _section(console, "Reply", reply)
+    alike: dict[tuple[str | None, str, str | None], list[Detail]] = {}
+    for detail in extractions:
+        alike.setdefault((detail.program, detail.row.verdict, detail.row.reason), []).append(detail)
+    for group in alike.values():
+        under = "" if reply is None else f", extracted by {', '.join(detail.row.extraction for detail in group)}"
+        _print_entry(console, run, language, task, group[0], f"Program{under}")
+
+
+def _print_entry(console: Console, run: Run, language: Language, task: Task, detail: Detail, title: str) -> None:
+    row, result = detail.row, detail.result
+    if detail.program is not None:
+        _section(console, title, detail.program, language)
+    console.print()
+    reason = f" ({row.reason})" if row.reason else ""
+    print_line(console, f"Verdict: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
+    if meaning := evidence.meaning(run, row.reason):
+        print_line(console, meaning)
+    if result and result.message:
+        _section(console, "Diagnostic", result.message)
+    if test := evidence.failed_test(task, result):
+        if test.input is not None and test.expected is not None:
+            _section(console, f"{test.title}: input", clipped(test.input, _TEST_CHARS))
+            _section(console, "Expected output", clipped(test.expected, _TEST_CHARS))
+        _section(console, test.title if test.input is None else "Actual output", test.actual)
+
+
+def _section(console: Console, title: str, body: str, language: Language | None = None) -> None:
+    console.print()
+    print_line(console, title, "bold underline")
+    if body.strip():
+        print_code(console, body, language, numbered=language is not None)
+    else:
+        console.print(Text("(nothing)", "dim"))

@@ -1,0 +1,1 @@
+"""What a report shows, as tables that know nothing of how they are drawn."""

@@ -1,0 +1,52 @@
+"""The tables of a comparison: how each pair differs, and the tasks that only one of the two solves."""
+
+from collections.abc import Iterator, Sequence
+
+from orchestrator.reports.comparison import Comparison
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.text import percent, some
+from orchestrator.scores.pairs import Pair
+
+_LEVEL = 0.05
+
+
+def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
+    several = len(comparison.pairs) > 1
+    titles = ["Tasks", "A pass@1", "B pass@1", "A - B", "95% interval", "p", *(["p (Holm)"] if several else [])]
+    rows = [
+        [
+            Cell(pair.a),
+            Cell(pair.b),
+            Cell(f"{pair.tasks:,}"),
+            Cell(percent(pair.a_pass_at_1)),
+            Cell(percent(pair.b_pass_at_1)),
+            Cell(f"{100 * pair.difference:+z.1f}", strong=pair.p_holm < _LEVEL),
+            Cell(f"{100 * pair.low:+z.1f} to {100 * pair.high:+z.1f}"),
+            *(Cell("<0.001" if p < 0.001 else f"{p:.3f}") for p in (pair.p_value, pair.p_holm)[: 1 + several]),
+        ]
+        for pair in comparison.pairs
+    ]
+    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
+    notes = ["Differences are in points, paired by task.", _conclusion(comparison.pairs)]
+    yield Table("pass@1 on common tasks", columns, rows, notes)
+    solved = [
+        [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), Cell(some(tasks, limit))]
+        for pair in comparison.pairs
+        for solver, other, tasks in ((pair.a, pair.b, pair.only_a), (pair.b, pair.a, pair.only_b))
+    ]
+    columns = [
+        Column("Solved by", ColumnKind.NAME),
+        Column("Not by", ColumnKind.NAME),
+        Column("Count"),
+        Column("Tasks", ColumnKind.WORDS),
+    ]
+    yield Table("Tasks that only one solves", columns, solved, ["A task is solved if any of its samples passes."])
+
+
+def _conclusion(found: Sequence[Pair]) -> str:
+    clear = [pair for pair in found if pair.p_holm < _LEVEL]
+    if len(found) > 1:
+        return f"{len(clear)} of {len(found)} pairs differ at the 5% level, after Holm's correction for their number."
+    if clear:
+        return f"{clear[0].a if clear[0].difference > 0 else clear[0].b} is ahead, at the 5% level."
+    return "These tasks do not tell the two apart, at the 5% level."

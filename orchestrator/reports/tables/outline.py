@@ -1,0 +1,20 @@
+"""Which tables a report has, and in what order."""
+
+from collections.abc import Iterator
+
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables import scores as score_tables
+from orchestrator.reports.tables.race import race_tables
+from orchestrator.reports.tables.run import spending_tables
+from orchestrator.reports.tables.table import Table
+
+
+def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
+    """`disagreements` limits the tasks listed for each model of an extraction study."""
+    if report.ranking:
+        yield from race_tables(report.ranking)
+    yield from score_tables.extraction_tables(report)
+    yield from score_tables.leaderboards(report)
+    yield from score_tables.failure_tables(report)
+    yield from score_tables.disagreement_tables(report, disagreements)
+    yield from spending_tables(report)

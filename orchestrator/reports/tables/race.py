@@ -1,0 +1,124 @@
+"""The tables of a race: the ranking, how times grow, and why the rest are not correct."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from gauntlet_workers.contract import Verdict
+from gauntlet_workers.grading.reasons import describe
+from orchestrator.records.samples import NO_MODEL
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.text import NOTHING, count, duration
+from orchestrator.scores.ranking import Ranking, Standing
+
+_NEAR_FLOOR_MEMORY = 1.1
+_NAMES = (Column("Strategy", ColumnKind.NAME), Column("Model", ColumnKind.NAME))
+
+
+def entrant(standing: Standing) -> str:
+    return standing.name if standing.model == NO_MODEL else f"{standing.name} ({standing.model})"
+
+
+def winner_title(winners: Sequence[Standing]) -> str:
+    first, *tied = map(entrant, winners)
+    return f"Winner: {first}" + (f", tied with {', '.join(tied)}" if tied else "")
+
+
+def correct(ranking: Ranking) -> list[Standing]:
+    return [standing for standing in ranking.standings if standing.verdict is Verdict.PASSED]
+
+
+def peak_is_bound(ranking: Ranking, standing: Standing) -> bool:
+    """Whether the program's memory is too small to be measured, so that its peak only says "at most"."""
+    return standing.peak_kib is not None and standing.peak_kib <= _NEAR_FLOOR_MEMORY * (ranking.floor_kib or 0)
+
+
+def race_tables(ranking: Ranking) -> Iterator[Table]:
+    yield _ranking(ranking)
+    if len(ranking.bounds) > 1 and correct(ranking):
+        yield _growth(ranking)
+    if rest := [standing for standing in ranking.standings if standing.verdict is not Verdict.PASSED]:
+        columns = [
+            *_NAMES,
+            Column("Verdict", ColumnKind.WORDS),
+            Column("Reason", ColumnKind.WORDS),
+            Column("Meaning", ColumnKind.ASIDE),
+        ]
+        rows = [
+            [
+                Cell(s.name),
+                Cell(s.model),
+                Cell(s.verdict, s.verdict),
+                Cell(s.reason or ""),
+                Cell(describe(s.reason or "")),
+            ]
+            for s in rest
+        ]
+        yield Table("Without a time", columns, rows, whole=True)
+
+
+def _ranking(ranking: Ranking) -> Table:
+    titles = ("Compile", "Correct", "Median", "Spread", "Memory", "Metric")
+    rows = [
+        [
+            Cell(str(standing.rank)),
+            Cell(standing.name, strong=standing.rank == 1 and standing.verdict is Verdict.PASSED),
+            Cell(standing.model),
+            Cell(duration(standing.compile_s)),
+            Cell({Verdict.PASSED: "yes", Verdict.UNJUDGED: "unjudged"}.get(standing.verdict, "no"), standing.verdict),
+            Cell(duration(standing.median_s)),
+            Cell(duration(standing.spread_s)),
+            Cell(_memory(ranking, standing)),
+            Cell(_metric(standing)),
+        ]
+        for standing in ranking.standings
+    ]
+    columns = [Column("Rank", ColumnKind.NAME), *_NAMES, *map(Column, titles)]
+    return Table(f"Ranking at {ranking.bounds[-1]:,}", columns, rows, list(_notes(ranking)), whole=True)
+
+
+def _memory(ranking: Ranking, standing: Standing) -> str:
+    if standing.peak_kib is None:
+        return NOTHING
+    if peak_is_bound(ranking, standing):
+        return f"<={-(-max(standing.peak_kib, ranking.floor_kib or 0) // 1024)} MiB"
+    return f"{standing.peak_kib / 1024:,.1f} MiB"
+
+
+def _metric(standing: Standing) -> str:
+    if standing.verdict is Verdict.UNJUDGED:
+        return NOTHING
+    return "INF" if standing.median_s is None else f"{standing.median_s:.6f}"
+
+
+def _notes(ranking: Ranking) -> Iterator[str]:
+    timed = correct(ranking)
+    if not timed:
+        yield "No program was found correct and timed, so there is no winner."
+        return
+    fewest, most = min(len(s.wall_s) for s in timed), max(len(s.wall_s) for s in timed)
+    repeats = count(most, "timed run") if fewest == most else f"{fewest} to {most} timed runs"
+    yield (
+        f"Median wall time of {repeats}{f' on {ranking.worker}' if ranking.worker else ''}. "
+        "Spread: half the interquartile range. Metric: the median in seconds."
+    )
+    if ranking.floor_s is not None:
+        yield f"An empty program takes {duration(ranking.floor_s)}."
+    if max(Counter(standing.rank for standing in timed).values()) > 1:
+        yield "Programs that the measurements cannot tell apart share a rank."
+    if any(peak_is_bound(ranking, standing) for standing in timed):
+        yield "Memory marked <= is too small to be told from an empty program's."
+
+
+def _growth(ranking: Ranking) -> Table:
+    rows = [
+        [
+            Cell(standing.name),
+            Cell(standing.model),
+            *(Cell(duration(seconds)) for _, seconds in standing.growth),
+            Cell(NOTHING if standing.exponent is None else f"n^{standing.exponent:.2f}"),
+        ]
+        for standing in correct(ranking)
+    ]
+    columns = [*_NAMES, *(Column(f"{bound:,}") for bound in ranking.bounds), Column("Growth")]
+    note = "Growth is measured between the two largest bounds, less the time of an empty program."
+    return Table("Median time by bound", columns, rows, [note], whole=True)

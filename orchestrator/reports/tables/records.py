@@ -1,0 +1,24 @@
+"""Rows as dictionaries, with the keys that JSON and CSV reports share."""
+
+from dataclasses import asdict
+from typing import Any
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.reports.report import ModelUsage
+from orchestrator.reports.tables.race import peak_is_bound
+from orchestrator.scores.ranking import Ranking, Standing
+
+
+def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:
+    record = asdict(standing)
+    code = record.pop("program")
+    return record | {
+        "growth": [{"bound": bound, "median_s": seconds} for bound, seconds in standing.growth],
+        "correct": standing.verdict is Verdict.PASSED,
+        "peak_is_upper_bound": peak_is_bound(ranking, standing),
+        "code": code,
+    }
+
+
+def spending_record(spending: ModelUsage) -> dict[str, Any]:
+    return spending.usage._asdict() | {"asked": spending.asked, "cut_off": spending.cut_off}

@@ -1,0 +1,90 @@
+"""The tables that any run may have: what its replies cost, and how it was made."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from gauntlet_workers.contract import Language, Toolchain
+from orchestrator.records.runs import Run
+from orchestrator.records.spec import SuiteUse
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.text import NOTHING, count, duration
+
+
+def created(run: Run) -> datetime:
+    return datetime.fromtimestamp(int(run.created), UTC)
+
+
+def judged_with(run: Run, toolchain: Toolchain) -> str:
+    tools = {Language.FORTRAN: toolchain.compiler, Language.PYTHON: f"Python {toolchain.python}"}
+    return " and ".join(dict.fromkeys(tools[use.rules.language] for use in run.spec.suites))
+
+
+def spending_tables(report: Report) -> Iterator[Table]:
+    rows = []
+    for spending in report.spending:
+        usage = spending.usage
+        tokens = (usage.prompt_tokens, usage.completion_tokens)
+        rows.append(
+            [
+                Cell(usage.model),
+                Cell(f"{usage.replies:,}" + (f" of {spending.asked:,}" if usage.replies < spending.asked else "")),
+                Cell(f"{spending.cut_off:,}"),
+                *(Cell(NOTHING if number is None else f"{number:,}") for number in tokens),
+                Cell("unknown" if usage.cost is None else f"${usage.cost:,.{4 if usage.cost < 1 else 2}f}"),
+                Cell(duration(usage.seconds)),
+            ]
+        )
+    if rows:
+        titles = ("Replies", "Cut off", "Tokens in", "Tokens out", "Cost", "Time")
+        note = "Summed over replies, including those that an earlier run paid for."
+        yield Table("Replies, tokens and cost", [Column("Model", ColumnKind.NAME), *map(Column, titles)], rows, [note])
+
+
+def provenance_table(run: Run) -> Table:
+    rows = [[Cell(name), Cell(value)] for name, value in _facts(run)]
+    return Table("How the run was made", [Column("Setting", ColumnKind.NAME), Column("Value", ColumnKind.WORDS)], rows)
+
+
+def _facts(run: Run) -> Iterator[tuple[str, str]]:
+    spec = run.spec
+    yield "Run", f"{run.id}, {run.state}, begun {created(run):%Y-%m-%d %H:%M} UTC"
+    for use in spec.suites:
+        yield "Suite", f"{use.name}: {count(use.tasks, 'task')}, {use.rules.language}, digest {use.digest}"
+        if not spec.generate_only:
+            yield from _rules(use)
+    if not spec.generate_only:
+        yield "Extraction", ", ".join(spec.extractions)
+        yield "Earlier results", "not reused" if spec.no_cache else "reused for equal jobs"
+    if race := spec.race:
+        repeats = f"as many as separate the field in {race.budget_s:g} s" if race.repeats is None else race.repeats
+        yield "Race", f"{race.problem} at {'; '.join(f'{bound:,}' for bound in race.bounds)}; repeats: {repeats}"
+    if generation := spec.generation:
+        yield "Samples", f"{generation.samples:,} for each task"
+        for name, entry in generation.by_label.items():
+            settings = entry.model_dump(include={"model", "temperature", "max_tokens", "seed", "extra"})
+            said = [f"{key} {json.dumps(value)}" for key, value in settings.items() if value not in (None, {})]
+            if any(
+                prompt.system is not None or prompt.user is not None for prompt in (entry.prompt, generation.prompt)
+            ):
+                said.append("a prompt other than the suite's")
+            yield "Model", f"{name}: {', '.join(said)}"
+    if toolchain := run.toolchain:
+        yield "Compiler", judged_with(run, toolchain)
+        yield "Sandbox", f"{toolchain.sandbox} on {toolchain.machine}, {toolchain.libc}"
+        if toolchain.image:
+            yield "Image", toolchain.image
+        yield "Judge", f"fortran-gauntlet {toolchain.judge}, {'on workers' if run.placement.broker else 'embedded'}"
+
+
+def _rules(use: SuiteUse) -> Iterator[tuple[str, str]]:
+    rules, limits = use.rules, use.rules.limits
+    yield "Scoring", rules.scoring
+    if rules.language is Language.FORTRAN:
+        yield "Flags", " ".join(rules.flags) or "none"
+    said = [f"{limits.timeout:g} s a program", f"{limits.test_timeout:g} s a test"]
+    said += [f"{limits.compile_timeout:g} s to compile"] if limits.compile_timeout else []
+    said += [f"{limits.memory_mib} MiB", f"{limits.cpus:g} CPU"]
+    said += ["a new sandbox for each program"] if rules.fresh_containers else []
+    yield "Limits", ", ".join(said)

@@ -1,0 +1,146 @@
+"""The tables of a scored run: the leaderboard, the failures, and the extraction study."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from gauntlet_workers.contract import Verdict
+from gauntlet_workers.grading.reasons import describe
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.text import NOTHING, count, percent
+from orchestrator.scores.pass_rates import Score, best_first
+from orchestrator.scores.study import Study
+
+_USUAL_KS = {1, 5, 10, 100}
+
+
+def by_suite(report: Report) -> dict[str, list[Score]]:
+    """Each suite's scores, the best first. Scores on different suites do not belong in one ranking."""
+    ordered = best_first(report.scores)
+    groups = {use.name: [score for score in ordered if score.suite == use.name] for use in report.run.spec.suites}
+    return {suite: scores for suite, scores in groups.items() if scores}
+
+
+def label(report: Report, score: Score) -> str:
+    return f"{score.model} ({score.extraction})" if report.studies else score.model
+
+
+def leaderboards(report: Report) -> Iterator[Table]:
+    rules = {use.name: use.rules for use in report.run.spec.suites}
+    for suite, scores in by_suite(report).items():
+        known = {k for score in scores for k in score.pass_at}
+        ks = sorted((known & _USUAL_KS) | {1, max(known, default=1)})
+        how = "" if report.studies else f", {scores[0].extraction} extraction"
+        columns = [
+            Column("Model", ColumnKind.NAME),
+            *([Column("Extraction", ColumnKind.NAME)] if report.studies else []),
+        ]
+        columns += [*(Column(f"pass@{k}") for k in ks), Column("Tasks"), Column("Passed")]
+        rows = [
+            [
+                Cell(score.model),
+                *([Cell(score.extraction)] if report.studies else []),
+                *(_estimate(score, k) for k in ks),
+                Cell(f"{score.tasks:,}" + _out_of(score)),
+                Cell(f"{score.verdicts.get(Verdict.PASSED, 0):,}/{score.judged:,}"),
+            ]
+            for score in scores
+        ]
+        notes = ["In brackets: the 95% interval, with the task as the unit.", *_denominators(report, scores, ks[-1])]
+        yield Table(f"Scores on {suite} ({rules[suite].scoring} scoring{how})", columns, rows, notes)
+
+
+def _out_of(score: Score) -> str:
+    return f" of {score.tasks_in_suite:,}" if score.tasks < score.tasks_in_suite else ""
+
+
+def _estimate(score: Score, k: int) -> Cell:
+    if k not in score.pass_at:
+        return Cell(NOTHING)
+    value, (low, high) = score.pass_at[k], score.intervals[k]
+    remark = f"({100 * low:.1f}-{100 * high:.1f})"
+    return Cell(percent(value), strong=k == 1, remark=remark, span=(low, value, high) if k == 1 else None)
+
+
+def _denominators(report: Report, scores: Sequence[Score], largest_k: int) -> list[str]:
+    notes = []
+    for score in scores:
+        if score.tasks_with_samples < score.tasks_in_suite:
+            notes.append(
+                f"{score.model}: {score.tasks_with_samples:,} of {score.tasks_in_suite:,} tasks have responses."
+            )
+        if lost := score.tasks_with_samples - score.tasks:
+            notes.append(f"{label(report, score)}: {count(lost, 'task')} with no judged sample left out of the score.")
+    if len({frozenset(score.by_task) for score in scores if score.tasks}) > 1:
+        notes.append("These scores are over different tasks. `orchestrator compare` uses the common ones.")
+    for score in scores:
+        sizes = [task.judged for task in score.by_task.values()]
+        if sizes and min(sizes) < max(largest_k, *sizes):
+            notes.append("pass@k is not shown where a task has fewer than k judged samples.")
+    return list(dict.fromkeys(notes))
+
+
+def failure_tables(report: Report) -> Iterator[Table]:
+    """Models side by side; in an extraction study, each model's strategies."""
+    for study in report.studies:
+        columns = [Column(score.extraction) for score in study.scores]
+        yield _failures(f"Verdicts and reasons: {study.model} on {study.suite}", columns, study.scores)
+    if not report.studies:
+        for suite, scores in by_suite(report).items():
+            columns = [Column(s.model, ColumnKind.SERIES) for s in scores] if len(scores) > 1 else [Column("Samples")]
+            yield _failures(f"Verdicts and reasons on {suite}", columns, scores)
+
+
+def _failures(title: str, columns: Sequence[Column], scores: Sequence[Score]) -> Table:
+    rows = []
+    for verdict in Verdict:
+        totals = [score.verdicts.get(verdict, 0) for score in scores]
+        if any(totals):
+            rows.append([Cell(verdict, verdict, strong=True), *(Cell(f"{n:,}", strong=True) for n in totals), Cell("")])
+        reasons = [Counter(score.reasons_by_verdict.get(verdict, {})) for score in scores]
+        for reason, _ in sum(reasons, Counter[str]()).most_common():
+            rows.append([Cell(reason, inset=True), *(Cell(f"{n[reason]:,}") for n in reasons), Cell(describe(reason))])
+    return Table(
+        title, [Column("Verdict, reason", ColumnKind.NAME), *columns, Column("Meaning", ColumnKind.ASIDE)], rows
+    )
+
+
+def extraction_tables(report: Report) -> Iterator[Table]:
+    for suite in by_suite(report):
+        if group := [study for study in report.studies if study.suite == suite]:
+            columns = [Column("Model", ColumnKind.NAME), *map(Column, report.run.spec.extractions), Column("Spread")]
+            note = "Spread: the best strategy less the worst, in points, on the same replies."
+            yield Table(f"pass@1 by extraction on {suite}", columns, [_strategies(study) for study in group], [note])
+
+
+def _strategies(study: Study) -> list[Cell]:
+    values = [score.pass_at.get(1) for score in study.scores]
+    best = max(value or 0 for value in values)
+    return [
+        Cell(study.model),
+        *(Cell(percent(value), strong=bool(study.spread) and value == best) for value in values),
+        Cell(NOTHING if study.spread is None else f"{100 * study.spread:.1f}"),
+    ]
+
+
+def disagreement_tables(report: Report, limit: int | None = None) -> Iterator[Table]:
+    """With a limit, the rarest patterns come first: that `raw` fails wherever there is a fence is no news."""
+    for study in report.studies:
+        if not study.disagreements:
+            continue
+        tasks, notes = list(study.disagreements), ["Each figure is the number of the task's replies that pass."]
+        if limit is not None and len(tasks) > limit:
+            patterns = {task: tuple(map(bool, study.passes(task).values())) for task in tasks}
+            frequency = Counter(patterns.values())
+            tasks = sorted(tasks, key=lambda task: frequency[patterns[task]])[:limit]
+            notes.append(f"These are the {limit} most unusual. `report --format markdown` lists them all.")
+        yield Table(
+            f"Strategies disagree on {count(len(study.disagreements), 'task')}: {study.model} on {study.suite}",
+            [Column("Task", ColumnKind.NAME), *(Column(score.extraction) for score in study.scores)],
+            [[Cell(task), *map(_passes, study.passes(task).values())] for task in tasks],
+            notes,
+        )
+
+
+def _passes(number: int | None) -> Cell:
+    return Cell(NOTHING if number is None else f"{number:,}", Verdict.PASSED if number else "", strong=bool(number))

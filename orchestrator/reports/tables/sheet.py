@@ -1,0 +1,62 @@
+"""A report as one rectangle of plain numbers, which is what a spreadsheet or a data frame can read."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables.records import spending_record, standing_record
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+
+_NOT_FLAT = {"code", "message", "growth", "wall_s", "cpu_s"}
+
+
+def sheet(report: Report) -> Table:
+    """The report's tables joined: a row for each score, each entrant of a race, or each model that only generated."""
+    if ranking := report.ranking:
+        records = [
+            {key: value for key, value in standing_record(ranking, standing).items() if key not in _NOT_FLAT}
+            | {"repeats": len(standing.wall_s)}
+            | {f"median_s@{bound}": dict(standing.growth).get(bound) for bound in ranking.bounds}
+            for standing in ranking.standings
+        ]
+    else:
+        records = _scores(report) or [spending_record(spending) for spending in report.spending]
+    return of_records(records)
+
+
+def of_records(records: Sequence[Mapping[str, Any]]) -> Table:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    words = {key for record in records for key, value in record.items() if isinstance(value, str)}
+    columns = [Column(key, ColumnKind.WORDS if key in words else ColumnKind.FIGURE) for key in keys]
+    return Table("", columns, [[_cell(record.get(key)) for key in keys] for record in records])
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, bool):
+        return Cell(str(value).lower())
+    return Cell("" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value))
+
+
+def _scores(report: Report) -> list[dict[str, Any]]:
+    ks = sorted({1, *(k for score in report.scores for k in score.pass_at)})
+    reasons = sorted(
+        {(v, r) for score in report.scores for v, named in score.reasons_by_verdict.items() for r in named}
+    )
+    studies = {(study.model, study.suite): study for study in report.studies}
+    usages = {spending.usage.model: spending.usage for spending in report.spending}
+    records = []
+    for score in report.scores:
+        plain = ("model", "suite", "extraction", "tasks", "tasks_in_suite", "samples", "judged", "cut_off")
+        record: dict[str, Any] = {key: getattr(score, key) for key in plain}
+        for k in ks:
+            low, high = score.intervals.get(k, (None, None))
+            record |= {f"pass@{k}": score.pass_at.get(k), f"pass@{k}_low": low, f"pass@{k}_high": high}
+        record |= {str(verdict): score.verdicts.get(verdict, 0) for verdict in Verdict}
+        record |= {f"{v}:{reason}": score.reasons_by_verdict.get(v, {}).get(reason, 0) for v, reason in reasons}
+        if study := studies.get((score.model, score.suite)):
+            record |= {"spread": study.spread, "disagreements": len(study.disagreements)}
+        if usage := usages.get(score.model):
+            record |= {f"model_{key}": value for key, value in usage._asdict().items() if key != "model"}
+        records.append(record)
+    return records

@@ -1,0 +1,79 @@
+"""What a reader must know before trusting a run's figures."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.records.runs import Row, Run, State
+from orchestrator.records.samples import CUT_OFF
+from orchestrator.reports.text import count, some
+from orchestrator.scores.pass_rates import Score
+from orchestrator.store.reader import Reader
+
+_NEARLY_ALL = 0.9
+_ENOUGH_TO_TELL = 3
+_MESSAGE_CHARS = 300
+
+
+def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
+    found = [*_unfinished(run), *_unjudged(store, run, rows), *_cut_off(rows)]
+    if not run.spec.race:
+        found += _not_compiling(store, run, rows, scores)
+    if faulty := list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input")):
+        found.append(
+            f"No program can pass {count(len(faulty), 'task')} whose test input is not text: {some(faulty, 10)}. "
+            "The suite is at fault, and they count as failures."
+        )
+    return found
+
+
+def _unfinished(run: Run) -> Iterator[str]:
+    if run.state is not State.COMPLETE:
+        state = "was cancelled" if run.state is State.CANCELLED else "is incomplete"
+        yield f"This run {state}, so its figures may change. To finish it: orchestrator resume {run.id}"
+
+
+def _unjudged(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str]:
+    groups: dict[tuple[str, str | None], dict[int, Row]] = defaultdict(dict)
+    for row in rows:
+        if row.verdict is Verdict.UNJUDGED and not (run.spec.generate_only and row.reason == "pending"):
+            groups[row.model, row.reason][row.seq] = row
+    for (model, reason), group in groups.items():
+        first = next(iter(group.values()))
+        result = next(d.result for d in store.details_of(run, [first.seq]) if d.row.extraction == first.extraction)
+        message = " ".join(result.message.split())[:_MESSAGE_CHARS] if result else ""
+        yield (
+            f"{model}: {count(len(group), 'sample')} unjudged ({reason}), and not counted against it."
+            + (f" The first says: {message}" if message else "")
+        )
+
+
+def _cut_off(rows: Sequence[Row]) -> Iterator[str]:
+    cut = Counter(model for model, _ in dict.fromkeys((r.model, r.seq) for r in rows if r.finish_reason == CUT_OFF))
+    if cut:
+        counts = "; ".join(f"{count(number, 'reply', 'replies')} of {model}" for model, number in cut.items())
+        yield f"Cut off at the token limit: {counts}. Such a reply counts as it is; a larger max_tokens may help."
+
+
+def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[Score]] = defaultdict(list)
+    for score in scores:
+        if score.judged >= _ENOUGH_TO_TELL and _unbuilt(score) >= _NEARLY_ALL * score.judged:
+            groups[score.model, score.suite].append(score)
+    for (model, suite), group in groups.items():
+        seq = next(row.seq for row in rows if (row.model, row.suite) == (model, suite) and row.reason != "pending")
+        detail = store.details_of(run, [seq])[0]
+        who = f"{model} on {suite}" if len(run.spec.suites) > 1 else model
+        if detail.reply is None and detail.program is not None:
+            yield (
+                f"{who}: nearly everything fails to compile ({_unbuilt(group[0])} of {group[0].judged}). `code` and "
+                "`solution` are taken as finished programs: if these are raw replies, put them under `response`."
+            )
+            continue
+        under = ", ".join(f"{score.extraction} ({_unbuilt(score)} of {score.judged})" for score in group)
+        advice = " Try --extract all." if len(run.spec.extractions) == 1 else ""
+        yield f"{who}: nearly everything fails to compile under {under}. The extraction may be at fault.{advice}"
+
+
+def _unbuilt(score: Score) -> int:
+    return score.verdicts.get(Verdict.COMPILE_ERROR, 0) + score.verdicts.get(Verdict.NO_CODE, 0)

@@ -1,0 +1,1 @@
+"""A run from start to end: fetching replies, planning jobs, storing results and reporting progress."""

@@ -1,0 +1,50 @@
+"""What a submission would take, for `--dry-run`. Nothing is asked, judged or stored."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from orchestrator.generation.library import price
+from orchestrator.generation.prompts import messages_for
+from orchestrator.store.reader import Reader
+from orchestrator.submissions.submission import Submission
+
+_CHARS_PER_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Estimate:
+    model: str
+    samples: int
+    cached: int  # replies that are stored already
+    requests: int
+    max_cost: float | None  # US dollars if every reply ran to `max_tokens`; None where the price is unknown
+
+
+def estimate(store: Reader, submission: Submission) -> list[Estimate]:
+    generation, suites = submission.spec.generation, {suite.name: suite for suite in submission.suites}
+    entries = generation.by_label if generation else {}
+    samples, cached, requests, characters = (Counter[str]() for _ in range(4))
+    asked = set()
+    for sample in submission.samples:
+        samples[sample.model] += 1
+        if generation is None or sample.request is None or sample.request in asked:
+            continue
+        if store.has_reply(sample.request):
+            cached[sample.model] += 1
+            continue
+        asked.add(sample.request)
+        suite = suites[sample.suite]
+        messages = messages_for(generation, entries[sample.model], suite, suite.by_id[sample.task_id])
+        requests[sample.model] += 1
+        characters[sample.model] += sum(len(message["content"]) for message in messages)
+
+    def cost(label: str) -> float | None:
+        if not requests[label]:
+            return 0.0
+        # Priced as one mean request: some models charge more for a prompt as long as all of them together.
+        each = price(
+            entries[label].model, characters[label] // requests[label] // _CHARS_PER_TOKEN, entries[label].max_tokens
+        )
+        return None if each is None else each * requests[label]
+
+    return [Estimate(label, count, cached[label], requests[label], cost(label)) for label, count in samples.items()]

@@ -1,0 +1,45 @@
+"""From a sample to its program, and from that to the job that judges it."""
+
+from collections.abc import Mapping
+
+from gauntlet_workers.contract import Job, Result, Toolchain, Verdict
+from orchestrator.dispatch.session import JobRequest
+from orchestrator.extraction import Strategy, extract
+from orchestrator.records.runs import Planned, Unplanned
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import RunSpec
+from orchestrator.suites.model import Suite
+
+
+def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
+    """Blank where the sample holds no code."""
+    task, text = suite.by_id[sample.task_id], sample.text or ""
+    if sample.form is Form.PROGRAM or not text.strip():
+        return text
+    if sample.form is Form.COMPLETION:
+        return task.prefix + text
+    return extract(text, strategy, suite.language, task.prefix, task.check.entry_point if task.check else None)
+
+
+class Planner:
+    def __init__(self, spec: RunSpec, suites: Mapping[str, Suite], toolchain: Toolchain) -> None:
+        self._suites, self._toolchain = suites, toolchain
+        self._rules = {use.name: use.rules for use in spec.suites}
+
+    def plan(self, entry: Unplanned) -> tuple[Planned, JobRequest | None]:
+        sample = entry.sample
+        suite = self._suites[sample.suite]
+        program = program_of(sample, Strategy(entry.extraction), suite)
+        if not program.strip():
+            return Planned(entry.seq, entry.extraction, "", None, _no_code(sample)), None
+        tests = suite.by_id[sample.task_id].test_set
+        job = Job(program=program, tests=tests.id, rules=self._rules[suite.name], toolchain=self._toolchain.id)
+        label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
+        return Planned(entry.seq, entry.extraction, program, job.id, None), JobRequest(job, tests, label)
+
+
+def _no_code(sample: Sample) -> Result:
+    said_nothing = sample.finish_reason is not None and not (sample.text or "").strip()
+    if sample.finish_reason == "length" or said_nothing:
+        return Result(verdict=Verdict.NO_CODE, reason="cut_off", message="The reply ended before any code.")
+    return Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code.")

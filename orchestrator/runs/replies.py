@@ -1,0 +1,129 @@
+"""The replies that a run still lacks: asked for on threads, and each stored the moment that it arrives."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING
+
+from gauntlet_workers.contract import Result, Verdict
+from orchestrator.generation.config import ModelEntry
+from orchestrator.generation.prompts import messages_for
+from orchestrator.records.runs import Run
+from orchestrator.records.samples import Sample
+from orchestrator.store.writer import Store
+from orchestrator.suites.model import Suite
+
+if TYPE_CHECKING:
+    from orchestrator.generation.client import Client
+
+_FAILURES_IN_A_ROW = 8  # each after all its retries: the server is down, and the rest would only wait as long
+
+
+@dataclass
+class _Request:
+    sample: Sample
+    seqs: list[int] = field(default_factory=list)  # two suites may ask the very same thing
+
+
+@dataclass
+class _Model:
+    label: str
+    entry: ModelEntry
+    requests: deque[_Request]
+    stop: threading.Event = field(default_factory=threading.Event)
+    failures: int = 0
+    told: bool = False
+
+
+class ReplyFetcher:
+    def __init__(self, store: Store, run: Run, suites: Mapping[str, Suite], notify: Callable[[str], None]) -> None:
+        self._store, self._run, self._suites, self._notify = store, run, suites, notify
+        self._news: SimpleQueue[tuple[list[int], bool] | Exception] = SimpleQueue()
+        self._lock = threading.Lock()
+        self._closed = False
+        self._models: list[_Model] = []
+        self.awaited = 0
+        if run.spec.generation:
+            requests: dict[str, dict[str | None, _Request]] = {}
+            for seq, sample in store.awaited(run):
+                requests.setdefault(sample.model, {}).setdefault(sample.request, _Request(sample)).seqs.append(seq)
+                self.awaited += 1
+            entries = run.spec.generation.by_label
+            self._models = [_Model(label, entries[label], deque(own.values())) for label, own in requests.items()]
+
+    def start(self, keys: Mapping[str, str]) -> None:
+        """`keys` holds, by model label, those keys that were not left to the environment."""
+        for model in self._models:
+            from orchestrator.generation.client import Client
+
+            client = Client(model.entry, keys.get(model.label), model.stop)
+            for _ in range(min(model.entry.concurrency, len(model.requests))):
+                # Daemons, since a request in flight cannot be interrupted and Ctrl-C must not wait for it.
+                threading.Thread(target=self._work, args=(model, client), daemon=True).start()
+
+    def take(self, seconds: float) -> tuple[list[int], int]:
+        """The samples that have been answered since the last call, and how many have failed."""
+        answered, failed = [], 0
+        with suppress(Empty):
+            while self.awaited:
+                news = self._news.get(timeout=seconds)
+                if isinstance(news, Exception):
+                    raise news
+                seqs, succeeded = news
+                answered += seqs if succeeded else []
+                failed += 0 if succeeded else len(seqs)
+                self.awaited -= len(seqs)
+                seconds = 0
+        return answered, failed
+
+    def close(self) -> None:
+        self._closed = True
+        for model in self._models:
+            model.stop.set()
+
+    def _work(self, model: _Model, client: "Client") -> None:
+        try:
+            while request := self._next(model):
+                self._serve(model, client, request)
+        except Exception as error:
+            self._news.put(error)
+
+    def _next(self, model: _Model) -> _Request | None:
+        with self._lock:
+            return model.requests.popleft() if model.requests and not model.stop.is_set() else None
+
+    def _serve(self, model: _Model, client: "Client", request: _Request) -> None:
+        from orchestrator.generation.client import ModelError, PassingError, RequestError
+
+        assert self._run.spec.generation is not None
+        sample, suite = request.sample, self._suites[request.sample.suite]
+        messages = messages_for(self._run.spec.generation, model.entry, suite, suite.by_id[sample.task_id])
+        try:
+            reply = client.ask(messages, sample.number)
+        except RequestError as error:
+            model.failures += isinstance(error, PassingError)
+            give_up = isinstance(error, ModelError) or model.failures >= _FAILURES_IN_A_ROW
+            if not self._closed:
+                self._fail(model, request, str(error), give_up)
+        else:
+            model.failures = 0
+            self._store.save_reply(self._run, request.seqs, str(sample.request), reply)
+            self._news.put((request.seqs, True))
+
+    def _fail(self, model: _Model, request: _Request, message: str, give_up: bool) -> None:
+        seqs = list(request.seqs)
+        with self._lock:
+            if give_up and not model.stop.is_set():
+                model.stop.set()
+                seqs += [seq for other in model.requests for seq in other.seqs]
+                self._notify(f"Stopped asking {model.label}: {message}")
+            elif not model.told and not model.stop.is_set():
+                model.told = True
+                self._notify(f"A request to {model.label} failed, and stays unjudged until `resume`: {message}")
+        self._store.fail_samples(
+            self._run, seqs, Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=message)
+        )
+        self._news.put((seqs, False))

@@ -1,0 +1,32 @@
+"""How far a run has got, seen from another process."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from orchestrator.records.runs import Progress, Run, State
+from orchestrator.store.claims import is_claimed
+from orchestrator.store.reader import Reader
+
+
+@dataclass(frozen=True)
+class Status:
+    run: Run
+    state: str  # the run's own, or "running" while a submitter is at it
+    progress: Progress
+
+    def as_json(self) -> dict[str, Any]:
+        head = {"run": self.run.id, "name": self.run.name, "created": self.run.created, "state": self.state}
+        return {**head, **self.progress.model_dump(mode="json"), "seconds_left": self.progress.seconds_left}
+
+
+def status_of(store: Reader, run: Run) -> Status:
+    running = run.state is State.INCOMPLETE and is_claimed(store.folder, run.id)
+    if running and run.progress:
+        return Status(run, "running", run.progress)
+    samples = store.sample_count(run)
+    if run.spec.generate_only:
+        progress = Progress(stage="generating", total=samples, done=sum(one.replies for one in store.usage(run)))
+    else:
+        verdicts = store.tally(run)
+        progress = Progress(total=samples * len(run.spec.extractions), done=verdicts.total(), verdicts=verdicts)
+    return Status(run, "running" if running else run.state, progress)

@@ -1,0 +1,103 @@
+"""From verdicts to scores. A sample that was not judged is shown, and never counted against its model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.records.runs import Row, Run
+from orchestrator.records.samples import CUT_OFF
+from orchestrator.scores.statistics import interval, pass_at_k
+
+_KS = (*range(1, 11), 15, 20, 25, 50, 100, 200, 500, 1000)
+
+
+class TaskScore(NamedTuple):
+    judged: int
+    passed: int
+
+    @property
+    def share(self) -> float:
+        return self.passed / self.judged
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one model did on one suite under one extraction."""
+
+    model: str
+    suite: str
+    extraction: str
+    tasks: int  # those with a judged sample: the denominator of pass@k
+    tasks_with_samples: int
+    tasks_in_suite: int
+    samples: int  # judged or not
+    cut_off: int  # replies that reached their token limit
+    pass_at: dict[int, float]  # only for a k that no task has fewer judged samples than
+    intervals: dict[int, tuple[float, float]]  # 95%, for each k of `pass_at`
+    verdicts: dict[Verdict, int]  # those that occur
+    reasons: dict[str, int]  # the most frequent first
+    reasons_by_verdict: dict[Verdict, dict[str, int]] = field(repr=False)
+    by_task: dict[str, TaskScore] = field(repr=False)  # the tasks that count
+
+    @property
+    def unjudged(self) -> int:
+        return self.verdicts.get(Verdict.UNJUDGED, 0)
+
+    @property
+    def judged(self) -> int:
+        return self.samples - self.unjudged
+
+
+def scores_of(run: Run, rows: Iterable[Row]) -> list[Score]:
+    """A score for each model, suite and variant, in the run's order. A run that only generates has none."""
+    if run.spec.generate_only:
+        return []
+    groups: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        groups[row.model, row.suite][row.extraction].append(row)
+    sizes = {use.name: use.tasks for use in run.spec.suites}
+    return [
+        _score(group[extraction], sizes[suite])
+        for (_, suite), group in groups.items()
+        for extraction in run.spec.extractions
+    ]
+
+
+def _score(rows: Sequence[Row], tasks_in_suite: int) -> Score:
+    judged = Counter(row.task_id for row in rows if row.verdict is not Verdict.UNJUDGED)
+    passed = Counter(row.task_id for row in rows if row.verdict is Verdict.PASSED)
+    by_task = {task_id: TaskScore(number, passed[task_id]) for task_id, number in judged.items()}
+    fewest = min(judged.values(), default=0)
+    chances = {
+        k: [pass_at_k(*task, k) for task in by_task.values()] for k in sorted({*_KS, fewest}) if 1 <= k <= fewest
+    }
+    verdicts = Counter(row.verdict for row in rows)
+    failures = Counter((row.verdict, row.reason or "other") for row in rows if row.verdict is not Verdict.PASSED)
+    reasons = Counter[str]()
+    reasons_by_verdict: dict[Verdict, dict[str, int]] = {}
+    for (verdict, reason), number in failures.most_common():
+        reasons[reason] += number
+        reasons_by_verdict.setdefault(verdict, {})[reason] = number
+    return Score(
+        model=rows[0].model,
+        suite=rows[0].suite,
+        extraction=rows[0].extraction,
+        tasks=len(by_task),
+        tasks_with_samples=len({row.task_id for row in rows}),
+        tasks_in_suite=tasks_in_suite,
+        samples=len(rows),
+        cut_off=sum(row.finish_reason == CUT_OFF for row in rows),
+        pass_at={k: fmean(values) for k, values in chances.items()},
+        intervals={k: interval(values) for k, values in chances.items()},
+        verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
+        reasons=dict(reasons.most_common()),
+        reasons_by_verdict=reasons_by_verdict,
+        by_task=by_task,
+    )
+
+
+def best_first(found: Iterable[Score]) -> list[Score]:
+    return sorted(found, key=lambda score: -score.pass_at.get(1, -1))

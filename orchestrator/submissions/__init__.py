@@ -1,0 +1,1 @@
+"""Turning responses files, sweep files and arena configs into a `Submission`."""

@@ -1,0 +1,1 @@
+"""The arena's config and problems, and the submission that they make."""

@@ -1,0 +1,122 @@
+"""Responses files: which model answered which task with what."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from gauntlet_workers.errors import InputError
+from orchestrator.files import inputs
+from orchestrator.records.samples import Form, Sample
+from orchestrator.suites.model import Suite
+
+# In order of precedence: a file that keeps the raw reply beside the finished program is scored on the program.
+_FORMS = {"code": Form.PROGRAM, "solution": Form.PROGRAM, "completion": Form.COMPLETION, "response": Form.REPLY}
+
+Records = Iterable[tuple[str, Any]]
+
+
+def read_responses(paths: Sequence[Path], suite: Suite) -> Iterator[Sample]:
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("one responses file is given twice. Its samples would count double.")
+    numbers: Counter[tuple[str, str]] = Counter()
+    for path, model in zip(paths, _default_models(paths), strict=True):
+        yield from parse_responses(inputs.read_records(path), inputs.display(path), model, suite, numbers)
+
+
+def refuse_suite_as_responses(path: Path) -> None:
+    """With the two files swapped, this is the more useful complaint, so it is made before the suite is read."""
+    if path != inputs.STDIN and os.path.isfile(path):
+        for where, record in inputs.read_records(path):
+            _content(record, where)
+            return
+
+
+def parse_responses(
+    records: Records, name: str, default_model: str, suite: Suite, numbers: Counter[tuple[str, str]]
+) -> Iterator[Sample]:
+    """`numbers` counts the samples of each model and task, across files."""
+    first: tuple[str, bool] | None = None
+    count = others = 0
+    for where, record in records:
+        form, text = _content(record, where)
+        named = next((record[key] for key in ("task_id", "id") if record.get(key) is not None), None)
+        first = first or (where, named is not None)
+        if first[1] != (named is not None):
+            with_id, without = (first[0], where) if first[1] else (where, first[0])
+            raise InputError(f"{without}: no `task_id`, though {with_id} has one. Give every line an id, or none.")
+        count += 1
+        if _is_for_another(record, suite):
+            others += 1
+            continue
+        if named is None and count > len(suite.tasks):
+            continue  # counted, for the message below
+        task_id = suite.tasks[count - 1].id if named is None else _task_id(named, suite, where)
+        model = _model(record, where) or default_model
+        finish_reason = record.get("finish_reason")
+        finish_reason = inputs.well_formed(finish_reason[:100]) if isinstance(finish_reason, str) else None
+        yield Sample(model, suite.name, task_id, numbers[model, task_id], form, text, finish_reason)
+        numbers[model, task_id] += 1
+    if first is None or others == count:
+        raise InputError(f"{name} holds no responses{f' to {suite.name}' if others else ''}.")
+    if not first[1] and count != len(suite.tasks):
+        raise InputError(
+            f"{name} has {count} responses and {suite.name} has {len(suite.tasks)} tasks. Without ids they are "
+            "matched by position, so the counts must be equal. Give each line a `task_id`."
+        )
+
+
+def _is_for_another(record: dict[str, Any], suite: Suite) -> bool:
+    """The replies of a sweep over several suites are exported as one file, each line marked `only_for` its suite."""
+    return bool(record.get("only_for", suite.name) != suite.name)
+
+
+def _content(record: Any, where: str) -> tuple[Form, str]:
+    if not isinstance(record, dict):
+        raise InputError(f'{where}: a response must be a JSON object, such as {{"code": "..."}}.')
+    keys = [key for key in _FORMS if key in record]
+    if not keys:
+        if {"tests", "tasks", "entry_point"} & record.keys():
+            raise InputError(f"{where}: this is a task, not a response. Are the files swapped? Responses come first.")
+        raise InputError(f"{where}: a response needs one of the keys {', '.join(f'`{key}`' for key in _FORMS)}.")
+    key = next((key for key in keys if record[key] is not None), keys[0])
+    text = "" if record[key] is None else record[key]
+    if not isinstance(text, str):
+        raise InputError(f"{where}: `{key}` must be text or null. Put several samples on several lines.")
+    limit = inputs.MAX_REPLY_CHARS if _FORMS[key] is Form.REPLY else inputs.MAX_PROGRAM_CHARS
+    if len(text) > limit:
+        raise InputError(f"{where}: `{key}` has {len(text):,} characters, over the limit of {limit:,}.")
+    return _FORMS[key], inputs.well_formed(text).removeprefix("\ufeff")
+
+
+def _task_id(named: Any, suite: Suite, where: str) -> str:
+    if isinstance(named, float) and named.is_integer():  # as a data frame writes whole numbers
+        named = int(named)
+    if isinstance(named, str | int) and not isinstance(named, bool):
+        for spelling in (str(named), str(named).strip(), f"HumanEval/{named}"):
+            if spelling in suite.by_id:
+                return spelling
+    ids = f"{suite.tasks[0].id!r} to {suite.tasks[-1].id!r}"
+    raise InputError(f"{where}: {suite.name} has no task {named!r:.80}. Its ids run from {ids}. Is it the right suite?")
+
+
+def _model(record: dict[str, Any], where: str) -> str | None:
+    model = record.get("model")
+    if model is not None and not isinstance(model, str | int | float):
+        raise InputError(f"{where}: `model` must be text.")
+    return None if model is None else inputs.well_formed(str(model))
+
+
+def _default_models(paths: Sequence[Path]) -> list[str]:
+    """Each file's name, with as much of its path as tells it from the others."""
+    spellings = [[inputs.stem(path), *_tails(path)] for path in paths]
+    counts = Counter(spelling for own in spellings for spelling in set(own))
+    return [next((spelling for spelling in own if counts[spelling] == 1), own[-1]) for own in spellings]
+
+
+def _tails(path: Path) -> list[str]:
+    """Ever longer ends of a path: first without the file's ending, then with it."""
+    *folders, file = inputs.well_formed(str(path.resolve())).split("/")
+    depths = range(len(folders) + 1)
+    return ["/".join([*folders[len(folders) - depth :], end]) for end in (inputs.stem(path), file) for depth in depths]

@@ -1,0 +1,75 @@
+"""A submission: a run that has been read and checked, but not yet stored. Files of responses make the plainest kind."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gauntlet_workers.contract import digest
+from gauntlet_workers.errors import InputError
+from orchestrator.extraction import Strategy
+from orchestrator.files import inputs
+from orchestrator.records.samples import Sample, SampleSpool
+from orchestrator.records.spec import Options, RunSpec, SuiteUse
+from orchestrator.submissions.responses import read_responses, refuse_suite_as_responses
+from orchestrator.suites.catalog import load_suite
+from orchestrator.suites.model import Suite, Task
+
+
+@dataclass(frozen=True)
+class Submission:
+    spec: RunSpec
+    suites: Sequence[Suite]
+    samples: SampleSpool
+    notices: Sequence[str] = ()
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by model label; never stored
+
+    def fingerprint(self, name: str | None) -> str:
+        """Equal for the same command on the same content."""
+        return digest(f"{name!r} {self.samples.digest} {self.spec.model_dump_json()}")
+
+
+def from_samples(samples: Iterable[Sample], suite: Suite, options: Options) -> Submission:
+    spec = RunSpec(
+        suites=(SuiteUse.of(suite, options),),
+        extractions=options.extract or (Strategy.AUTO,),
+        no_cache=options.no_cache,
+    )
+    return Submission(spec, [suite], SampleSpool(samples))
+
+
+def from_files(paths: Sequence[Path], suite_name: str | Path, options: Options, tasks: str | None = None) -> Submission:
+    if [*paths, Path(suite_name)].count(inputs.STDIN) > 1:
+        raise InputError("standard input (-) can be read only once.")
+    refuse_suite_as_responses(paths[0])
+    suite = load_suite(suite_name)
+    chosen = {task.id for task in select_tasks(suite, tasks)}
+    submission = from_samples((s for s in read_responses(paths, suite) if s.task_id in chosen), suite, options)
+    if not submission.samples.count:
+        raise InputError(f"no response is for the tasks {tasks}.")
+    return submission
+
+
+def select_tasks(suite: Suite, selection: str | None) -> list[Task]:
+    """The tasks that a text such as "0-9,14,fft" names: ids, or positions from 0 with both ends included."""
+    if selection is None:
+        return list(suite.tasks)
+    chosen = set()
+    for part in map(str.strip, selection.split(",")):
+        span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", part)
+        if part in suite.by_id:
+            chosen.add(part)
+        elif span and span[2] and _ids_are_not_positions(suite, span[1], span[2]):
+            raise InputError(f"{part!r} may mean ids or positions, which differ in {suite.name}. List the ids singly.")
+        elif span and (found := suite.tasks[int(span[1]) : int(span[2] or span[1]) + 1]):
+            chosen.update(task.id for task in found)
+        else:
+            last = len(suite.tasks) - 1
+            raise InputError(f"{part!r} names no task of {suite.name}. Give ids, or positions within 0-{last}.")
+    return [task for task in suite.tasks if task.id in chosen]
+
+
+def _ids_are_not_positions(suite: Suite, *ends: str) -> bool:
+    """As where the ids count from 1."""
+    in_place = (suite.tasks[int(end) : int(end) + 1] == (suite.by_id.get(end),) for end in ends)
+    return all(end in suite.by_id for end in ends) and not all(in_place)

@@ -1,0 +1,83 @@
+"""A sweep file: every model on every suite, so many times, as a submission whose replies are yet to be asked for."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from gauntlet_workers.errors import InputError
+from orchestrator.extraction import Strategy
+from orchestrator.files import inputs
+from orchestrator.generation.config import Generation
+from orchestrator.generation.prompts import messages_for, request_key
+from orchestrator.records.samples import Form, Sample, SampleSpool
+from orchestrator.records.spec import Options, RunSpec, SuiteUse, parse_strategies
+from orchestrator.submissions.submission import Submission, select_tasks
+from orchestrator.suites.catalog import load_suite
+from orchestrator.suites.model import Suite, Task
+
+
+class SweepFile(Generation):
+    suites: tuple[str, ...] = Field(min_length=1)
+    extract: tuple[Strategy, ...] = (Strategy.AUTO,)
+    tasks: str | None = None
+
+    @field_validator("suites", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("tasks", mode="before")
+    @classmethod
+    def _as_on_the_command_line(cls, value: Any) -> str | None:
+        return None if value is None else _joined(value)
+
+    @field_validator("extract", mode="before")
+    @classmethod
+    def _strategies(cls, value: Any) -> tuple[Strategy, ...]:
+        return parse_strategies(_joined(value))
+
+
+def _joined(value: Any) -> str:
+    parts = value if isinstance(value, list) else [value]
+    if any(type(part) not in (str, int) for part in parts):  # as a real, 1.10 would name the task 1.1
+        raise ValueError("must be text, or a list of texts. Put each in quotes")
+    return ",".join(map(str, parts))
+
+
+def from_sweep(path: Path, options: Options, tasks: str | None = None, generate_only: bool = False) -> Submission:
+    sweep = inputs.read_yaml(path, SweepFile)
+    generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt)
+    suites = [load_suite(name, path.parent) for name in sweep.suites]
+    name, count = Counter(suite.name for suite in suites).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{inputs.display(path)}: {count} suites are called {name!r}. Rename one, or drop it.")
+    spec = RunSpec(
+        suites=tuple(SuiteUse.of(suite, options) for suite in suites),
+        extractions=options.extract or sweep.extract,
+        no_cache=options.no_cache,
+        generation=generation,
+        generate_only=generate_only,
+    )
+    wanted = [(suite, task, sweep.samples) for suite in suites for task in select_tasks(suite, tasks or sweep.tasks)]
+    return Submission(
+        spec, suites, SampleSpool(requests(generation, wanted)), greedy_warnings(generation, sweep.samples)
+    )
+
+
+def requests(generation: Generation, wanted: Sequence[tuple[Suite, Task, int]]) -> Iterator[Sample]:
+    """For every model, so many samples of each task."""
+    for label, entry in generation.by_label.items():
+        for suite, task, count in wanted:
+            messages = messages_for(generation, entry, suite, task)
+            for number in range(count):
+                key = request_key(entry, messages, number)
+                yield Sample(label, suite.name, task.id, number, Form.REPLY, None, request=key)
+
+
+def greedy_warnings(generation: Generation, samples: int) -> list[str]:
+    greedy: Iterable[str] = (label for label, entry in generation.by_label.items() if entry.temperature == 0)
+    warning = "is asked for several samples at temperature 0. They will be nearly equal, and pass@k will mean little."
+    return [f"Warning: {label} {warning}" for label in greedy if samples > 1]

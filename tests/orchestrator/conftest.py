@@ -1,0 +1,125 @@
+import io
+
+import pytest
+from rich.console import Console
+
+from gauntlet_workers.contract import Case, Result, Toolchain, Verdict
+from orchestrator.extraction import Strategy
+from orchestrator.generation.config import Generation, ModelEntry
+from orchestrator.generation.reply import Reply
+from orchestrator.records.runs import EMPTY_PROGRAM, Planned, State, Timing
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
+from orchestrator.store.writer import Store, new_run_id
+from orchestrator.suites.model import Suite, Task
+
+TOOLCHAIN = Toolchain(
+    judge="1.0+abc", sandbox="docker", machine="x86_64", libc="glibc 2.36", compiler="GNU Fortran 12.2.0", python="3.11"
+)
+RESULTS = {
+    "P": Result(verdict=Verdict.PASSED, compile_s=0.05),
+    "W": Result(verdict=Verdict.WRONG_OUTPUT, reason="wrong_value", test=1, stdout="   41\n"),
+    "C": Result(verdict=Verdict.COMPILE_ERROR, reason="other", message="Error: Symbol 'x' has no IMPLICIT type"),
+    "R": Result(verdict=Verdict.RUNTIME_ERROR, reason="other", message="Fortran runtime error: End of file", test=0),
+    "T": Result(verdict=Verdict.TIMEOUT, reason="cpu_time", message="Ran out of CPU time.", test=0),
+    "M": Result(verdict=Verdict.MEMORY_LIMIT, reason="memory", message="Used too much.", test=0),
+    "O": Result(verdict=Verdict.OUTPUT_LIMIT, reason="stdout_flood", message="Printed too much.", test=0),
+    "N": Result(verdict=Verdict.NO_CODE, reason="empty"),
+    "U": Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message="the engine went away"),
+    ".": None,
+}
+PROGRAM = "program p\n  print *, 'sample {}'\nend program p\n"
+
+
+class Maker:
+    """Builds runs in a real store. A task's samples are a string of the letters of RESULTS; `.` has no result yet."""
+
+    def __init__(self, store):
+        self.store = store
+
+    @staticmethod
+    def suite(ids, name="sums", **fields):
+        tests = (Case(input="1 2", output=3), Case(input="40 2", output=[42, True]))
+        ids = map(str, range(ids)) if isinstance(ids, int) else ids
+        return Suite(name=name, tasks=tuple(Task(id=i, task=f"Add, task {i}.", tests=tests) for i in ids), **fields)
+
+    def run(self, models, suite=None, *, results=None, text=None, form=Form.REPLY, finish=None, **settings):
+        """`models` gives each model's tasks in the suite's order, or those for each extraction."""
+        models = {name: own if isinstance(own, dict) else {"auto": own} for name, own in models.items()}
+        first = next(iter(models.values()))
+        suite = suite or self.suite(max(len(tasks) for own in models.values() for tasks in own.values()))
+        samples, planned = [], []
+        for model, own in models.items():
+            for place, letters in enumerate(next(iter(own.values()))):
+                for number in range(len(letters)):
+                    seq = len(samples)
+                    program = text or PROGRAM.format(seq)
+                    reply = program if form is not Form.REPLY else f"Here it is:\n```fortran\n{program}```"
+                    reason = "length" if seq in (finish or ()) else None
+                    samples.append(Sample(model, suite.name, suite.tasks[place].id, number, form, reply, reason))
+                    for extraction, tasks in own.items():
+                        if result := (RESULTS | (results or {}))[tasks[place][number]]:
+                            planned.append(Planned(seq, extraction, program, None, result))
+        return self.create([suite], samples, planned, extractions=tuple(map(Strategy, first)), **settings)
+
+    def create(
+        self, suites, samples, planned=(), *, name=None, state=State.COMPLETE, compiler=None, options=None, **spec
+    ):
+        spec = RunSpec(suites=tuple(SuiteUse.of(suite, options or Options()) for suite in suites), **spec)
+        run = self.store.create_run(new_run_id(), name, "", spec, suites, samples)
+        self.store.plan(run, planned)
+        if not spec.generate_only:
+            self.store.set_toolchain(run, TOOLCHAIN.model_copy(update={"compiler": compiler or TOOLCHAIN.compiler}))
+        self.store.set_state(run, state)
+        return self.store.run(run.id)
+
+    def generated(self):
+        """Of three replies asked for, one is whole, one is cut off and one never came."""
+        samples = [Sample("m", "sums", str(task), 0, Form.REPLY, None, None, f"request {task}") for task in range(3)]
+        generation = Generation(models=(ModelEntry(model="openai/x", name="m", temperature=0.2),))
+        run = self.create([self.suite(3)], samples, generation=generation, generate_only=True, state=State.INCOMPLETE)
+        self.store.save_reply(run, [0], "request 0", Reply("whole", "stop", 100, 1000, 0.25, 2.0))
+        self.store.save_reply(run, [1], "request 1", Reply("cut", "length", 200, 234, 0.125, 3.0))
+        self.store.fail_samples(run, [2], Result(verdict=Verdict.UNJUDGED, reason="request_failed", message="HTTP 500"))
+        return run
+
+    def race(self, model="-", text=None):
+        """Two equal sieves, a slow program, one that is wrong only when timed, and one that does not compile."""
+        times = {"sieve": 0.010, "sieve-again": 0.0101, "trial": 0.5, "overflow": None, "broken": None}
+        race = Race(problem="prime-sum", bounds=(1000, 100_000), answers=(76127, 454396537), repeats=5, budget_s=10)
+        run = self.run({model: list("PPPPC")}, self.suite(times, "prime-sum"), race=race, form=Form.PROGRAM, text=text)
+        timed = {EMPTY_PROGRAM: (0.0005, 9000), 0: (0.010, 9100), 1: (0.0101, 50_000), 2: (0.5, 9000)}
+        for seq, (seconds, peak) in timed.items():
+            for round_ in range(6):
+                for bound in race.bounds:
+                    wall = seconds if seq == EMPTY_PROGRAM else 0.0005 + seconds * bound / 100_000 * (1 + round_ / 500)
+                    result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
+                    self.store.save_timing(run, Timing(seq, bound, round_, result))
+        self.store.save_timing(run, Timing(3, 100_000, 0, RESULTS["W"].model_copy(update={"test": 0})))
+        return run
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store(tmp_path / "home") as store:
+        yield store
+
+
+@pytest.fixture
+def make(store):
+    return Maker(store)
+
+
+@pytest.fixture
+def printed():
+    def printed(function, *arguments, width=80, terminal=False, colour=False, **keywords):
+        file = io.StringIO()
+        system = "standard" if colour else None
+        function(
+            Console(file=file, width=width, height=25, force_terminal=terminal, color_system=system),
+            *arguments,
+            **keywords,
+        )
+        return file.getvalue()
+
+    return printed

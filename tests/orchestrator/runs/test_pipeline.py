@@ -1,0 +1,32 @@
+"""Our own faults: retried, then unjudged, never cached and never held against a model."""
+
+import pytest
+
+import orchestrator
+from gauntlet_workers.errors import SandboxLostError
+from gauntlet_workers.languages.fortran import FortranRunner
+from orchestrator.records.spec import Placement
+from orchestrator.runs import lifecycle
+from orchestrator.runs.progress import Watcher
+from orchestrator.store.writer import Store
+from tests.support import read_lines, slow_work
+
+
+@pytest.mark.parametrize(("faults", "verdict"), [(2, "passed"), (3, "unjudged")])
+def test_a_fault_gets_three_tries(tmp_path, monkeypatch, faults, verdict):
+    (responses, suite), _ = slow_work(tmp_path, 3, 0)
+    real, left = FortranRunner.judge, iter(range(faults))
+
+    def faulty(self, job, *rest):
+        if "work 1" in job.program and next(left, None) is not None:
+            raise SandboxLostError("gone")
+        return real(self, job, *rest)
+
+    monkeypatch.setattr(FortranRunner, "judge", faulty)
+    report = orchestrator.score(read_lines(responses), suite, sandbox="bubblewrap")
+    assert [sample["verdict"] for sample in report.samples] == ["wrong_output", verdict, "passed"]
+    assert report.complete == (verdict == "passed")
+    assert report.scores[0].pass_at[1] == pytest.approx(2 / 3 if report.complete else 1 / 2)
+    with Store() as store:
+        lifecycle.resume(store, store.run(report.id), Placement(), Watcher())
+    assert [sample["verdict"] for sample in orchestrator.load_run().samples] == ["wrong_output", "passed", "passed"]

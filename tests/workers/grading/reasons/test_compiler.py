@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gauntlet_workers.contract import Verdict
+from gauntlet_workers.grading.reasons import REASONS, compile_reason
+
+ERRORS = yaml.safe_load((Path(__file__).parent / "compile_errors.yaml").read_text())
+NAMES = {reason.name for reason in REASONS if Verdict.COMPILE_ERROR in reason.verdicts}
+
+
+def source(text):
+    whole = text if text.startswith("!") else f"program p; implicit none; {text}; end program p"
+    return whole.replace("; ", "\n") + "\n"
+
+
+@pytest.mark.parametrize(("reason", "text"), [(reason, text) for reason, texts in ERRORS.items() for text in texts])
+def test_real_errors(reason, text, build):
+    program = source(text)
+    diagnostics = build(program)
+    assert compile_reason(diagnostics, program) == reason, diagnostics
+
+
+def test_every_reason_has_a_program():
+    assert NAMES - set(ERRORS) == {"line_too_long", "compiler_crash", "other"}
+
+
+def test_a_long_line(build):
+    program = source("print *, " + "1, " * 60 + "1")
+    assert compile_reason(build(program, "-ffree-line-length-132"), program) == "line_too_long"
+
+
+def test_a_crash_of_the_compiler():
+    assert compile_reason("f951: internal compiler error: Segmentation fault\n", "end") == "compiler_crash"
+    assert compile_reason("main.f90:1:3:\n\ninternal compiler error: in fold_convert_loc\n", "end") == "compiler_crash"
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold"])
+@pytest.mark.parametrize("reason", ["link_error", "no_main_program"])
+def test_either_linker(linker, reason, build):
+    program = source(ERRORS[reason][0])
+    assert compile_reason(build(program, f"-fuse-ld={linker}"), program) == reason
+
+
+@pytest.mark.parametrize("reason", ERRORS)
+def test_curly_quotes_and_plain_diagnostics(reason, build):
+    program = source(ERRORS[reason][0])
+    diagnostics = build(program, "-fdiagnostics-plain-output", locale="C.UTF-8")
+    assert compile_reason(diagnostics, program) == reason, diagnostics
+
+
+def test_warnings_and_echoed_lines_do_not_decide(build):
+    program = source("integer :: a(2); a(3) = 1 ! Error: Rank mismatch; k = 1 ! undefined reference to 'main'")
+    diagnostics = build(program)
+    assert "Warning" in diagnostics
+    assert compile_reason(diagnostics, program) == "undeclared_name"
+
+
+def test_the_first_error_decides(build):
+    program = source("!; program p; integer :: n, n; do n = 1, 2; print *, n")
+    assert compile_reason(build(program), program) == "name_clash"
+
+
+@pytest.mark.parametrize("name", ["recursive", "pure", "substring"])
+def test_a_variables_name_does_not_decide(name, build):
+    program = source(f"call s(1.0); contains; subroutine s({name}); integer :: {name}; end subroutine")
+    assert compile_reason(build(program), program) == "type_mismatch"
+
+
+@given(
+    st.integers(0, 5),
+    st.sampled_from(["Unclassifiable statement", "Unexpected end of file", "Function 'f' at (1) has no IMPLICIT type"])
+    | st.text(),
+    st.text(),
+)
+def test_any_text_gets_a_listed_reason(line, message, program):
+    assert compile_reason(f"main.f90:{line}:1:\nError: {message}", program) in NAMES

@@ -1,0 +1,49 @@
+import json
+import re
+from pathlib import Path
+
+from gauntlet_workers.contract import Scoring, Verdict
+from gauntlet_workers.grading.compare import matches
+from gauntlet_workers.grading.reasons import REASONS, compile_reason, describe, output_reason, runtime_reason
+
+DOC = Path(__file__).parents[4] / "docs" / "reasons.md"
+
+
+def test_the_manual_shows_the_table():
+    rows = [f"| `{reason.name}` | {', '.join(reason.verdicts)} | {reason.description} |" for reason in REASONS]
+    assert [line for line in DOC.read_text().splitlines() if line.startswith("| `")] == rows
+
+
+def test_names_are_distinct_and_every_failing_verdict_has_one():
+    names = [reason.name for reason in REASONS]
+    assert len(set(names)) == len(names)
+    assert all(re.fullmatch("[a-z]+(_[a-z]+)*", name) for name in names)
+    assert {verdict for reason in REASONS for verdict in reason.verdicts} == set(Verdict) - {Verdict.PASSED}
+
+
+def test_describe():
+    assert describe("line_too_long").startswith("A line is longer")
+    assert describe("StopIteration") == "Python raised StopIteration."
+    assert describe("no_such_reason") == describe("") == describe("<B>") == ""
+
+
+def test_every_real_failure_gets_a_specific_reason(data, build, run):
+    def reason(program, tests):
+        if diagnostics := build(program):
+            return compile_reason(diagnostics, program)
+        for test in tests:
+            if not isinstance(test["input"], str):
+                return "bad_task_input"
+            stdout, stderr, signal, exit_code = run(test["input"])
+            if stderr:
+                return runtime_reason(stderr, signal, exit_code)
+            if not matches(stdout, test["output"], Scoring.UPSTREAM):
+                return output_reason(stdout, test["output"], Scoring.UPSTREAM, None)
+        return None
+
+    folder = data / "fortran-humaneval"
+    programs = [json.loads(line)["code"] for line in (folder / "responses.jsonl").read_text().splitlines()]
+    tasks = json.loads((folder / "benchmark.json").read_text())
+    reasons = [reason(program, task["tests"]) for program, task in zip(programs, tasks, strict=True)]
+    assert len(list(filter(None, reasons))) == 119
+    assert "other" not in reasons

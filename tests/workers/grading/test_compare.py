@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gauntlet_workers.contract import Scoring
+from gauntlet_workers.grading.compare import matches, number, render
+
+STRICT, UPSTREAM = Scoring.STRICT, Scoring.UPSTREAM
+texts = st.text("ab1 .é", min_size=1, max_size=6)
+reals = st.floats(allow_nan=False, allow_infinity=False)
+scalars = st.booleans() | st.integers() | reals | texts
+
+
+@pytest.mark.parametrize(
+    ("stdout", "expected", "strict", "upstream"),
+    [
+        (" 3.000\n", 3, True, True),
+        ("3.001", 3, False, True),
+        ("0.15+121", 1.5e120, True, False),
+        ("-.5", -0.5, True, True),
+        ("0.25Q+00", 0.25, True, False),
+        ("1_0", 10, False, True),
+        ("١", 1, False, True),
+        ("1-1", 0.1, False, False),
+        ("1e99999999999999999999", 1, False, False),
+        ("Infinity", 1e308, False, False),
+        ("Infinity", float("inf"), True, False),
+        ("1000.09", 1000.0, True, False),
+        ("1000.11", 1000.0, False, False),
+        (".TRUE.", True, True, True),
+        ("1.0", True, False, True),
+        ("0", True, False, False),
+        ("[1, 2]", [1, 2], False, True),
+        ("1\n 2", [1, 2], True, True),
+        ("1 2 3", [1, 2], False, False),
+        ("", [], True, True),
+        ("", "", True, True),
+        ("a  b", "a b", False, False),
+        ("a b", "a b", True, True),
+        ("[s]a", " a", True, True),
+        ("a", " a", False, True),
+        ("11", "0011", False, True),
+        ("None 1", [None, 1], True, True),
+        ("7", None, False, True),
+        ("0 0 1 4", [[0, 0], [1, 4]], True, False),
+        ("{'b': 2, 'a': 1}", {"a": 1, "b": 2}, True, False),
+        ("{'a': 1, 'b': 2}", {"a": 1, "b": 2}, True, True),
+        ("b 2 a 1", {"a": 1, "b": 2}, True, False),
+        ("a 1 a 1", {"a": 1, "b": 2}, False, False),
+        ("a 2 b 1", {"a": 1, "b": 2}, False, False),
+        ("a 1", {"a": 1, "b": 2}, False, False),
+        ("{}", {}, True, True),
+    ],
+)
+def test_both_rule_sets(stdout, expected, strict, upstream):
+    assert (matches(stdout, expected, STRICT), matches(stdout, expected, UPSTREAM)) == (strict, upstream)
+
+
+def test_a_tasks_tolerance_replaces_the_usual_one():
+    assert not matches("1.00001", 1.0, STRICT, 1e-8)
+    assert matches("1.05", 1.0, STRICT, 0.1)
+    assert not matches("2", 1, STRICT, 5)
+
+
+@given(scalars | st.lists(scalars, max_size=6), st.sampled_from(Scoring))
+def test_every_value_printed_plainly_passes(value, scoring):
+    if scoring is STRICT or not isinstance(value, str):
+        assert matches(f"  {render(value)}\n", value, scoring)
+
+
+@given(st.lists(st.integers(), min_size=1, max_size=6), st.data())
+def test_one_wrong_missing_or_extra_integer_fails(values, data):
+    at = data.draw(st.integers(0, len(values) - 1))
+    for changed in ([*values[:at], values[at] + 1, *values[at + 1 :]], values[:-1], [*values, 0]):
+        assert not matches(render(changed), values, STRICT)
+
+
+@given(reals, st.sampled_from(["E", "D", "d", ""]))
+def test_a_real_in_any_fortran_form_is_read_exactly(value, letter):
+    mantissa, exponent = f"{value:.17e}".split("e")
+    assert float(number(f"{mantissa}{letter}{int(exponent):+04d}")) == value
+
+
+@given(st.dictionaries(st.text("abc", min_size=1), st.integers(), max_size=5), st.randoms())
+def test_a_mapping_passes_in_any_order(mapping, random):
+    assert matches(str(dict(random.sample(list(mapping.items()), len(mapping)))), mapping, STRICT)
+
+
+@given(st.text(), st.none() | scalars | st.lists(scalars) | st.dictionaries(texts, scalars), st.sampled_from(Scoring))
+def test_blanks_around_any_output_change_nothing(stdout, expected, scoring):
+    assert matches(stdout, expected, scoring) == matches(f" \n{stdout}\n ", expected, scoring)

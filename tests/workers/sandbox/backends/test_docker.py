@@ -1,0 +1,139 @@
+import io
+import os
+import secrets
+import subprocess
+from contextlib import closing
+
+import docker
+import pytest
+
+from gauntlet_workers.contract import Limits
+from gauntlet_workers.sandbox import pool
+from gauntlet_workers.sandbox.backends import engine
+from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL, RUN_LABEL, _owner
+from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError
+from tests.support import containers, orchestrator, program, slow_work, wait_for
+
+HONEST = program("print *, 5")
+
+
+@pytest.fixture
+def client():
+    with closing(docker.from_env()) as connected:
+        yield connected
+
+
+@pytest.fixture
+def run():
+    return secrets.token_hex(6)
+
+
+def ids(run):
+    return {found["Id"] for found in containers(run)}
+
+
+def test_a_container_is_locked_down(in_docker, client, run):
+    in_docker(HONEST, 5, run=run, memory_mib=200, cpus=0.5)
+    found = client.api.inspect_container(ids(run).pop())
+    host = found["HostConfig"]
+    assert host["Memory"] == host["MemorySwap"] == 232 << 20
+    assert (host["NanoCpus"], host["PidsLimit"], host["ReadonlyRootfs"]) == (500_000_000, 64, True)
+    assert (host["CapDrop"], host["SecurityOpt"], host["Privileged"]) == (["ALL"], ["no-new-privileges"], False)
+    assert found["Mounts"] == []
+    assert found["Config"]["NetworkDisabled"]
+
+
+def test_a_container_serves_one_run_until_a_limit_or_its_quota(in_docker, run, monkeypatch):
+    monkeypatch.setattr(pool, "MAX_PROGRAMS", 3)
+    in_docker(HONEST, 5, run=run)
+    first = ids(run)
+    in_docker(HONEST, 5, run=f"{run}-other")
+    in_docker(HONEST, 5, run=run)
+    assert len(first) == 1
+    assert ids(run) == first != ids(f"{run}-other")
+    in_docker(HONEST, 5, run=run)
+    wait_for(lambda: not ids(run))
+    in_docker(program("do\nprint *, repeat('x', 9999)\nend do"), 5, run=f"{run}-other")
+    wait_for(lambda: not ids(f"{run}-other"))
+    in_docker(HONEST, 5, run=run, fresh_containers=True)
+    wait_for(lambda: not ids(run))
+
+
+def test_a_container_that_dies_costs_a_retry_and_no_verdict(in_docker, client, run):
+    in_docker(HONEST, 5, run=run)
+    client.api.kill(ids(run).pop())
+    assert in_docker(HONEST, 5, run=run).verdict == "passed"
+
+
+def test_a_supervisor_killed_for_memory_is_told_from_a_fault(in_docker, run):
+    sandbox = Sandbox(in_docker.judge.backend, Limits(memory_mib=64), run)
+    with closing(sandbox), pytest.raises(SandboxOutOfMemoryError):
+        sandbox.build("!" * (60 << 20), [], 10)
+
+
+def test_the_sweep_takes_only_what_a_dead_process_left(in_docker, client, run):
+    backend = in_docker.judge.backend
+    with subprocess.Popen(["true"]) as dead:
+        dead.wait()
+    owners = {"dead": _owner().replace(f"/{os.getpid()}", f"/{dead.pid}"), "alive": _owner(), "far": "elsewhere/1/2"}
+    made = {
+        name: client.api.create_container(backend.image, labels={OWNER_LABEL: owner, RUN_LABEL: run})["Id"]
+        for name, owner in owners.items()
+    }
+    try:
+        backend.sweep()
+        wait_for(lambda: made["dead"] not in ids(run))
+        assert ids(run) == {made["alive"], made["far"]}
+    finally:
+        for left in ids(run):
+            client.api.remove_container(left, force=True)
+
+
+def test_the_image_is_named_by_its_content(tmp_path, monkeypatch):
+    file = tmp_path / "supervisor.py"
+    monkeypatch.setattr(engine, "sandbox_files", lambda: [file])
+    file.write_text("one")
+    before = engine.image_tag("base")
+    assert engine.image_tag("base") == before != engine.image_tag("other")
+    file.write_text("two")
+    assert engine.image_tag("base") != before
+
+
+def test_a_broken_image_is_one_message_and_no_score(in_docker, client, tmp_path, run):
+    dockerfile = io.BytesIO(f"FROM {in_docker.judge.backend.image}\nRUN rm /usr/bin/gfortran\n".encode())
+    tag = engine.image_tag(run)
+    client.images.build(fileobj=dockerfile, tag=tag, rm=True, network_mode="none")
+    try:
+        done = orchestrator("submit", *slow_work(tmp_path, 2)[0], "--base-image", run, status=1)
+    finally:
+        client.images.remove(tag, force=True)
+    assert "gfortran does not run" in done.stderr
+    assert "docker rmi" in done.stderr
+    assert done.stdout == ""
+
+
+def test_an_unknown_runtime_is_refused(tmp_path):
+    assert (
+        "no runtime 'nonesuch'"
+        in orchestrator("submit", *slow_work(tmp_path, 1)[0], "--runtime", "nonesuch", status=2).stderr
+    )
+
+
+def test_without_an_engine(tmp_path):
+    files, _ = slow_work(tmp_path, 1)
+    nowhere = {"DOCKER_HOST": f"unix://{tmp_path}/none.sock"}
+    assert (
+        "no Docker engine answers"
+        in orchestrator("submit", *files, "--sandbox", "docker", env=nowhere, status=1).stderr
+    )
+    assert "FAILED no Docker engine" in orchestrator("doctor", "--sandbox", "docker", env=nowhere, status=1).stdout
+    assert "Using the bubblewrap sandbox" in orchestrator("submit", *files, env=nowhere).stderr
+    neither = orchestrator("submit", *files, env={**nowhere, "PATH": str(tmp_path)}, status=1)
+    assert "no sandbox is available" in neither.stderr
+
+
+def test_doctor_proves_the_kernels_limits_only_where_they_exist():
+    with_docker = orchestrator("doctor", "--sandbox", "docker").stdout
+    assert "ok     the kernel caps the sandbox's memory" in with_docker
+    assert "ok     the kernel holds a program to --cpus" in with_docker
+    assert "weaker not proven: the kernel caps" in orchestrator("doctor", "--sandbox", "bubblewrap").stdout

@@ -1,0 +1,136 @@
+"""What a worker does with a job, and what it says of itself. Celery only brings the jobs."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+import redis
+from pydantic import ValidationError
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
+
+from gauntlet_workers.cluster.state import RACING, ClusterState, Heartbeat
+from gauntlet_workers.contract import Job, Result, Tests, Verdict
+from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.host.lock import HostBusyError, host_is_busy
+from gauntlet_workers.judging.judge import Judge
+
+_PROBE_SECONDS = 5
+_log = logging.getLogger(__name__)
+Value = TypeVar("Value")
+
+
+class _TestsMissingError(Exception):
+    pass
+
+
+class Service:
+    def __init__(self, judge: Judge, cluster: ClusterState, heartbeat: Heartbeat) -> None:
+        self.heartbeat = heartbeat
+        self.stopping = threading.Event()
+        self.changed = threading.Event()  # set when `paused` has just changed
+        self._judge, self._state = judge, cluster
+        self._active: set[str] = set()
+        self._fault: str | None = None
+        self._racing = False
+        self._probed = 0.0
+        self._tests = lru_cache(maxsize=512)(self._fetch_tests)
+
+    @property
+    def paused(self) -> str | None:
+        if self.stopping.is_set():
+            return "it is shutting down"
+        return self._fault or (RACING if self._racing else None)
+
+    def serve(self, task: str, run: str, job_id: str, body: str) -> str:
+        """Do one job and post its result. What it returns is only for Flower to show."""
+        self._active.add(task)
+        try:
+            if not self._patiently(lambda: self._state.is_open(run)):
+                return "dropped: its run has ended"
+            result = self._result(run, job_id, body)
+            self._patiently(lambda: self._state.post(run, job_id, task, result))
+        finally:
+            self._active.discard(task)
+        if result is None:
+            return "handed back"
+        if result.verdict is Verdict.UNJUDGED:
+            raise SetupError(result.message)  # our faults, and only they, are Flower's failures
+        return f"{result.verdict} ({result.reason})" if result.reason else str(result.verdict)
+
+    def beat(self, reserved: Iterable[str]) -> None:
+        holding = tuple({*reserved, *self._active.copy()})
+        self._state.send_heartbeat(self.heartbeat.but(paused=self.paused, holding=holding))
+
+    def housekeep(self) -> None:
+        """Notice what has ended or mended: runs, races, the sandbox."""
+        self._judge.tidy()
+        self._racing = host_is_busy()
+        if self._fault and time.monotonic() - self._probed > _PROBE_SECONDS:
+            self._probed = time.monotonic()
+            self._recover()
+        for run in self._judge.runs():
+            if not self._state.is_open(run):
+                self._judge.forget(run)
+
+    def _result(self, run: str, job_id: str, body: str) -> Result | None:
+        """None hands the job back: it is sound, but cannot be done here and now."""
+        try:
+            job = self._accept(job_id, body)
+            return (
+                None
+                if self._fault
+                else self._judge.judge(job, self._patiently(lambda: self._tests(run, job.tests)), run)
+            )
+        except InputError as error:
+            return Result(
+                verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error), worker=self.heartbeat.name
+            )
+        except _TestsMissingError:
+            return None
+        except HostBusyError:
+            self._racing = True
+        except SetupError as error:
+            _log.warning("Taking no jobs until the sandbox works again: %s", error)
+            self._fault = "its sandbox does not work"
+        self.changed.set()
+        return None
+
+    def _accept(self, job_id: str, body: str) -> Job:
+        try:
+            job = Job.model_validate_json(body)
+        except ValidationError as error:
+            fields = ", ".join(".".join(map(str, fault["loc"])) for fault in error.errors())
+            raise InputError(f"the job is malformed, or asks for what no job may: {fields}") from None
+        if job.id != job_id:
+            raise InputError("the job does not match its id")
+        if job.toolchain != self.heartbeat.toolchain.id:
+            raise InputError("the job was planned for another toolchain")
+        if refusal := self.heartbeat.caps.refusal(job.rules.limits):
+            raise InputError(f"the job asks this worker for too much: {refusal}")
+        return job
+
+    def _fetch_tests(self, run: str, tests_id: str) -> Tests:
+        tests = self._state.get_tests(run, tests_id)
+        if tests is None:
+            raise _TestsMissingError  # Redis came back empty
+        if tests.id != tests_id:
+            raise InputError("the tests in Redis do not match their id")
+        return tests
+
+    def _recover(self) -> None:
+        try:
+            same = self._judge.probe().id == self.heartbeat.toolchain.id
+        except SetupError:
+            return
+        self._fault = None if same else "its compiler has changed, so it must be restarted"
+        self._judge.backend.sweep()
+        _log.warning("The sandbox works again." if same else "The compiler has changed. Restart this worker.")
+
+    def _patiently(self, action: Callable[[], Value]) -> Value:
+        """Outlast a broker that is away. A worker that is shutting down tries for a little while only."""
+        stop = stop_when_event_set(self.stopping) & stop_after_delay(20)
+        retry = retry_if_exception_type(redis.RedisError)
+        return Retrying(retry=retry, wait=wait_fixed(0.5), stop=stop, reraise=True)(action)

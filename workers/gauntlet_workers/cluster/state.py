@@ -1,0 +1,144 @@
+"""What submitters and workers keep in Redis beside Celery's queues: the live workers, each run's tests and results."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
+
+import redis
+from pydantic import ConfigDict, ValidationError
+
+from gauntlet_workers.contract import Frozen, Limits, Result, Tests, Toolchain, digest
+
+TASK = "gauntlet.judge"
+HEARTBEAT_SECONDS = 2
+RACING = "a race is being timed on its host"  # the one reason for a pause that is no fault
+_HEARTBEAT_TTL_SECONDS = 12
+_RUN_SECONDS = 7 * 86400  # how long the keys of a killed submitter wait for `resume`
+
+# A result for a run that has ended must not bring its stream back.
+_POST = """
+local seconds = redis.call('TTL', KEYS[1])
+if seconds < 0 then return 0 end
+redis.call('XADD', KEYS[2], '*', 'job', ARGV[1], 'task', ARGV[2], 'result', ARGV[3])
+return redis.call('EXPIRE', KEYS[2], seconds + 1)
+"""
+
+
+class Caps(Frozen):
+    """The most that a worker grants a job."""
+
+    memory_mib: int = 4096
+    cpus: float = 4
+    timeout: float = 3600
+
+    def refusal(self, limits: Limits) -> str | None:
+        asked = {
+            "--max-memory": (limits.memory_mib, self.memory_mib),
+            "--max-cpus": (limits.cpus, self.cpus),
+            "--max-timeout": (limits.timeout, self.timeout),  # every other time limit lies within this one
+        }
+        over = [f"{wanted:g} is above its {flag} {cap:g}" for flag, (wanted, cap) in asked.items() if wanted > cap]
+        return " and ".join(over) or None
+
+
+class Heartbeat(Frozen):
+    """A worker's heartbeat."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    name: str
+    toolchain: Toolchain
+    caps: Caps
+    slots: int
+    paused: str | None = None  # why it takes no jobs at present
+    holding: tuple[str, ...] = ()  # the ids of the Celery tasks that it has taken
+
+    @property
+    def queue(self) -> str:
+        """Only workers that would judge alike, and would accept the same jobs, share a queue."""
+        return f"gauntlet.{self.toolchain.id[:12]}.{digest(self.caps.model_dump_json())[:6]}"
+
+    @property
+    def own_queue(self) -> str:
+        return f"gauntlet.worker.{self.name}"
+
+
+class Post(NamedTuple):
+    entry: bytes  # its id in the stream
+    job: str
+    task: str
+    result: Result | None  # None: the worker hands the job back
+
+
+class ClusterState:
+    def __init__(self, client: redis.Redis) -> None:
+        self.redis = client
+
+    def send_heartbeat(self, heartbeat: Heartbeat) -> None:
+        self.redis.set(f"gauntlet:worker:{heartbeat.name}", heartbeat.model_dump_json(), ex=_HEARTBEAT_TTL_SECONDS)
+
+    def remove_heartbeat(self, heartbeat: Heartbeat) -> None:
+        bindings = (f"_kombu.{kind}.{heartbeat.own_queue}" for kind in ("binding", "binding_permanent"))
+        self.redis.delete(f"gauntlet:worker:{heartbeat.name}", *bindings)
+
+    def workers(self) -> tuple[list[Heartbeat], list[str]]:
+        """The live workers, and the names of those whose heartbeats this release cannot read."""
+        keys = sorted(set(self.redis.scan_iter("gauntlet:worker:*", count=5000)))
+        heartbeats, incompatible = [], []
+        for key, body in zip(keys, cast("list[bytes | None]", self.redis.mget(keys)) if keys else (), strict=True):
+            try:
+                heartbeats += [Heartbeat.model_validate_json(body)] if body else []
+            except ValidationError:
+                incompatible.append(key.decode(errors="replace").removeprefix("gauntlet:worker:"))
+        return heartbeats, incompatible
+
+    def open_run(self, run: str) -> bool:
+        """Open a run, or keep it open. True if Redis did not know it."""
+        return self._keep(run, "open", "1")
+
+    def _keep(self, run: str, field: str, value: str) -> bool:
+        pipeline = self.redis.pipeline()
+        pipeline.hset(_tests(run), field, value)
+        pipeline.expire(_tests(run), _RUN_SECONDS)
+        return bool(pipeline.execute()[0])
+
+    def is_open(self, run: str) -> bool:
+        return bool(self.redis.exists(_tests(run)))
+
+    def close_run(self, run: str) -> None:
+        self.redis.delete(_tests(run), _results(run))
+
+    def put_tests(self, run: str, tests: Tests) -> None:
+        self._keep(run, tests.id, tests.model_dump_json())
+
+    def get_tests(self, run: str, tests_id: str) -> Tests | None:
+        body = cast("bytes | None", self.redis.hget(_tests(run), tests_id))
+        return None if body is None else Tests.model_validate_json(body)
+
+    def post(self, run: str, job: str, task: str, result: Result | None) -> None:
+        body = "" if result is None else result.model_dump_json(exclude_defaults=True)
+        self.redis.eval(_POST, 2, _tests(run), _results(run), job, task, body)
+
+    def read(self, run: str, seconds: float) -> list[Post]:
+        """The posts that have not been removed, waiting up to `seconds` for the first."""
+        streams: Any = self.redis.xread({_results(run): "0"}, count=2000, block=int(seconds * 1000) or None)
+        return [
+            Post(entry, fields[b"job"].decode(), fields[b"task"].decode(), _result(fields[b"result"]))
+            for _, entries in streams
+            for entry, fields in entries
+        ]
+
+    def remove(self, run: str, posts: Sequence[Post]) -> None:
+        if posts:
+            self.redis.xdel(_results(run), *(post.entry for post in posts))
+
+
+def _tests(run: str) -> str:
+    return f"gauntlet:run:{run}:tests"
+
+
+def _results(run: str) -> str:
+    return f"gauntlet:run:{run}:results"
+
+
+def _result(body: bytes) -> Result | None:
+    return Result.model_validate_json(body) if body else None

@@ -1,0 +1,126 @@
+"""The Celery worker process: proves its sandbox, then serves jobs until it is told to stop."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+import warnings
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import redis
+from celery import signals
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.worker import state
+from celery.worker.consumer import Consumer
+
+from gauntlet_workers.cluster.broker import Broker
+from gauntlet_workers.cluster.service import Service
+from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, TASK, Caps, ClusterState, Heartbeat
+from gauntlet_workers.errors import SetupError
+from gauntlet_workers.judging.judge import Judge
+from gauntlet_workers.judging.self_test import prove
+from gauntlet_workers.sandbox.backend import Backend
+
+_log = logging.getLogger(__name__)
+
+
+class SurvivingConsumer(Consumer):
+    """Celery 5.7.0 closes a connection that it has just torn down. A worker that is partly busy when Redis restarts
+    dies of that, with "'NoneType' object has no attribute 'hostname'"."""
+
+    def on_connection_error_after_connected(self, exc: Exception) -> None:
+        consumer: Any = self
+        consumer.connection.close = lambda: None
+        super().on_connection_error_after_connected(exc)
+
+
+def run_worker(broker: Broker, backend: Backend, slots: int, caps: Caps, notify: Callable[[str], None]) -> int:
+    """Gives the exit status. SIGTERM or Ctrl-C lets the jobs in hand finish first."""
+    cluster = ClusterState(broker.connect())
+    name = f"{socket.gethostname()}-{secrets.token_hex(3)}"
+    backend.sweep()
+    with closing(Judge(backend, name)) as judge:
+        heartbeat = Heartbeat(name=name, toolchain=judge.toolchain, caps=caps, slots=slots)
+        if failed := [proof for proof in prove(judge) if not proof.holds]:
+            faults = "; ".join(f"{proof.claim} ({proof.seen})" for proof in failed)
+            raise SetupError(f"this sandbox does not prove that: {faults}. Run `orchestrator doctor`.")
+        notify(f"Worker {name}: {slots} at once, {backend.name}, {judge.toolchain.compiler}, broker {broker.shown}.")
+        return serve(broker, cluster, Service(judge, cluster, heartbeat))
+
+
+def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
+    app, heartbeat = broker.celery(), service.heartbeat
+    app.conf.worker_consumer = f"{__name__}:SurvivingConsumer"
+    warnings.simplefilter("ignore", SecurityWarning)  # about pickle as root, and only JSON is accepted
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # leaves logging as the command set it up
+    signals.worker_shutting_down.connect(lambda **_: service.stopping.set(), weak=False)
+
+    @app.task(name=TASK, bind=True, throws=(SetupError,))
+    def judge(task: Any, run: str, job_id: str, body: str) -> str:
+        return service.serve(task.request.id, run, job_id, body)
+
+    # Threads, since a job's work is done in a sandbox. Mingle and gossip only slow the start.
+    worker: Any = app.Worker(
+        hostname=f"gauntlet@{heartbeat.name}",
+        pool="threads",
+        concurrency=heartbeat.slots,
+        queues=[heartbeat.queue, heartbeat.own_queue],
+        without_mingle=True,
+        without_gossip=True,
+        quiet=True,
+    )
+    done = threading.Event()
+    heartbeat_file = os.environ.get("ORCHESTRATOR_HEARTBEAT_FILE")
+
+    def steer() -> None:
+        consumer = worker.consumer
+        if consumer.task_consumer is not None and consumer.connection is not None and not service.stopping.is_set():
+            consuming = consumer.task_consumer.consuming_from(heartbeat.queue)
+            if consuming and service.paused:
+                consumer.cancel_task_queue(heartbeat.queue)
+            elif not consuming and not service.paused:
+                consumer.add_task_queue(heartbeat.queue)
+
+    def beat() -> None:
+        service.beat(state.requests.copy())
+        if heartbeat_file:  # for a container's health check
+            Path(heartbeat_file).touch()
+        worker.consumer.call_soon(steer)
+        service.changed.wait(HEARTBEAT_SECONDS)
+        service.changed.clear()
+
+    def housekeep() -> None:
+        paused = service.paused
+        service.housekeep()
+        if service.paused != paused:
+            service.changed.set()
+        done.wait(0.5)
+
+    # Two threads, so that a slow look at a sick engine never delays a heartbeat.
+    threads = [threading.Thread(target=_repeat, args=(step, done), daemon=True) for step in (beat, housekeep)]
+    for thread in threads:
+        thread.start()
+    try:
+        worker.start()
+    finally:
+        done.set()
+        service.changed.set()
+        threads[0].join(HEARTBEAT_SECONDS)
+        with suppress(redis.RedisError):
+            cluster.remove_heartbeat(heartbeat)
+    return int(worker.exitcode or 0)
+
+
+def _repeat(step: Callable[[], None], done: threading.Event) -> None:
+    while not done.is_set():
+        try:
+            step()
+        except Exception as error:
+            if not isinstance(error, redis.RedisError):  # Celery reports a lost broker itself
+                _log.exception("Housekeeping failed, and will be tried again.")
+            done.wait(1)

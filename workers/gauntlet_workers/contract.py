@@ -1,0 +1,155 @@
+"""What passes between a submitter and whoever judges: jobs one way, results the other."""
+
+import hashlib
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+MAX_OUTPUT_BYTES = 8 << 20
+"""What one test may print, on stdout and on stderr each."""
+
+Seconds = Annotated[float, Field(gt=0, le=1e6)]
+Mebibytes = Annotated[int, Field(ge=64, le=1 << 24)]
+Cores = Annotated[float, Field(ge=0.01, le=4096)]
+
+
+def digest(text: str) -> str:
+    """The name of a piece of content: 128 bits of its SHA-256."""
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def added(default: Any, **constraints: Any) -> Any:
+    """A field that a released model did not have. While it holds its default, it is left out of the model's JSON.
+
+    Suite digests and run fingerprints hash that JSON, so a plain new field would change them for all stored runs.
+    """
+    return Field(default, exclude_if=lambda value: value == default, **constraints)
+
+
+class Frozen(BaseModel):
+    """An immutable record that refuses unknown fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="constants", defer_build=True)
+
+    def but(self, **changes: object) -> Self:
+        """A checked copy with other values. Unlike `model_copy`, it takes along no cached id of the original."""
+        return self.model_validate({name: getattr(self, name) for name in type(self).model_fields} | changes)
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    WRONG_OUTPUT = "wrong_output"
+    COMPILE_ERROR = "compile_error"
+    RUNTIME_ERROR = "runtime_error"
+    TIMEOUT = "timeout"
+    MEMORY_LIMIT = "memory_limit"
+    OUTPUT_LIMIT = "output_limit"
+    NO_CODE = "no_code"
+    UNJUDGED = "unjudged"
+
+
+class Scoring(StrEnum):
+    UPSTREAM = "upstream"
+    STRICT = "strict"
+
+
+class Language(StrEnum):
+    FORTRAN = "fortran"
+    PYTHON = "python"
+
+
+class Case(Frozen):
+    """One test of a whole program: its standard input, and the value that it must print."""
+
+    input: JsonValue  # not `str`, because Fortran HumanEval has inputs that are not text
+    output: JsonValue
+
+
+class Check(Frozen):
+    """The tests of a Python function: `code` defines `check(candidate)`, and may use what `prelude` defines."""
+
+    prelude: str
+    code: str
+    entry_point: str
+
+
+class Tests(Frozen):
+    """All that decides whether a program solves one task. It travels apart from the jobs, under its id."""
+
+    __test__ = False  # tells pytest that this is no class of tests
+
+    cases: tuple[Case, ...] = ()
+    tolerance: float | None = None
+    check: Check | None = None
+
+    @cached_property
+    def id(self) -> str:
+        return digest(self.model_dump_json())
+
+
+class Limits(Frozen):
+    """Times are in seconds, and leave out time spent waiting for a core."""
+
+    timeout: Seconds = 120.0  # the compile and all tests together
+    test_timeout: Seconds = 10.0
+    compile_timeout: Seconds | None = None
+    memory_mib: Mebibytes = 512
+    cpus: Cores = 1.0
+
+
+class Rules(Frozen):
+    """How programs are built, run and compared."""
+
+    language: Language = Language.FORTRAN
+    scoring: Scoring = Scoring.STRICT
+    flags: tuple[str, ...] = ()
+    limits: Limits = Field(default_factory=Limits)
+    fresh_containers: bool = False
+
+
+class Toolchain(Frozen):
+    """What a judge judges with. Results are comparable only within one `id`."""
+
+    judge: str  # the product's version, and a digest of the code that decides verdicts
+    sandbox: str  # "docker" or "bubblewrap", with the OCI runtime where one was chosen
+    machine: str
+    libc: str
+    compiler: str
+    python: str
+    image: str | None = None
+
+    @cached_property
+    def id(self) -> str:
+        # Each machine builds its own image, and equal builds get different ids.
+        return digest(self.model_dump_json(exclude={"image"}))
+
+
+class Job(Frozen):
+    """One program against one task's tests. It has no field for a mount, a privilege or an image."""
+
+    program: str
+    tests: str  # a `Tests.id`
+    rules: Rules
+    toolchain: str  # a `Toolchain.id`
+    repeat: str | None = None  # names one timed run of a race; such a job has the host to itself
+
+    @cached_property
+    def id(self) -> str:
+        return digest(self.model_dump_json())
+
+
+class Result(Frozen):
+    """A verdict and its evidence. Long texts are cut, with a mark where they were."""
+
+    verdict: Verdict
+    reason: str | None = None  # the finer category of a failure
+    message: str = ""  # the compiler's or the program's diagnostics, or our own words
+    test: int | None = None  # the position of the test that failed
+    stdout: str = ""  # what that test printed
+    compile_s: float | None = None
+    wall_s: float = 0  # summed over the tests that ran, as is `cpu_s`
+    cpu_s: float = 0
+    peak_kib: int = 0
+    worker: str = ""

@@ -1,0 +1,142 @@
+"""Does a program's output say the expected value? Pure functions, one for each set of scoring rules."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from typing import assert_never
+
+from pydantic import JsonValue
+
+from gauntlet_workers.contract import Scoring
+
+DEFAULT_TOLERANCE = 1e-4
+UPSTREAM_TOLERANCE = 0.01
+BLANK = "[s]"
+
+_LOGICALS = {
+    **dict.fromkeys(("true", "t", ".true.", "1"), True),
+    **dict.fromkeys(("false", "f", ".false.", "0"), False),
+}
+# Fortran drops the exponent's letter when the exponent has three digits or more: 0.15+121.
+_NUMBER = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++))(?:[edq]([+-]?\d++)|([+-]\d{3,}+))?", re.ASCII | re.IGNORECASE)
+_NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|nan)", re.ASCII | re.IGNORECASE)
+_MAPPING_WORD = re.compile(r"""'([^']*+)'|"([^"]*+)"|([^\s{}:,]++)""")
+
+
+def matches(stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float | None = None) -> bool:
+    """Whether `stdout` is a right answer. `tolerance` is the task's own, which only `strict` honours."""
+    match scoring:
+        case Scoring.UPSTREAM:
+            return _upstream(stdout.strip(), expected)
+        case Scoring.STRICT:
+            return _strict(stdout.strip(), expected, DEFAULT_TOLERANCE if tolerance is None else tolerance)
+        case _:
+            assert_never(scoring)
+
+
+def words(text: str) -> list[str]:
+    """The elements of a printed list."""
+    return [word.replace(BLANK, " ") for word in text.split()]
+
+
+def number(word: str) -> Decimal | None:
+    """The exact value of a number in any form that Fortran prints, or None if `word` is not one."""
+    if _NOT_FINITE.fullmatch(word):
+        return Decimal(word)
+    found = _NUMBER.fullmatch(word)
+    if found is None:
+        return None
+    try:
+        return Decimal(f"{found[1]}e{found[2] or found[3] or 0}")
+    except InvalidOperation:  # an exponent of more digits than any real has
+        return None
+
+
+def leaves(value: JsonValue) -> Iterator[JsonValue]:
+    """The scalars of a value, in the order in which they are printed."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield key
+            yield from leaves(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def render(value: JsonValue) -> str:
+    """The plainest output that says `value`."""
+    if isinstance(value, str):
+        return re.sub(r"\A +|(?<! ) +\Z", lambda blanks: BLANK * len(blanks[0]), value)
+    return " ".join(
+        str(leaf).lower() if isinstance(leaf, bool) else str(leaf).replace(" ", BLANK) for leaf in leaves(value)
+    )
+
+
+def _upstream(output: str, expected: JsonValue) -> bool:
+    if expected is None or output == str(expected).strip():
+        return True
+    values = expected if isinstance(expected, list) else [expected]
+    printed = words(output)
+    return len(printed) == len(values) and all(map(_upstream_word, printed, values))
+
+
+def _upstream_word(word: str, value: JsonValue) -> bool:
+    if isinstance(value, bool) and (logical := _LOGICALS.get(word.strip().lower())) is not None:
+        return logical == value
+    if isinstance(value, str | int | float):
+        with suppress(ValueError, OverflowError):
+            if abs(float(word) - float(value)) < UPSTREAM_TOLERANCE:
+                return True
+    return word == str(value)
+
+
+def _strict(output: str, expected: JsonValue, tolerance: float) -> bool:
+    if isinstance(expected, str):
+        return output.replace(BLANK, " ") == expected
+    if isinstance(expected, dict):
+        return _strict_mapping(output, expected, tolerance)
+    return _strict_words(words(output), expected, tolerance)
+
+
+def _strict_words(printed: list[str], expected: JsonValue, tolerance: float) -> bool:
+    values = list(leaves(expected))
+    return len(printed) == len(values) and all(
+        _strict_word(word, value, tolerance) for word, value in zip(printed, values, strict=True)
+    )
+
+
+def _strict_mapping(output: str, expected: dict[str, JsonValue], tolerance: float) -> bool:
+    """Each key and then its value, in any order, bare or with the punctuation of Python or JSON."""
+    unquoted = ["".join(groups).replace(BLANK, " ") for groups in _MAPPING_WORD.findall(output)]
+    return _strict_pairs(words(output), expected, tolerance) or _strict_pairs(unquoted, expected, tolerance)
+
+
+def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance: float) -> bool:
+    missing, at = dict(expected), 0
+    while at < len(printed):
+        if printed[at] not in missing:
+            return False
+        value = missing.pop(printed[at])
+        start, at = at + 1, at + 1 + len(list(leaves(value)))
+        if not _strict_words(printed[start:at], value, tolerance):
+            return False
+    return not missing
+
+
+def _strict_word(word: str, value: JsonValue, tolerance: float) -> bool:
+    if isinstance(value, bool):
+        return _LOGICALS.get(word.lower()) == value
+    if not isinstance(value, int | float):
+        return word == str(value)
+    found = number(word)
+    if found is None:
+        return False
+    if isinstance(value, int):
+        return found == value
+    if not math.isfinite(value):
+        return str(float(found)) == str(value)
+    return abs(float(found) - value) <= tolerance * max(1.0, abs(value))

@@ -1,0 +1,126 @@
+"""The reason for a failed build, from its first error."""
+
+import re
+from dataclasses import dataclass
+
+from gauntlet_workers.grading.lexer import code_of
+from gauntlet_workers.grading.reasons.compile_reasons import COMPILE_REASONS
+from gauntlet_workers.grading.reasons.reason import OTHER, first_match
+
+_LONGEST = 600  # of a message or source line: bounds the cost of matching
+_QUOTES = str.maketrans(dict.fromkeys("\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}`", "'"))
+_ECHO = re.compile(r" *+\d*+ \|")
+_PLACE = re.compile(r"\S*?\.f90:(\d{1,9}):(?:[\d-]++:)?\s*+", re.IGNORECASE)
+_ERROR = re.compile(r"(?:f951: )?(?:(?:Fatal )?Error: |(?=internal compiler error))(.*)")
+_LINKER = re.compile(
+    r"undefined reference to '.*|multiple definition of|relocation (?:truncated|overflow)|ld returned \d+ exit status"
+)
+_WARNING = re.compile(r"(?:f951: )?(?:Warning|note):")
+_UNIT_END = re.compile(r"end ?(?:(?:program|module|subroutine|function)\b.*)?$")
+
+_PROSE = re.compile(
+    r"```|~~~|#{1,6} |\*\*\w|<[|/]?\w+\|?>|(?:[a-z][\w'-]*+[,.:]? ){3}.*[.:]$|(?:here|sure|certainly)\b[^=]*$"
+)
+_FOREIGN = re.compile(
+    r"^(?:\} ?)?(?:while|for|foreach|elif|elsif|def|switch|until|repeat|int|float|bool|string|let|var)\b(?! ?=)"
+    r"|^(?:break|end ?(?:while|for)|else ?:)$|^return\b.|^//|[-+*]=|!=|&&|\|\||\w(?:\+\+|--)$|[{}]$|\w\[[^\]]*\]"
+    r"|[\w)] (?:mod|div|and|or|in) [\w(]|[\w)] ?% ?[\d(]|[\w)] % \w|\.mod\.|^if\b.*:$|\bif ?\(not |\? .* : "
+)
+_HEADING = re.compile(r"(?:[\w()=*, ]* )?(?:function \w+ ?\(|subroutine \w+)")
+_DECLARATION = re.compile(r"(?:integer|real|logical|character|complex|double precision)\b")
+_HEADING_NAME = re.compile(r"\bfunction (\w++) ?\(")
+_ENTITY = re.compile(r"\b([a-z]\w*+) ?(\([^)]*+\)?)?(?: ?=[^,]*+)?")
+_SUBSCRIPTED = re.compile(r"\b(\w++) ?\((?![^()]*:)")
+_UNSUBSCRIPTED = re.compile(r"\b(\w++)(?! ?\()")
+_SUBSCRIPTED_RESULT = re.compile(r"\b(?:trim|adjustl|adjustr|repeat) ?\([^()]*+\)\(")
+_VAGUE = re.compile(r"Syntax error in (?:PRINT|WRITE|READ)|Expected expression|Alternate RETURN")
+# Those that make tempting names for variables.
+_INTRINSICS = frozenset(
+    re.findall(
+        r"\w+",
+        "abs all any ceiling char count digits dim exp floor fraction huge index int kind len len_trim log max maxloc "
+        "maxval merge min minloc minval mod modulo pack product range rank real repeat scale scan shape sign size "
+        "spread sqrt sum transpose trim verify",
+    )
+)
+
+
+@dataclass(frozen=True)
+class _Error:
+    message: str
+    line: int | None
+
+
+def compile_reason(diagnostics: str, program: str) -> str:
+    """Why gfortran or the linker refused `program`."""
+    errors = _errors(diagnostics)
+    if not errors:
+        return OTHER
+    first = errors[0]
+    reason = first_match(COMPILE_REASONS, first.message)
+    lines = [code_of(line[:_LONGEST], keep_not_equal=True) for line in program.split("\n")]
+    last = max((number for number, line in enumerate(lines, 1) if line), default=0)
+    ended = bool(_UNIT_END.match(lines[last - 1]))
+    if reason == "cut_off":
+        return "unbalanced_block" if ended and lines[last - 1].count("program") else reason
+    ran_out = any(first_match(COMPILE_REASONS[:1], error.message) == "cut_off" for error in errors)
+    # A statement that is cut in two draws a complaint of its own before the end of the file does.
+    if ran_out and first.line is not None and first.line >= last and not (ended and reason == "unbalanced_block"):
+        return "cut_off"
+    statement = lines[first.line - 1] if first.line and first.line <= len(lines) else ""
+    return _refined(reason, first.message, statement, lines)
+
+
+def _errors(diagnostics: str) -> list[_Error]:
+    errors: list[_Error] = []
+    line = None
+    for whole in diagnostics.split("\n"):
+        text = whole[:_LONGEST].translate(_QUOTES)
+        if _ECHO.match(text):
+            continue
+        if place := _PLACE.match(text):
+            line, text = int(place[1]), text[place.end() :]
+        if error := _ERROR.match(text):
+            errors.append(_Error(error[1], line))
+            line = None
+        elif _WARNING.match(text):
+            line = None
+        elif "warning:" not in text and (link := _LINKER.search(text)):
+            errors.append(_Error(link[0], None))
+    return errors
+
+
+def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str:
+    """gfortran has one message for many mistakes. The statement that it points at tells them apart."""
+    if reason == "unknown_procedure":
+        name = message.split("'")[1]
+        return "missing_interface" if name in _HEADING_NAME.findall("\n".join(lines)) else reason
+    if message.endswith("requires a scalar LOGICAL expression"):
+        whole = set(_UNSUBSCRIPTED.findall(statement))
+        return "rank_mismatch" if ":" in statement or whole & _declared(lines, arrays=True) else reason
+    if reason not in ("syntax", "bad_declaration", OTHER) and not _VAGUE.match(message):
+        return reason
+    if _DECLARATION.match(statement) and not _HEADING.match(statement):
+        return "bad_declaration"
+    if _HEADING.match(statement) and message.startswith(("Unclassifiable", "Syntax error in data")):
+        return "misplaced_procedure"
+    if _PROSE.match(statement):
+        return "not_fortran"
+    if _FOREIGN.search(statement):
+        return "foreign_syntax"
+    scalars = _declared(lines, arrays=False) - _declared(lines, arrays=True)
+    scalars -= set(_HEADING_NAME.findall("\n".join(lines)))
+    if misused := scalars.intersection(_SUBSCRIPTED.findall(statement)):
+        return "name_clash" if misused & _INTRINSICS else "bad_subscript"
+    return "bad_subscript" if _SUBSCRIPTED_RESULT.search(statement) else reason
+
+
+def _declared(lines: list[str], *, arrays: bool) -> set[str]:
+    """The names that are declared, in any scope, as arrays or else as scalars."""
+    names: set[str] = set()
+    for line in filter(_DECLARATION.match, lines):
+        attributes, _, entities = line.rpartition("::")
+        for name, bounds in _ENTITY.findall(entities):
+            if "external" not in attributes and arrays == bool(bounds or "dimension" in attributes):
+                names.add(name)
+    return names

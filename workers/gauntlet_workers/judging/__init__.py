@@ -1,0 +1,1 @@
+"""The judge, which turns a job into a result, and the self-test of its sandbox."""

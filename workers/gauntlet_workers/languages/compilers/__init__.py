@@ -1,0 +1,1 @@
+"""One module for each compiler. It builds argument lists and reads the compiler's output; it runs nothing."""

@@ -1,0 +1,76 @@
+"""What Docker and bubblewrap each provide: a confined supervisor at the far end of a stream."""
+
+import secrets
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from gauntlet_workers.contract import Limits
+from gauntlet_workers.host.resources import data_path
+
+SCRATCH = "/sandbox/scratch"
+MAX_TASKS = 64
+"""Processes and threads of one program."""
+MAX_FILES = 4096
+
+
+class SandboxKind(StrEnum):
+    DOCKER = "docker"
+    BUBBLEWRAP = "bubblewrap"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What differs between backends inside the sandbox."""
+
+    path: str = "/usr/local/bin:/usr/bin:/bin"
+    environment: dict[str, str] = field(default_factory=dict)
+    process_rlimit: int | None = None
+
+
+class Channel(Protocol):
+    """The stream to one supervisor. Its methods raise OSError when the stream breaks or times out."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, size: int, timeout: float) -> bytes: ...
+
+    def stderr(self) -> str:
+        """What the supervisor or its launcher wrote to stderr."""
+
+    def ran_out_of_memory(self) -> bool:
+        """Whether the kernel ended this sandbox for want of memory."""
+
+    def close(self) -> None:
+        """End the sandbox and wait until it is gone. May be called from any thread, and twice."""
+
+
+class Backend(Protocol):
+    name: str
+    image: str | None
+    setup: Setup
+
+    def start(self, limits: Limits, run: str) -> Channel: ...
+
+    def sweep(self) -> int:
+        """Remove the sandboxes that dead processes left behind, and count them."""
+
+
+def scratch_bytes(limits: Limits) -> int:
+    """Scratch files live in memory, and count towards its limit."""
+    return (limits.memory_mib << 20) // 2
+
+
+def program_user() -> int:
+    """A user for one sandbox, so that sandboxes share none of the kernel's quotas for each user.
+
+    The range is the one that systemd keeps free of accounts, and rootless Docker maps it.
+    """
+    return 61184 + secrets.randbelow(4336)
+
+
+def sandbox_files() -> list[Path]:
+    """The Dockerfile, and the code that runs inside a sandbox."""
+    folder = data_path("images", "sandbox")
+    return [folder / "Dockerfile", *sorted(folder.glob("*.py"))]

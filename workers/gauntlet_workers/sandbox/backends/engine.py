@@ -1,0 +1,91 @@
+"""Reaching a Docker engine, and getting the sandbox image onto it."""
+
+import hashlib
+import io
+import tarfile
+from collections.abc import Callable
+
+import docker
+from docker.errors import DockerException, ImageNotFound
+
+from gauntlet_workers.errors import SetupError
+from gauntlet_workers.sandbox.backend import sandbox_files
+
+OFFICIAL_BASE = "debian:bookworm-slim"
+LOCAL_BASE = "fortran-gauntlet-base:bookworm"
+"""Debian 12 made from its packages, by `scripts/setup`, where no registry is reachable."""
+
+ENGINE_ERRORS = (DockerException, OSError)  # docker-py lets the errors of `requests` through, and those are OSErrors
+
+
+def connect() -> docker.DockerClient:
+    """A client of the engine that the `docker` command would use. A client must stay on one thread."""
+    try:
+        return docker.from_env()
+    except ENGINE_ERRORS as error:
+        if "Permission" in str(error):
+            raise SetupError(
+                "this user has no right to Docker's socket. Join the `docker` group (`sudo usermod -aG docker $USER`, "
+                "then log in again), or use `--sandbox bubblewrap`."
+            ) from error
+        raise SetupError(
+            "no Docker engine answers. Start one (`scripts/setup` installs and starts it), check DOCKER_HOST, "
+            "or use `--sandbox bubblewrap`."
+        ) from error
+
+
+def default_base(client: docker.DockerClient) -> str:
+    return LOCAL_BASE if image_id(client, LOCAL_BASE) else OFFICIAL_BASE
+
+
+def image_id(client: docker.DockerClient, name: str) -> str | None:
+    try:
+        return client.images.get(name).id
+    except ImageNotFound:
+        return None
+
+
+def image_tag(base: str) -> str:
+    """The image is named by its content, so a changed Dockerfile or supervisor is built again."""
+    content = hashlib.sha256(base.encode())
+    for file in sandbox_files():
+        content.update(file.name.encode() + b"\0" + file.read_bytes())
+    return f"fortran-gauntlet-sandbox:{content.hexdigest()[:16]}"
+
+
+def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str], None]) -> str:
+    """The id of the sandbox image on `base`, built first if the engine lacks it."""
+    tag = image_tag(base)
+    if found := image_id(client, tag):
+        return found
+    notify(f"Building the sandbox image {tag} from {base}. This happens once, and takes about a minute.")
+    log: list[str] = []
+    # The host's network, because a bridge often has no route to a site's package mirror.
+    for event in client.api.build(
+        fileobj=_context(),
+        custom_context=True,
+        tag=tag,
+        buildargs={"BASE": base},
+        network_mode="host",
+        forcerm=True,
+        rm=True,
+        decode=True,
+    ):
+        if "error" in event:
+            raise SetupError(
+                f"the sandbox image could not be built from {base}: {' '.join([*log[-2:], event['error']])}\n"
+                "Without a registry, `scripts/setup` makes a base image; `--base-image` names one that you have."
+            )
+        log += [line for line in event.get("stream", "").splitlines() if line.strip()]
+        if event.get("stream", "").startswith(("Step ", "Fetched ", "Setting up gfortran", "Setting up python3 ")):
+            notify(f"  {event['stream'].strip().splitlines()[0][:100]}")
+    return str(image_id(client, tag))
+
+
+def _context() -> io.BytesIO:
+    context = io.BytesIO()
+    with tarfile.open(fileobj=context, mode="w", dereference=True) as archive:
+        for file in sandbox_files():
+            archive.add(file, file.name)
+    context.seek(0)
+    return context

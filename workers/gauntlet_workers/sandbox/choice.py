@@ -1,0 +1,39 @@
+"""Which sandbox to use. There is no choice of none."""
+
+from collections.abc import Callable
+
+from gauntlet_workers.contract import Frozen
+from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.sandbox.backend import Backend, SandboxKind
+from gauntlet_workers.sandbox.backends.bubblewrap import BubblewrapBackend
+
+
+class SandboxChoice(Frozen):
+    """Made by whoever owns the machine, never by a job."""
+
+    kind: SandboxKind | None = None
+    base_image: str | None = None
+    runtime: str | None = None
+
+
+def open_backend(choice: SandboxChoice, notify: Callable[[str], None]) -> Backend:
+    wants_docker = choice.base_image is not None or choice.runtime is not None
+    if choice.kind is SandboxKind.BUBBLEWRAP:
+        if wants_docker:
+            raise InputError("--base-image and --runtime are Docker's. Bubblewrap uses the gfortran on PATH.")
+        return BubblewrapBackend.open()
+
+    from gauntlet_workers.sandbox.backends.docker import DockerBackend
+    from gauntlet_workers.sandbox.backends.engine import connect
+
+    if choice.kind is None and not wants_docker:
+        try:
+            connect().close()
+        except SetupError as no_docker:
+            try:
+                backend = BubblewrapBackend.open()
+            except SetupError as no_bubblewrap:
+                raise SetupError(f"no sandbox is available: {no_docker}\nAlso, {no_bubblewrap}") from no_docker
+            notify(f"Using the bubblewrap sandbox with this machine's gfortran: {str(no_docker).partition('. ')[0]}.")
+            return backend
+    return DockerBackend.open(choice.base_image, choice.runtime, notify)

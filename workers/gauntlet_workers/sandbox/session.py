@@ -1,0 +1,168 @@
+"""The host's side of the conversation with one supervisor."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from gauntlet_workers.contract import MAX_OUTPUT_BYTES, Limits
+from gauntlet_workers.errors import SandboxLostError
+from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, Backend, program_user
+
+if TYPE_CHECKING:
+    import framing
+else:
+    from fortran_gauntlet_data.images.sandbox import framing
+
+SOURCE, BINARY = "main.f90", "main"
+_GRACE_SECONDS = 60
+_PIECE_BYTES = 256 << 10
+_BATCH_INPUTS, _BATCH_BYTES = 64, 1 << 20
+
+
+class Limit(StrEnum):
+    CPU = "cpu"
+    WALL = "wall"
+    MEMORY = "memory"
+    PROCESSES = "processes"
+    STDOUT = "stdout"
+    STDERR = "stderr"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one command ended."""
+
+    exit_code: int | None
+    signal: int | None
+    limit: Limit | None
+    cpu_s: float
+    time_s: float  # CPU plus sleep: what is charged to `--timeout`
+    wall_s: float
+    peak_kib: int
+    stdout: bytes
+    stderr: bytes
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0 and self.limit is None
+
+
+class SandboxOutOfMemoryError(Exception):
+    """A program spread its memory so thinly that the kernel killed the supervisor instead. That is still its doing."""
+
+
+class Sandbox:
+    """One running sandbox. `spent` turns true once it must not serve another program."""
+
+    def __init__(self, backend: Backend, limits: Limits, run: str) -> None:
+        self.spent = False
+        self._limits = limits
+        self._channel = backend.start(limits, run)
+        self._timeout: float = _GRACE_SECONDS
+        environment = {
+            "PATH": backend.setup.path,
+            "HOME": SCRATCH,
+            "TMPDIR": SCRATCH,
+            "LC_ALL": "C",
+            "OMP_NUM_THREADS": str(min(math.ceil(limits.cpus), MAX_TASKS // 2)),
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            **backend.setup.environment,
+        }
+        try:
+            self._send(
+                "hello", environment=environment, user=program_user(), process_rlimit=backend.setup.process_rlimit
+            )
+            self.facts: dict[str, Any] = self._receive()[0]
+        except BaseException:
+            self.close()
+            raise
+
+    def build(self, source: str, steps: Sequence[Sequence[str]], seconds: float) -> list[Outcome]:
+        """Run `steps` on the source until one fails, and keep the binary that they leave."""
+        limits = self._budget(seconds, seconds)
+        self._send("build", [source.encode()], source=SOURCE, binary=BINARY, steps=steps, limits=limits)
+        return self._outcomes(*self._receive())
+
+    def run(self, inputs: Sequence[bytes], cpu: float, left: float) -> list[Outcome]:
+        """Run the binary on the first input and perhaps on more, with `left` seconds of `--timeout` to go."""
+        self._send("run", _batch(inputs), limits=self._budget(cpu, left))
+        return self._outcomes(*self._receive())
+
+    def save(self) -> bytes:
+        binary = bytearray()
+        while True:
+            self._send("save", offset=len(binary), size=_PIECE_BYTES)
+            (piece,) = self._receive()[1]
+            if not piece:
+                return bytes(binary)
+            binary += piece
+
+    def load(self, binary: bytes) -> None:
+        for offset in (*range(0, len(binary), _PIECE_BYTES), len(binary)):
+            self._send("load", [binary[offset : offset + _PIECE_BYTES]])
+            self._receive()
+
+    def exchange(self, argv: Sequence[str], line: bytes, cpu: float, left: float) -> bytes | Outcome:
+        """Send a line to a command, which the first line starts. Gives its next line, or its outcome if it ended."""
+        self._send("exchange", [line + b"\n"], argv=argv, limits=self._budget(cpu, left))
+        header, blobs = self._receive()
+        return self._outcomes(header, blobs)[0] if header["outcomes"] else blobs[0]
+
+    def stop(self) -> Outcome:
+        self._send("stop")
+        return self._outcomes(*self._receive())[0]
+
+    def close(self) -> None:
+        self.spent = True
+        self._channel.close()
+
+    def _budget(self, cpu: float, left: float) -> dict[str, float]:
+        time = min(2 * cpu + 1, left)
+        # Real time is only a backstop, for a program that hides from the count. It allows for a host 30 times too busy.
+        wall = 30 * time / min(self._limits.cpus, 1) + 5
+        self._timeout = wall + _GRACE_SECONDS
+        sizes = {"memory": self._limits.memory_mib << 20, "output": MAX_OUTPUT_BYTES}
+        return {"cpu": min(cpu, left), "time": time, "wall": wall, "tasks": MAX_TASKS, "files": MAX_FILES, **sizes}
+
+    def _outcomes(self, header: dict[str, Any], blobs: list[bytes]) -> list[Outcome]:
+        outcomes = [
+            Outcome(**{**facts, "limit": facts["limit"] and Limit(facts["limit"])}, stdout=stdout, stderr=stderr)
+            for facts, stdout, stderr in zip(header["outcomes"], blobs[::2], blobs[1::2], strict=True)
+        ]
+        self.spent = self.spent or any(outcome.limit for outcome in outcomes)
+        return outcomes
+
+    def _send(self, op: str, blobs: Sequence[bytes] = (), **fields: object) -> None:
+        try:
+            self._channel.write(framing.encode({"op": op, **fields}, blobs))
+        except OSError as error:
+            raise self._lost(error) from error
+
+    def _receive(self) -> tuple[dict[str, Any], list[bytes]]:
+        try:
+            header, blobs = framing.decode(lambda size: self._channel.read(size, self._timeout))
+        except (OSError, EOFError, framing.FramingError) as error:
+            raise self._lost(error) from error
+        self.spent = self.spent or not header["clean"]
+        return header, blobs
+
+    def _lost(self, error: Exception) -> Exception:
+        self.spent = True
+        if self._channel.ran_out_of_memory():
+            return SandboxOutOfMemoryError()
+        words = self._channel.stderr().strip().splitlines()
+        return SandboxLostError(f"the sandbox stopped answering: {words[-1] if words else error}")
+
+
+def _batch(inputs: Sequence[bytes]) -> list[bytes]:
+    """The first input, and as many more as are cheap to send in vain."""
+    batch, size = list(inputs[:1]), 0
+    for stdin in inputs[1:_BATCH_INPUTS]:
+        size += len(stdin)
+        if size > _BATCH_BYTES:
+            break
+        batch.append(stdin)
+    return batch
