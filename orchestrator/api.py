@@ -1,6 +1,5 @@
 """The Python API. Import these names from `orchestrator`."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from gauntlet_workers.errors import InputError
+from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.files import inputs
 from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Options, Placement, parse_strategies
 from orchestrator.reports.render.document import document
-from orchestrator.reports.render.export import export_lines
+from orchestrator.reports.render.export import export_records
 from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
 from orchestrator.scores.pass_rates import Score, scores_of
@@ -65,8 +65,8 @@ def score(
     records = ((f"response {number}", record) for number, record in enumerate(responses))
     loaded = load_suite(suite if isinstance(suite, str) else Path(suite))
     submission = from_samples(parse_responses(records, "`responses`", model, loaded, Counter()), loaded, chosen)
-    with Store() as store:
-        return _report(store, submit(store, submission, name, placement, Watcher()))
+    with Store() as store, open_scorer(placement) as scorer:
+        return _report(store, submit(store, submission, name, scorer, Watcher()))
 
 
 def load_run(run: str = "latest") -> RunReport:
@@ -76,7 +76,7 @@ def load_run(run: str = "latest") -> RunReport:
 
 
 def _report(store: Reader, run: Run) -> RunReport:
-    samples = [json.loads(line) for line in export_lines(store, run)]
+    samples = list(export_records(store, run))
     return RunReport(
         run.id, run.state is State.COMPLETE, scores_of(run, store.rows(run)), samples, document(store, run)
     )

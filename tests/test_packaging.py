@@ -52,3 +52,10 @@ def test_help_imports_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in listing.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & {"pydantic", "docker", "celery", "redis", "litellm", "rich", "yaml"}
+
+
+def test_a_users_own_workers_module_is_not_in_the_way(tmp_path):
+    (tmp_path / "workers.py").write_text("raise SystemExit('the wrong module')")
+    assert (
+        run(sys.executable, "-c", "import orchestrator; print(orchestrator.score.__name__)", cwd=tmp_path) == "score\n"
+    )

@@ -17,7 +17,7 @@ import click
 
 from benchmarks.speed import rig
 from gauntlet_workers.contract import Limits
-from gauntlet_workers.languages.compilers.gfortran import find_recipe
+from gauntlet_workers.languages.build import MAIN, Builder
 from gauntlet_workers.sandbox.backend import SandboxKind
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from gauntlet_workers.sandbox.session import Sandbox
@@ -47,7 +47,7 @@ def against_hyperfine(folder: Path) -> bool:
     with closing(
         Sandbox(open_backend(SandboxChoice(kind=SandboxKind.DOCKER), print), Limits(), "benchmark")
     ) as sandbox:
-        find_recipe(sandbox, ("-O2",)).build(sandbox, source.read_text(), 60)
+        Builder().build(sandbox, {MAIN: source.read_text()}, ("-O2",), 60)
         binary.write_bytes(sandbox.save())
     binary.chmod(0o755)
     (folder / "input").write_text(f"{_BOUND}\n")

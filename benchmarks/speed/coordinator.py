@@ -21,22 +21,23 @@ from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.service import Service
 from gauntlet_workers.cluster.state import Caps, ClusterState, Heartbeat
 from gauntlet_workers.cluster.worker import serve
-from gauntlet_workers.contract import Job, Result, Tests, Toolchain, Verdict
-from gauntlet_workers.judging.judge import Judge, judge_version
+from gauntlet_workers.contract import Result, Toolchain, Verdict
+from gauntlet_workers.judging.judge import Judge
+from gauntlet_workers.judging.version import judge_version
 
 TASKS = 100
 _FILLER = "  ! a line that brings the program to the size of a real one\n" * 16
 
 
 class InstantJudge:
-    def judge(self, job: Job, tests: Tests, run: str) -> Result:
+    def judge(self, *_: object) -> Result:
         return Result(verdict=Verdict.PASSED)
 
-    def tidy(self) -> None:
+    def retire_idle(self) -> None:
         pass
 
-    def runs(self) -> set[str]:
-        return set()
+    def release(self, _: object) -> None:
+        pass
 
 
 class Cost(NamedTuple):

@@ -24,9 +24,10 @@ from playwright.sync_api import sync_playwright
 from gauntlet_workers.contract import Case, Result, Verdict
 from gauntlet_workers.grading.reasons import REASONS
 from gauntlet_workers.host.resources import data_path
+from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Planned, State
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Options, RunSpec, SuiteUse
+from orchestrator.records.spec import Options, RunSpec, SuiteUse, Variant
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite, Task
 
@@ -81,7 +82,7 @@ def build(home: Path) -> None:
         program = author.program(task)
         reply = f"{author.prose(30)}\n```fortran\n{program}```\n{author.prose(90)}"
         result = author.result(program, ease[task] ** (4 / (1 + model)))
-        planned.append(Planned(len(samples), "auto", program, None, result))
+        planned.append(Planned(len(samples), Variant(Strategy.AUTO), program, None, result))
         samples.append(Sample(f"provider/made-up-model-{model}", suite.name, str(task), number, Form.REPLY, reply))
     with Store(home) as store:
         spec = RunSpec(suites=(SuiteUse.of(suite, Options()),))

@@ -26,7 +26,8 @@ import click
 from benchmarks.speed import rig
 from gauntlet_workers.contract import Case, Scoring
 from gauntlet_workers.grading.compare import matches
-from gauntlet_workers.languages.compilers.gfortran import Steps, direct_steps
+from gauntlet_workers.languages.compilers.gfortran import direct_steps
+from gauntlet_workers.sandbox.session import Steps
 from orchestrator.suites.files import load_file
 
 _RESPONSES_SHA256 = "ac8bf37af8fa8fefc369a421270f502f8ac8004a692c01f850ebfb78b33c8f78"

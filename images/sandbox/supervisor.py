@@ -11,6 +11,7 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Iterator
 
 from command import Command
 from confinement import confine
@@ -41,12 +42,10 @@ class Supervisor:
         return {**facts, "python": sys.version.split()[0], "interpreter": sys.executable}, []
 
     def build(self, request: Header, blobs: list[bytes]) -> Message:
-        """Write the source, run the steps until one fails, and keep the binary that they leave."""
+        """Run the stages' steps until one fails, and keep the binary that they leave."""
         self._drop_binary()
-        with open(request["source"], "wb") as source:
-            source.write(blobs[0])
         limits, outcomes, outputs = request["limits"], [], []
-        for argv in request["steps"]:
+        for argv in _steps(request["stages"], iter(blobs)):
             outcome, printed = self._execute(argv, limits, b"")
             outcomes.append(outcome)
             outputs += printed
@@ -150,6 +149,15 @@ class Supervisor:
                 self.clean = False
         except (OSError, RecursionError):
             self.clean = False
+
+
+def _steps(stages: list[Header], texts: Iterator[bytes]) -> Iterator[list[str]]:
+    """Every step of a build. A stage's files are written only when its first step is due."""
+    for stage in stages:
+        for name in stage["files"]:
+            with open(name, "wb") as file:
+                file.write(next(texts))
+        yield from stage["steps"]
 
 
 def _remove_tree(name: str) -> None:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from gauntlet_workers.errors import SetupError
-from gauntlet_workers.judging.judge import Judge, judge_version
+from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.judging.self_test import prove, prove_kernel_limits
+from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from orchestrator.records.spec import Placement
 from orchestrator.store.reader import Reader
@@ -56,10 +57,9 @@ def _store() -> Iterator[Finding]:
 
 def _sandbox(choice: SandboxChoice, notify: Callable[[str], None]) -> Iterator[Finding]:
     backend = open_backend(choice, notify)
-    if backend.image:
-        yield Finding(Grade.OK, f"the Docker engine answers, and has the image {backend.image[:19]}")
-        yield Finding(Grade.OK, f"no abandoned container is left ({backend.sweep()} removed)")
-    with closing(Judge(backend)) as judge:
+    yield Finding(Grade.OK, backend.description)
+    yield Finding(Grade.OK, f"no abandoned sandbox is left ({backend.sweep()} removed)")
+    with closing(Judge(backend, slots=1)) as judge:
         yield Finding(Grade.OK, f"the {backend.name} sandbox builds and runs a program: {judge.toolchain.compiler}")
         for proofs, grade, remedy in ((prove, Grade.FAILED, _UNSAFE), (prove_kernel_limits, Grade.WEAKER, _NO_CGROUP)):
             for proof in proofs(judge):

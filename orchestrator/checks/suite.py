@@ -7,6 +7,7 @@ from pathlib import Path
 from gauntlet_workers.contract import Verdict
 from gauntlet_workers.errors import SetupError
 from orchestrator.checks.lint import Finding, Flaw, examples, lint
+from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Placement
 from orchestrator.runs.lifecycle import submit
@@ -34,8 +35,8 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
     derived = suite.but(tasks=tasks)
     samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
     # A store of its own: a check is no run of the user's, and must not rest on cached results.
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
-        run = submit(store, from_samples(samples, derived, options), None, placement, watcher)
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store, open_scorer(placement) as scorer:
+        run = submit(store, from_samples(samples, derived, options), None, scorer, watcher)
         for (task, _, flaw), entry in zip(trials, store.details(run), strict=True):
             result = entry.result
             if result is None or result.verdict is Verdict.UNJUDGED:

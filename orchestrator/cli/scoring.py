@@ -66,7 +66,7 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
         submission = from_files(files, beside, chosen, tasks)
     else:
         raise click.UsageError("name the suite with --suite NAME|FILE. `orchestrator suites list` shows the names.")
-    _carry_out(submission, values)
+    _submit(submission, values)
 
 
 @click.command(short_help="Race prime-sum programs, and rank them.")
@@ -96,7 +96,7 @@ def arena(
         config = Path("config.yaml")
         click.echo("Using config.yaml.", err=True)
     loaded = load_config(config, bounds, repeats)
-    _carry_out(from_arena(loaded, programs, examples, options.to_options(values), values["generate_only"]), values)
+    _submit(from_arena(loaded, programs, examples, options.to_options(values), values["generate_only"]), values)
 
 
 @click.command(short_help="Run what a run still lacks.")
@@ -117,7 +117,7 @@ def resume(which: str, **values: Any) -> None:
     with Store() as store:
         with watching() as watcher:
             run = lifecycle.resume(store, store.run(which), options.to_placement(values), watcher)
-        _conclude(store, run, values)
+        _print_outcome(store, run, values)
 
 
 @click.command()
@@ -135,8 +135,9 @@ def cancel(which: str, broker: str | None) -> None:
     click.echo(f"Run {run.id} is {run.state}.")
 
 
-def _carry_out(submission: "Submission", values: dict[str, Any]) -> None:
+def _submit(submission: "Submission", values: dict[str, Any]) -> None:
     from orchestrator.cli.display import watching
+    from orchestrator.dispatch.scorer import open_scorer
     from orchestrator.runs import lifecycle
     from orchestrator.store.writer import Store
 
@@ -144,9 +145,9 @@ def _carry_out(submission: "Submission", values: dict[str, Any]) -> None:
         if values["dry_run"]:
             _print_estimate(store, submission, values["as_json"])
             return
-        with watching() as watcher:
-            run = lifecycle.submit(store, submission, values["name"], options.to_placement(values), watcher)
-        _conclude(store, run, values)
+        with watching() as watcher, open_scorer(options.to_placement(values)) as scorer:
+            run = lifecycle.submit(store, submission, values["name"], scorer, watcher)
+        _print_outcome(store, run, values)
 
 
 def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> None:
@@ -166,7 +167,7 @@ def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> 
     )
 
 
-def _conclude(store: "Store", run: "Run", values: dict[str, Any]) -> None:
+def _print_outcome(store: "Store", run: "Run", values: dict[str, Any]) -> None:
     from orchestrator.cli.display import notify, write_output
     from orchestrator.cli.results import print_run
     from orchestrator.records.runs import State

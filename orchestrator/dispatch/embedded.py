@@ -1,95 +1,122 @@
-"""Jobs on threads of this process, so that nothing needs starting."""
+"""The scorer that judges on threads of this process, so that nothing needs starting."""
 
 import os
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from gauntlet_workers.contract import Result, Toolchain
+from gauntlet_workers.contract import TimingJob, Toolchain
 from gauntlet_workers.host.cores import usable_cores
-from gauntlet_workers.host.lock import HostBusyError
-from gauntlet_workers.judging.judge import Judge, judge_version
+from gauntlet_workers.judging.judge import Judge
+from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.choice import open_backend
-from orchestrator.dispatch.session import JobRequest
+from gauntlet_workers.sandbox.pool import Client
+from orchestrator.dispatch.session import Answer, JobRequest, Needs, Notify
 from orchestrator.records.spec import Placement
-from orchestrator.store.writer import Store
 
 
-class EmbeddedDispatcher:
-    def __init__(self, run: str, placement: Placement, store: Store, notify: Callable[[str], None]) -> None:
-        self._run, self._store, self._notify = run, store, notify
+class EmbeddedScorer:
+    def __init__(self, placement: Placement) -> None:
+        self.placement = placement
         self._slots = placement.jobs or usable_cores()
-        self._judge = Judge(open_backend(placement.sandbox, notify))
         self._threads = ThreadPoolExecutor(self._slots, "judge")
-        self._changed = threading.Condition()
+        self._judge: Judge | None = None
+        self._starting = threading.Lock()
         self._closed = threading.Event()
-        self._told_of_race = False
-        self._finished: dict[str, Result] = {}
-        self._given: list[str] = []
-        self._fault: Exception | None = None
-        self._held = 0
-        self._toolchain: Toolchain | None = None
 
-    def toolchain(self) -> Toolchain:
+    def session(self, client: str, needs: Needs, notify: Notify) -> "EmbeddedSession":
+        with self._starting:
+            if self._judge is None:
+                self._judge = Judge(open_backend(self.placement.sandbox, notify), self._slots)
+                self._judge.backend.sweep()
+                threading.Thread(target=self._retire_idle, args=(self._judge,), daemon=True).start()
+        return EmbeddedSession(Client(client), self._judge, self._threads, self._slots, notify)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        if self._judge:
+            self._judge.close()
+
+    def _retire_idle(self, judge: Judge) -> None:
+        while not self._closed.wait(1):
+            judge.retire_idle()
+
+
+class EmbeddedSession:
+    def __init__(self, client: Client, judge: Judge, threads: ThreadPoolExecutor, slots: int, notify: Notify) -> None:
+        self._client, self._judge, self._threads, self._slots, self._notify = client, judge, threads, slots, notify
+        environment = judge.backend.environment_id
+        self.toolchain_key = environment and f"{environment} {judge_version()}"
+        self._toolchain: Toolchain | None = None
+        self._changed = threading.Condition()
+        self._finished: dict[str, Answer] = {}
+        self._collected: list[str] = []
+        self._unacknowledged = 0
+        self._fault: Exception | None = None
+        self._progress = (0, 0)
+        self._told_of_race = False
+
+    def toolchain(self, known: Toolchain | None = None) -> Toolchain:
         if self._toolchain is None:
-            backend = self._judge.backend
-            backend.sweep()
-            # An image never changes, so a run whose results are all cached need start no container.
-            key = f"{backend.name} {backend.image} {judge_version()}"
-            self._toolchain = self._store.known_toolchain(key) if backend.image else None
-            if self._toolchain is None:
-                self._toolchain = self._judge.toolchain
-                if backend.image:
-                    self._store.remember_toolchain(key, self._toolchain)
-            self._notify(f"Sandbox: {backend.name}, {self._slots} at once, {self._toolchain.compiler}.")
+            # With a key the tools cannot change, so one probe serves all of this scorer's sessions.
+            self._toolchain = known or (self._judge.toolchain if self.toolchain_key else self._judge.probe())
+            self._notify(f"Sandbox: {self._toolchain.sandbox}, {self._slots} at once, {self._toolchain.compiler}.")
         return self._toolchain
 
     def workers(self) -> tuple[str, ...]:
         return (f"process {os.getpid()} on {self._judge.name} ({self._slots} at once)",)
 
     def room(self) -> int:
-        return 8 * self._slots - self._held  # enough that no slot idles while the store is written
+        return 8 * self._slots - self._unacknowledged  # enough that no slot idles while the store is written
 
-    def send(self, order: JobRequest) -> None:
-        self._held += 1
-        self._threads.submit(self._work, order)
+    def send(self, request: JobRequest) -> None:
+        self._unacknowledged += 1
+        self._threads.submit(self._work, request)
 
-    def collect(self, seconds: float) -> dict[str, Result]:
-        self._judge.tidy()
+    def timing_progress(self) -> tuple[int, int]:
+        return self._progress
+
+    def collect(self, seconds: float) -> dict[str, Answer]:
         with self._changed:
             self._changed.wait_for(lambda: self._finished or self._fault, seconds)
             if self._fault and not self._finished:
                 raise self._fault
-            self._given = list(self._finished)
+            self._collected = list(self._finished)
             return dict(self._finished)
 
     def acknowledge(self) -> None:
         with self._changed:
-            for job in self._given:
+            for job in self._collected:
                 del self._finished[job]
-            self._held -= len(self._given)
-            self._given = []
+            self._unacknowledged -= len(self._collected)
+            self._collected = []
 
     def close(self) -> None:
-        self._closed.set()
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        self._judge.close()
+        self._judge.release(self._client)
 
-    def _work(self, order: JobRequest) -> None:
-        while not self._closed.is_set() and self._fault is None:
-            try:
-                result = self._judge.judge(order.job, order.tests, self._run)
-            except HostBusyError:
-                if not self._told_of_race:
-                    self._told_of_race = True
-                    self._notify("A race is being timed on this host. Waiting for it to end.")
-                self._closed.wait(0.2)
-            except Exception as error:
-                with self._changed:
-                    self._fault = self._fault or error
-                    self._changed.notify()
+    def _work(self, request: JobRequest) -> None:
+        if self._fault or self._client.closed.is_set():
+            return
+        job, tests, _ = request
+        try:
+            answer: Answer
+            if isinstance(job, TimingJob):
+                answer = self._judge.time(job, tests, self._client, lambda: None, self._on_progress)
             else:
-                with self._changed:
-                    self._finished[order.job.id] = result
-                    self._changed.notify()
-                return
+                answer = self._judge.judge(job, tests, self._client, self._on_wait)
+        except Exception as error:
+            with self._changed:
+                self._fault = self._fault or error
+                self._changed.notify()
+        else:
+            with self._changed:
+                self._finished[job.id] = answer
+                self._changed.notify()
+
+    def _on_wait(self) -> None:
+        if not self._told_of_race:
+            self._told_of_race = True
+            self._notify("A race is being timed on this host. Waiting for it to end.")
+
+    def _on_progress(self, done: int, expected: int) -> None:
+        self._progress = done, expected

@@ -1,37 +1,66 @@
-"""What the pipeline needs of a dispatcher. All of it is called from one thread."""
+"""What a scorer offers its clients."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from gauntlet_workers.contract import Job, Result, Tests, Toolchain
+from gauntlet_workers.contract import Job, Limits, Result, Tests, TimingJob, Timings, Toolchain
+from orchestrator.records.spec import Placement
+
+Notify = Callable[[str], None]
+Answer = Result | Timings
+"""A timing job that could not be done at all is answered by an `unjudged` result."""
 
 
 class JobRequest(NamedTuple):
-    job: Job
+    job: Job | TimingJob
     tests: Tests
     label: str  # model, task and sample, for people who watch
 
 
-class TimingLostError(Exception):
-    """The worker that was timing a race is gone. Times from two workers cannot be compared."""
+class Needs(NamedTuple):
+    """What a client will ask of the workers."""
+
+    limits: Sequence[Limits] = ()
+    toolchain: Toolchain | None = None  # the one that it has used so far
 
 
-class Dispatcher(Protocol):
-    def toolchain(self) -> Toolchain | None:
-        """What the jobs will be judged with. None while no worker has been found; once given, it never changes."""
+class Session(Protocol):
+    """One client's use of a scorer, from one thread. Two sessions never share a sandbox."""
+
+    toolchain_key: str | None
+    """Sessions with equal keys have equal toolchains, in any process. None where that cannot be promised."""
+
+    def toolchain(self, known: Toolchain | None = None) -> Toolchain | None:
+        """What the jobs will be judged with. None while no worker has been found; once given, it never changes.
+
+        `known` is what an earlier session with the same key gave. It saves starting a sandbox to find out.
+        """
 
     def workers(self) -> tuple[str, ...]: ...
 
     def room(self) -> int:
         """How many more jobs may be sent at present."""
 
-    def send(self, order: JobRequest) -> None:
-        """All timed jobs go to one worker, until `collect` raises TimingLostError."""
+    def send(self, request: JobRequest) -> None: ...
 
-    def collect(self, seconds: float) -> dict[str, Result]:
-        """Results by job id, waiting up to `seconds` for the first. They come again until they are acknowledged."""
+    def timing_progress(self) -> tuple[int, int]:
+        """The runs that this session's timing jobs have made so far, and how many are expected in all."""
+
+    def collect(self, seconds: float) -> dict[str, Answer]:
+        """Answers by job id, waiting up to `seconds` for the first. They come again until they are acknowledged."""
 
     def acknowledge(self) -> None:
-        """The results of the last `collect` are safely stored."""
+        """The answers of the last `collect` are safely stored."""
 
     def close(self) -> None:
         """Drop the jobs that are left, and leave nothing behind."""
+
+
+class Scorer(Protocol):
+    """Serves any number of sessions, from any threads, for as long as it lives. It starts nothing before the first."""
+
+    placement: Placement
+
+    def session(self, client: str, needs: Needs, notify: Notify) -> Session: ...
+
+    def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""What the store hands out."""
+"""A stored run, and its entries: each is one sample under one variant."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,10 +8,7 @@ from pydantic import Field
 
 from gauntlet_workers.contract import Frozen, Result, Toolchain, Verdict
 from orchestrator.records.samples import Sample
-from orchestrator.records.spec import Placement, RunSpec
-
-EMPTY_PROGRAM = -1
-"""In place of a sample's `seq`: the empty program that a race times as its floor."""
+from orchestrator.records.spec import Placement, RunSpec, Variant
 
 
 class State(StrEnum):
@@ -21,7 +18,7 @@ class State(StrEnum):
 
 
 class Progress(Frozen):
-    """A submitter's latest word on its run."""
+    """How far a run has got."""
 
     stage: str = "scoring"
     total: int = 0
@@ -50,17 +47,21 @@ class Run:
 
 
 class Row(NamedTuple):
-    """One sample under one extraction. One that has no result yet is `unjudged`, for the reason `pending`."""
+    """One sample under one variant. One that has no result yet is `unjudged`, for the reason `pending`."""
 
     seq: int
     model: str
     suite: str
     task_id: str
     sample: int
-    extraction: str
+    variant: Variant
     verdict: Verdict
     reason: str | None
     finish_reason: str | None
+
+    @property
+    def extraction(self) -> str:
+        return self.variant.extraction.value
 
 
 class Detail(NamedTuple):
@@ -86,15 +87,17 @@ class Usage(NamedTuple):
 class Timing(NamedTuple):
     """One timed run. Round 0 is the warm-up, and holds the compile time."""
 
-    seq: int
+    seq: int  # or EMPTY_PROGRAM
     bound: int
     round: int
     result: Result
 
 
 class Unplanned(NamedTuple):
+    """An entry that has no result yet."""
+
     seq: int
-    extraction: str
+    variant: Variant
     sample: Sample
 
 
@@ -102,7 +105,7 @@ class Planned(NamedTuple):
     """An entry's program, and either the job that will judge it or the result that needs none."""
 
     seq: int
-    extraction: str
+    variant: Variant
     program: str
     job: str | None
     result: Result | None

@@ -1,5 +1,7 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
+from typing import NamedTuple
+
 from pydantic import Field
 
 from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds
@@ -64,6 +66,12 @@ class Race(Frozen):
     budget_s: float
 
 
+class Variant(NamedTuple):
+    """One way of judging a sample. A run has an entry, and so a verdict, for each sample under each of its variants."""
+
+    extraction: Strategy
+
+
 class RunSpec(Frozen):
     suites: tuple[SuiteUse, ...]
     extractions: tuple[Strategy, ...] = (Strategy.AUTO,)
@@ -72,9 +80,14 @@ class RunSpec(Frozen):
     generate_only: bool = False
     race: Race | None = None
 
+    @property
+    def variants(self) -> list[Variant]:
+        """The store names a variant by its position here, so a stored run's list must never change."""
+        return [Variant(extraction) for extraction in self.extractions]
+
 
 class Placement(Frozen):
-    """Where jobs run. It may change from one sitting of a run to the next."""
+    """Where jobs run. It may change when a run is resumed."""
 
     broker: str | None = Field(None, repr=False)  # stored without its password
     jobs: int | None = Field(None, gt=0)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
-from orchestrator.reports import evidence
 from orchestrator.reports.text import count
 from orchestrator.scores.pairs import Pair, Side, common_tasks, matches, pairs
 from orchestrator.scores.pass_rates import scores_of
@@ -54,7 +53,7 @@ def _sides(store: Reader, run: Run) -> list[Side]:
     if run.spec.race or run.spec.generate_only:
         kind = "is a race" if run.spec.race else "only generated replies"
         raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
-    suites = evidence.suites(store, run)
+    suites = store.suites(run)
     return [Side(score.model, run, suites[score.suite], score) for score in scores_of(run, store.rows(run))]
 
 

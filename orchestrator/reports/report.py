@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.reports import evidence
 from orchestrator.reports.warnings import warnings
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.ranking import Ranking, Standing, rank
@@ -31,7 +30,7 @@ class Report:
     scores: Sequence[Score]  # none for a race, or for a run that only generates
     studies: Sequence[Study]  # none with a single extraction
     ranking: Ranking | None
-    spending: Sequence[ModelUsage]  # none unless a model was asked
+    usage: Sequence[ModelUsage]  # none unless a model was asked
     warnings: Sequence[str]
 
     @property
@@ -45,27 +44,25 @@ class Report:
 
 
 def load_report(store: Reader, run: Run) -> Report:
-    rows = evidence.rows(store, run)
-    ranking = (
-        rank(list(store.details(run)), store.timings(run), run.spec.race.bounds)
-        if run.spec.race and not run.spec.generate_only
-        else None
-    )
-    scores = [] if run.spec.race else scores_of(run, rows)
+    rows = store.rows(run)
+    race = None if run.spec.generate_only else run.spec.race
+    ranking = rank(list(store.details(run)), store.timings(run), race.bounds) if race else None
+    scores = [] if ranking else scores_of(run, rows)
     return Report(
         run=run,
         rows=rows,
         scores=scores,
         studies=studies(scores, rows),
         ranking=ranking,
-        spending=_spending(store, run, rows),
+        usage=_usage(store, run, rows),
         warnings=[*warnings(store, run, rows, scores), *(ranking.warnings if ranking else ())],
     )
 
 
-def _spending(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:
+def _usage(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:
     used = {usage.model: usage for usage in store.usage(run)}
-    samples = [row for row in rows if row.extraction == run.spec.extractions[0]]
+    first = run.spec.variants[0]
+    samples = [row for row in rows if row.variant == first]
     asked = Counter(row.model for row in samples)
     cut_off = Counter(row.model for row in samples if row.finish_reason == CUT_OFF)
     models = [*(run.spec.generation.by_label if run.spec.generation else ()), *used]

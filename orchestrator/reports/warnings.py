@@ -17,8 +17,7 @@ _MESSAGE_CHARS = 300
 
 def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
     found = [*_unfinished(run), *_unjudged(store, run, rows), *_cut_off(rows)]
-    if not run.spec.race:
-        found += _not_compiling(store, run, rows, scores)
+    found += _not_compiling(store, run, rows, scores)
     if faulty := list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input")):
         found.append(
             f"No program can pass {count(len(faulty), 'task')} whose test input is not text: {some(faulty, 10)}. "
@@ -40,7 +39,7 @@ def _unjudged(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str]:
             groups[row.model, row.reason][row.seq] = row
     for (model, reason), group in groups.items():
         first = next(iter(group.values()))
-        result = next(d.result for d in store.details_of(run, [first.seq]) if d.row.extraction == first.extraction)
+        result = next(d.result for d in store.details_of(run, [first.seq]) if d.row.variant == first.variant)
         message = " ".join(result.message.split())[:_MESSAGE_CHARS] if result else ""
         yield (
             f"{model}: {count(len(group), 'sample')} unjudged ({reason}), and not counted against it."

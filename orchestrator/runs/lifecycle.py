@@ -1,27 +1,26 @@
-"""The life of a run: submitting, resuming and cancelling. Each sitting does only what the store lacks."""
+"""The life of a run: submitting, resuming and cancelling."""
 
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
-from gauntlet_workers.contract import Toolchain, Verdict
+from gauntlet_workers.contract import Toolchain
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.sandbox.backend import SandboxKind
-from orchestrator.dispatch.session import Dispatcher
+from orchestrator.dispatch.scorer import open_scorer
+from orchestrator.dispatch.session import Needs, Scorer, Session
 from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Placement, RunSpec
-from orchestrator.runs.pipeline import Pipeline
-from orchestrator.runs.progress import CancelledError, Meter, Watcher
-from orchestrator.runs.replies import ReplyFetcher
-from orchestrator.runs.timing import time_race
+from orchestrator.runs.attempt import execute
+from orchestrator.runs.progress import Watcher
 from orchestrator.store.claims import claim, is_claimed
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.submissions.submission import Submission
 from orchestrator.suites.model import Suite
 
 
-def submit(store: Store, submission: Submission, name: str | None, placement: Placement, watcher: Watcher) -> Run:
-    """Run a submission to its end. If the same one was left unfinished, and nobody is at it, that run goes on."""
+def submit(store: Store, submission: Submission, name: str | None, scorer: Scorer, watcher: Watcher) -> Run:
+    """Run a submission to its end. An unfinished run of the same submission goes on, unless it is running."""
     if name == "latest":
         raise InputError("`latest` always means the newest run, so no run can have that name.")
     for notice in submission.notices:
@@ -32,17 +31,17 @@ def submit(store: Store, submission: Submission, name: str | None, placement: Pl
             if ours:
                 watcher.notify(f"Run {run_id} of this same command is unfinished. Going on with it.")
                 run = store.run(run_id)
-                with _dispatcher(store, run_id, run.spec, run.toolchain, placement, watcher) as dispatcher:
-                    return _sit(store, run, suites, placement, dispatcher, submission.keys, watcher)
+                with _session(store, scorer, run_id, run.spec, run.toolchain, watcher) as session:
+                    return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
     run_id = new_run_id()
-    # The dispatcher comes first, so that a missing engine or broker leaves no empty run behind.
+    # The session comes first, so that a missing engine or broker leaves no empty run behind.
     with (
         claim(store.folder, run_id),
-        _dispatcher(store, run_id, submission.spec, None, placement, watcher) as dispatcher,
+        _session(store, scorer, run_id, submission.spec, None, watcher) as session,
     ):
         run = store.create_run(run_id, name, fingerprint, submission.spec, submission.suites, submission.samples)
         watcher.notify(f"Run {run_id}: {submission.samples.count:,} samples.")
-        return _sit(store, run, suites, placement, dispatcher, submission.keys, watcher)
+        return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
 
 
 def resume(store: Store, run: Run, placement: Placement, watcher: Watcher) -> Run:
@@ -54,9 +53,11 @@ def resume(store: Store, run: Run, placement: Placement, watcher: Watcher) -> Ru
         if not ours:
             raise InputError(f"run {run.id} is still running in another process. `orchestrator status` shows it.")
         placement = _as_before(run, placement)
-        suites = {use.name: store.suite(run, use.name) for use in run.spec.suites}
-        with _dispatcher(store, run.id, run.spec, run.toolchain, placement, watcher) as dispatcher:
-            return _sit(store, run, suites, placement, dispatcher, {}, watcher)
+        with (
+            open_scorer(placement) as scorer,
+            _session(store, scorer, run.id, run.spec, run.toolchain, watcher) as session,
+        ):
+            return _attempt(store, run, store.suites(run), placement, session, {}, watcher)
 
 
 def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
@@ -105,75 +106,38 @@ def _as_before(run: Run, given: Placement) -> Placement:
 
 
 @contextmanager
-def _dispatcher(
-    store: Store, run_id: str, spec: RunSpec, began_with: Toolchain | None, placement: Placement, watcher: Watcher
-) -> Iterator[Dispatcher | None]:
+def _session(
+    store: Store, scorer: Scorer, run_id: str, spec: RunSpec, began_with: Toolchain | None, watcher: Watcher
+) -> Iterator[Session | None]:
     if spec.generate_only:
         yield None
-    elif placement.broker:
-        from gauntlet_workers.cluster.broker import Broker
-        from orchestrator.dispatch.celery.eligible import EligibleWorkers
-        from orchestrator.dispatch.celery.session import ClusterDispatcher
-
-        if placement.sandbox.base_image or placement.sandbox.runtime:
-            raise InputError("with a broker, the workers choose the image and runtime: give those options to them.")
-        limits = [use.rules.limits for use in spec.suites]
-        eligible = EligibleWorkers(limits, began_with, placement.sandbox.kind, watcher.notify)
-        with closing(ClusterDispatcher(run_id, Broker(placement.broker), eligible, watcher.notify)) as cluster:
-            yield cluster
-    else:
-        from orchestrator.dispatch.embedded import EmbeddedDispatcher
-
-        with closing(EmbeddedDispatcher(run_id, placement, store, watcher.notify)) as embedded:
-            embedded.toolchain()
-            yield embedded
+        return
+    needs = Needs([use.rules.limits for use in spec.suites], began_with)
+    with closing(scorer.session(run_id, needs, watcher.notify)) as session:
+        # With the toolchain remembered, a run whose results are all cached starts no container.
+        key = session.toolchain_key
+        known = store.known_toolchain(key) if key else None
+        toolchain = session.toolchain(known)
+        if key and toolchain and not known:
+            store.remember_toolchain(key, toolchain)
+        yield session
 
 
-def _sit(
+def _attempt(
     store: Store,
     run: Run,
     suites: Mapping[str, Suite],
     placement: Placement,
-    dispatcher: Dispatcher | None,
+    session: Session | None,
     keys: Mapping[str, str],
     watcher: Watcher,
 ) -> Run:
     if run.placement.broker and not placement.broker and (left := _usable_broker(run)):
         with suppress(SetupError):  # its absence may be why the run has moved
             _clear(left, run)
-    store.begin_sitting(run, _storable(placement))
-    meter = Meter(store, run, watcher, dispatcher.workers if dispatcher else tuple)
-    try:
-        with closing(ReplyFetcher(store, run, suites, watcher.notify)) as supply:
-            supply.start(keys)
-            if dispatcher is None:
-                complete = _generate(supply, meter, store.sample_count(run))
-            else:
-                Pipeline(store, run, suites, dispatcher, supply, meter, watcher.notify).score()
-                complete = not store.tally(run)[Verdict.UNJUDGED]
-                if run.spec.race:
-                    complete &= time_race(store, store.run(run.id), dispatcher, meter, watcher.notify)
-    except CancelledError:
-        watcher.notify(f"Run {run.id} was cancelled.")
-    except KeyboardInterrupt:
-        how = "the same command" if keys else f"`orchestrator resume {run.id}`"  # a key from a file is not stored
-        watcher.notify(f"Interrupted. Every finished result is stored: {how} does the rest.")
-        raise
-    else:
-        store.set_state(run, State.COMPLETE if complete else State.INCOMPLETE)
+    store.begin_attempt(run, _storable(placement))
+    execute(store, run, suites, session, keys, watcher)
     return store.run(run.id)
-
-
-def _generate(supply: ReplyFetcher, meter: Meter, samples: int) -> bool:
-    """Wait for the replies alone. True if all came."""
-    meter.begin("generating", samples, samples - supply.awaited)
-    failures = 0
-    while supply.awaited:
-        answered, failed = supply.take(0.2)
-        failures += failed
-        meter.advance(len(answered) + failed)
-        meter.tick(last=not supply.awaited)
-    return not failures
 
 
 def _storable(placement: Placement) -> Placement:

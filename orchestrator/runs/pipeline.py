@@ -1,16 +1,20 @@
-"""The one way through: plan what has no result, dispatch it, and store each result before it is acknowledged."""
+"""The way of every run: plan what has no result, send it to the scorer, and store each answer before acknowledging it.
+
+Once every entry has a result, the work that follows from those results is planned, and goes the same way.
+"""
 
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.errors import GauntletError
-from orchestrator.dispatch.session import Dispatcher, JobRequest
+from orchestrator.dispatch.session import Answer, JobRequest, Notify, Session
 from orchestrator.records.runs import Run, Unplanned
 from orchestrator.runs.planning import Planner
-from orchestrator.runs.progress import CancelledError, Meter
+from orchestrator.runs.progress import ProgressCounter
 from orchestrator.runs.replies import ReplyFetcher
+from orchestrator.runs.timing import RaceTiming, plan_timing
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite
 
@@ -24,60 +28,65 @@ class Pipeline:
         store: Store,
         run: Run,
         suites: Mapping[str, Suite],
-        dispatcher: Dispatcher,
-        supply: ReplyFetcher,
-        meter: Meter,
-        notify: Callable[[str], None],
+        session: Session,
+        replies: ReplyFetcher,
+        progress: ProgressCounter,
+        notify: Notify,
     ) -> None:
         self._store, self._run, self._suites = store, run, suites
-        self._dispatcher, self._supply, self._meter, self._notify = dispatcher, supply, meter, notify
+        self._session, self._replies, self._progress, self._notify = session, replies, progress, notify
         self._planner: Planner | None = None
         self._pages = deque(range(0, store.sample_count(run), _PAGE))
         self._answered: deque[int] = deque()  # samples whose replies have come since
         self._backlog: deque[JobRequest] = deque()
         self._wanted: set[str] = set()  # jobs in the backlog or in flight
+        self._follow_ups: dict[str, RaceTiming] | None = None  # by job id; None until they have been planned
 
-    def score(self) -> None:
-        """Return when every entry has a result."""
+    def execute(self, tick: Callable[[], None]) -> None:
+        """Return when nothing is left to do. `tick` is called several times a second, and may raise to stop."""
         self._collect(0)  # what workers finished after a submitter was killed
-        self._meter.begin_scoring()
+        self._count_stored()
         try:
-            while self._pages or self._answered or self._wanted or self._supply.awaited:
+            while self._has_work() or self._plan_follow_ups():
                 self._take_replies()
                 self._find_planner()
                 self._plan()
-                while self._backlog and self._dispatcher.room() > 0:
-                    order = self._backlog.popleft()
-                    if order.job.id in self._wanted:
-                        self._dispatcher.send(order)
-                busy = self._can_plan() or not (self._wanted or self._supply.awaited or self._planner is None)
+                self._send()
+                busy = self._can_plan() or not (self._wanted or self._replies.awaited or self._planner is None)
                 self._collect(0 if busy else _WAIT_SECONDS)
-                self._meter.tick()
-        except (KeyboardInterrupt, CancelledError):
+                tick()
+        except BaseException:
             with suppress(GauntletError):
-                self._store.save_results(self._run, self._dispatcher.collect(0))
+                self._save(self._session.collect(0))
             raise
-        self._meter.tick(last=True)
+
+    def _has_work(self) -> bool:
+        return bool(self._pages or self._answered or self._wanted or self._replies.awaited)
+
+    def _count_stored(self) -> None:
+        self._progress.verdicts = self._store.tally(self._run)
+        entries = self._store.sample_count(self._run) * len(self._run.spec.variants)
+        self._progress.begin("scoring", entries, self._progress.verdicts.total())
 
     def _take_replies(self) -> None:
-        answered, failed = self._supply.take(0)
+        answered, failed = self._replies.take(0)
         self._answered += answered
-        self._meter.count({Verdict.UNJUDGED: failed * len(self._run.spec.extractions)}, worked=False)
-        self._meter.replies_awaited = self._supply.awaited
+        self._progress.count({Verdict.UNJUDGED: failed * len(self._run.spec.variants)}, worked=False)
+        self._progress.replies_awaited = self._replies.awaited
 
     def _find_planner(self) -> None:
-        if self._planner is None and (toolchain := self._dispatcher.toolchain()):
+        if self._planner is None and (toolchain := self._session.toolchain()):
             self._store.set_toolchain(self._run, toolchain)
             if (before := self._run.toolchain) and before.id != toolchain.id:
                 self._notify(
                     f"This run began with {before.compiler} under {before.sandbox}, version {before.judge}. "
                     "Toolchains are never mixed in a score, so all of it is being judged again."
                 )
-                self._meter.begin_scoring()
+                self._count_stored()
             self._planner = Planner(self._run.spec, self._suites, toolchain)
 
     def _can_plan(self) -> bool:
-        room = max(_PAGE // 2, self._dispatcher.room())
+        room = max(_PAGE // 2, self._session.room())
         return self._planner is not None and bool(self._pages or self._answered) and len(self._backlog) < room
 
     def _plan(self) -> None:
@@ -93,14 +102,46 @@ class Pipeline:
                 entries += self._store.unplanned(self._run, seq, seq)
         plans = [self._planner.plan(entry) for entry in entries]
         wanted, settled = self._store.plan(self._run, [planned for planned, _ in plans])
-        self._meter.count(settled, worked=False)
-        for _, order in plans:
-            if order and order.job.id in wanted and order.job.id not in self._wanted:
-                self._wanted.add(order.job.id)
-                self._backlog.append(order)
+        self._progress.count(settled, worked=False)
+        for _, request in plans:
+            if request and request.job.id in wanted:
+                self._queue(request)
+
+    def _plan_follow_ups(self) -> bool:
+        """Whether this has made new work."""
+        if self._follow_ups is None and self._planner:
+            planned = plan_timing(self._store, self._run, self._planner.toolchain)
+            self._follow_ups = {one.request.job.id: one for one in planned}
+            for one in planned:
+                self._queue(one.request)
+                self._progress.begin("timing", 0)
+        return self._has_work()
+
+    def _queue(self, request: JobRequest) -> None:
+        if request.job.id not in self._wanted:
+            self._wanted.add(request.job.id)
+            self._backlog.append(request)
+
+    def _send(self) -> None:
+        while self._backlog and self._session.room() > 0:
+            request = self._backlog.popleft()
+            if request.job.id in self._wanted:
+                self._session.send(request)
 
     def _collect(self, seconds: float) -> None:
-        if results := self._dispatcher.collect(seconds):
-            self._meter.count(self._store.save_results(self._run, results))
-            self._wanted -= results.keys()
-        self._dispatcher.acknowledge()
+        self._save(self._session.collect(seconds))
+        self._session.acknowledge()
+        if self._follow_ups:
+            done, self._progress.total = self._session.timing_progress()
+            self._progress.advance(done - self._progress.done)
+
+    def _save(self, answers: Mapping[str, Answer]) -> None:
+        results = {}
+        for job, answer in answers.items():
+            if self._follow_ups and job in self._follow_ups:
+                self._follow_ups.pop(job).save(self._store, answer)
+            elif isinstance(answer, Result):
+                results[job] = answer
+        if results:
+            self._progress.count(self._store.save_results(self._run, results))
+        self._wanted -= answers.keys()

@@ -6,7 +6,7 @@ from gauntlet_workers.contract import Job, Result, Toolchain, Verdict
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.extraction import Strategy, extract
 from orchestrator.records.runs import Planned, Unplanned
-from orchestrator.records.samples import Form, Sample
+from orchestrator.records.samples import CUT_OFF, Form, Sample
 from orchestrator.records.spec import RunSpec
 from orchestrator.suites.model import Suite
 
@@ -23,23 +23,24 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
 
 class Planner:
     def __init__(self, spec: RunSpec, suites: Mapping[str, Suite], toolchain: Toolchain) -> None:
-        self._suites, self._toolchain = suites, toolchain
+        self._suites, self.toolchain = suites, toolchain
         self._rules = {use.name: use.rules for use in spec.suites}
 
     def plan(self, entry: Unplanned) -> tuple[Planned, JobRequest | None]:
         sample = entry.sample
         suite = self._suites[sample.suite]
-        program = program_of(sample, Strategy(entry.extraction), suite)
+        program = program_of(sample, entry.variant.extraction, suite)
         if not program.strip():
-            return Planned(entry.seq, entry.extraction, "", None, _no_code(sample)), None
+            return Planned(entry.seq, entry.variant, "", None, _no_code(sample)), None
         tests = suite.by_id[sample.task_id].test_set
-        job = Job(program=program, tests=tests.id, rules=self._rules[suite.name], toolchain=self._toolchain.id)
+        files = {suite.language.main_file: program}
+        job = Job(files=files, tests=tests.id, rules=self._rules[suite.name], toolchain=self.toolchain.id)
         label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
-        return Planned(entry.seq, entry.extraction, program, job.id, None), JobRequest(job, tests, label)
+        return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, tests, label)
 
 
 def _no_code(sample: Sample) -> Result:
     said_nothing = sample.finish_reason is not None and not (sample.text or "").strip()
-    if sample.finish_reason == "length" or said_nothing:
+    if sample.finish_reason == CUT_OFF or said_nothing:
         return Result(verdict=Verdict.NO_CODE, reason="cut_off", message="The reply ended before any code.")
     return Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code.")

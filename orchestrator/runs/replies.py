@@ -41,7 +41,7 @@ class _Model:
 class ReplyFetcher:
     def __init__(self, store: Store, run: Run, suites: Mapping[str, Suite], notify: Callable[[str], None]) -> None:
         self._store, self._run, self._suites, self._notify = store, run, suites, notify
-        self._news: SimpleQueue[tuple[list[int], bool] | Exception] = SimpleQueue()
+        self._finished: SimpleQueue[tuple[list[int], bool] | Exception] = SimpleQueue()
         self._lock = threading.Lock()
         self._closed = False
         self._models: list[_Model] = []
@@ -69,10 +69,10 @@ class ReplyFetcher:
         answered, failed = [], 0
         with suppress(Empty):
             while self.awaited:
-                news = self._news.get(timeout=seconds)
-                if isinstance(news, Exception):
-                    raise news
-                seqs, succeeded = news
+                finished = self._finished.get(timeout=seconds)
+                if isinstance(finished, Exception):
+                    raise finished
+                seqs, succeeded = finished
                 answered += seqs if succeeded else []
                 failed += 0 if succeeded else len(seqs)
                 self.awaited -= len(seqs)
@@ -89,7 +89,7 @@ class ReplyFetcher:
             while request := self._next(model):
                 self._serve(model, client, request)
         except Exception as error:
-            self._news.put(error)
+            self._finished.put(error)
 
     def _next(self, model: _Model) -> _Request | None:
         with self._lock:
@@ -111,7 +111,7 @@ class ReplyFetcher:
         else:
             model.failures = 0
             self._store.save_reply(self._run, request.seqs, str(sample.request), reply)
-            self._news.put((request.seqs, True))
+            self._finished.put((request.seqs, True))
 
     def _fail(self, model: _Model, request: _Request, message: str, give_up: bool) -> None:
         seqs = list(request.seqs)
@@ -126,4 +126,4 @@ class ReplyFetcher:
         self._store.fail_samples(
             self._run, seqs, Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=message)
         )
-        self._news.put((seqs, False))
+        self._finished.put((seqs, False))

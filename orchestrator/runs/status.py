@@ -28,5 +28,5 @@ def status_of(store: Reader, run: Run) -> Status:
         progress = Progress(stage="generating", total=samples, done=sum(one.replies for one in store.usage(run)))
     else:
         verdicts = store.tally(run)
-        progress = Progress(total=samples * len(run.spec.extractions), done=verdicts.total(), verdicts=verdicts)
+        progress = Progress(total=samples * len(run.spec.variants), done=verdicts.total(), verdicts=verdicts)
     return Status(run, "running" if running else run.state, progress)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run
 from orchestrator.records.samples import CUT_OFF
+from orchestrator.records.spec import Variant
 from orchestrator.scores.statistics import interval, pass_at_k
 
 _KS = (*range(1, 11), 15, 20, 25, 50, 100, 200, 500, 1000)
@@ -55,14 +56,12 @@ def scores_of(run: Run, rows: Iterable[Row]) -> list[Score]:
     """A score for each model, suite and variant, in the run's order. A run that only generates has none."""
     if run.spec.generate_only:
         return []
-    groups: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[tuple[str, str], dict[Variant, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        groups[row.model, row.suite][row.extraction].append(row)
+        groups[row.model, row.suite][row.variant].append(row)
     sizes = {use.name: use.tasks for use in run.spec.suites}
     return [
-        _score(group[extraction], sizes[suite])
-        for (_, suite), group in groups.items()
-        for extraction in run.spec.extractions
+        _score(group[variant], sizes[suite]) for (_, suite), group in groups.items() for variant in run.spec.variants
     ]
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median, quantiles
 
-from gauntlet_workers.contract import Result, Verdict
+from gauntlet_workers.contract import EMPTY_PROGRAM, Result, Verdict
 from gauntlet_workers.grading.times import told_apart
-from orchestrator.records.runs import EMPTY_PROGRAM, Detail, Timing
+from orchestrator.records.runs import Detail, Timing
 
 NEAR_FLOOR = 3
 
@@ -86,8 +86,8 @@ def _standing(entry: Detail, timings: Sequence[Timing], bounds: tuple[int, ...],
     row = entry.row
     runs = {bound: [timing.result for timing in timings if timing.bound == bound and timing.round] for bound in bounds}
     pending = Result(verdict=Verdict.UNJUDGED, reason="pending")
-    checks = [entry.result or pending, *(timing.result for timing in timings)]
-    result = next((check for check in checks if check.verdict is not Verdict.PASSED), checks[0])
+    result = entry.result or pending
+    checks = [result, *(timing.result for timing in timings)]
     if result.verdict is Verdict.PASSED and not all(runs.values()):
         result = pending
     standing = Standing(
@@ -98,7 +98,7 @@ def _standing(entry: Detail, timings: Sequence[Timing], bounds: tuple[int, ...],
         sample=row.sample,
         verdict=result.verdict,
         reason=result.reason,
-        message=result.message,
+        message=next((one.message for one in checks[1:] if one.verdict is not Verdict.PASSED), result.message),
         program=entry.program or "",
         compile_s=next((check.compile_s for check in reversed(checks) if check.compile_s is not None), None),
     )

@@ -1,1 +1,1 @@
-"""The store is the truth: one SQLite file with every run, reply and result. Workers never open it."""
+"""The store: one SQLite file with every run, reply and result. Workers never open it."""

@@ -1,47 +1,15 @@
 """The SQLite file: opening it safely, its format, and transactions."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from gauntlet_workers.errors import SetupError
+from orchestrator.store.migrations import MIGRATIONS
 
-# Format N is what the first N scripts make. A released script never changes: a new format appends one.
-MIGRATIONS = (
-    """
-    CREATE TABLE runs (
-        key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, name TEXT, created REAL NOT NULL, fingerprint TEXT NOT NULL,
-        state TEXT NOT NULL, spec TEXT NOT NULL, placement TEXT NOT NULL, toolchain TEXT, progress TEXT
-    );
-    CREATE TABLE suites (digest TEXT PRIMARY KEY, body TEXT NOT NULL);
-    CREATE TABLE texts (key INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, body TEXT NOT NULL);
-    CREATE TABLE replies (
-        request TEXT PRIMARY KEY, text INTEGER NOT NULL, finish_reason TEXT, prompt_tokens INTEGER,
-        completion_tokens INTEGER, cost REAL, seconds REAL NOT NULL, created REAL NOT NULL
-    ) WITHOUT ROWID;
-    CREATE TABLE samples (
-        run INTEGER NOT NULL, seq INTEGER NOT NULL, model TEXT NOT NULL, suite TEXT NOT NULL, task TEXT NOT NULL,
-        number INTEGER NOT NULL, form TEXT NOT NULL, text INTEGER, finish_reason TEXT, request TEXT,
-        PRIMARY KEY (run, seq)
-    ) WITHOUT ROWID;
-    CREATE TABLE entries (
-        run INTEGER NOT NULL, seq INTEGER NOT NULL, extraction TEXT NOT NULL, program INTEGER, job TEXT, result INTEGER,
-        PRIMARY KEY (run, seq, extraction)
-    ) WITHOUT ROWID;
-    CREATE INDEX entries_by_job ON entries (run, job) WHERE job IS NOT NULL;
-    CREATE TABLE results (
-        key INTEGER PRIMARY KEY, job TEXT, verdict TEXT NOT NULL, reason TEXT, body TEXT NOT NULL
-    );
-    CREATE INDEX results_by_job ON results (job) WHERE job IS NOT NULL;
-    CREATE TABLE timings (
-        run INTEGER NOT NULL, seq INTEGER NOT NULL, bound INTEGER NOT NULL, round INTEGER NOT NULL, body TEXT NOT NULL,
-        PRIMARY KEY (run, seq, bound, round)
-    ) WITHOUT ROWID;
-    CREATE TABLE toolchains (backend TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID
-    """,
-)
 _APPLICATION_ID = 0x46474E54
 _WAIT_SECONDS = 300
 
@@ -105,12 +73,17 @@ class Database:
     def _migrate(self) -> None:
         if self._format() == len(MIGRATIONS):
             return
+        read_only = not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+        if read_only:  # an archive, or another user's store: read it through a temporary copy
+            with self.reading() as original, closing(original):
+                self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+                original.backup(self._connection)
         with self.writing() as connection:
-            for script in MIGRATIONS[self._format() :]:  # read again: another process may have been first
-                for statement in script.split(";"):
-                    connection.execute(statement)
+            for migrate in MIGRATIONS[self._format() :]:  # read again: another process may have been first
+                migrate(connection)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        self._connection.execute(f"PRAGMA query_only = {read_only}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -11,18 +11,19 @@ from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
 from orchestrator.records.runs import Detail, Progress, Row, Run, State, Timing, Usage
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Placement, RunSpec
+from orchestrator.records.spec import Placement, RunSpec, Variant
 from orchestrator.store.database import Database
 from orchestrator.suites.model import Suite
 
 PAGE = 500
 _RUN = "SELECT key, id, name, created, state, spec, placement, toolchain, progress FROM runs"
-_ROW = """s.seq, s.model, s.suite, s.task, s.number, e.extraction, coalesce(r.verdict, 'unjudged'),
+_ROW = """s.seq, s.model, s.suite, s.task, s.number, e.variant, coalesce(r.verdict, 'unjudged'),
     CASE WHEN r.key IS NULL THEN 'pending' ELSE r.reason END, s.finish_reason"""
 _ENTRIES = """FROM samples s CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq
     LEFT JOIN results r ON r.key = e.result"""
 _DETAIL = f"""SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.body, r.body {_ENTRIES}
     LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program"""
+_IN_ORDER = "ORDER BY s.seq, e.variant"
 SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
 _VERDICTS = {str(verdict): verdict for verdict in Verdict}
 
@@ -52,26 +53,36 @@ class Reader:
             raise InputError(f"there is no run {which!r} in {self.folder}. `orchestrator runs` lists them.")
         return _run(found[0])
 
+    def state(self, run: Run) -> State:
+        """As it is now: another process may have changed it."""
+        return State(self._all("SELECT state FROM runs WHERE key = ?", run.key)[0][0])
+
+    def suites(self, run: Run) -> dict[str, Suite]:
+        return {use.name: self.suite(run, use.name) for use in run.spec.suites}
+
     def suite(self, run: Run, name: str) -> Suite:
         """The suite as it was when the run began."""
         digest = next(use.digest for use in run.spec.suites if use.name == name)
         return Suite.model_validate_json(self._all("SELECT body FROM suites WHERE digest = ?", digest)[0][0])
 
     def rows(self, run: Run) -> list[Row]:
-        """Every sample under every extraction, without texts, in the samples' order."""
-        return [_row(row) for row in self._all(f"SELECT {_ROW} {_ENTRIES} WHERE s.run = ? ORDER BY s.seq", run.key)]
+        """Every sample under every variant, without texts, in the run's order."""
+        variants = run.spec.variants
+        return [
+            _row(row, variants) for row in self._all(f"SELECT {_ROW} {_ENTRIES} WHERE s.run = ? {_IN_ORDER}", run.key)
+        ]
 
     def details(self, run: Run, task_id: str | None = None) -> Iterator[Detail]:
         """The same with texts and evidence, for all tasks or for one. It reads a page at a time."""
         query = f"""{_DETAIL}
-            WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} AND (?3 IS NULL OR s.task = ?3) ORDER BY s.seq"""
+            WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} AND (?3 IS NULL OR s.task = ?3) {_IN_ORDER}"""
         for start in range(0, self.sample_count(run), PAGE):
-            yield from map(_detail, self._all(query, run.key, start, task_id))
+            yield from _details(self._all(query, run.key, start, task_id), run)
 
     def details_of(self, run: Run, seqs: Sequence[int]) -> list[Detail]:
         """The same for at most a page of chosen samples."""
-        query = f"{_DETAIL} WHERE s.run = ? AND s.seq IN ({','.join('?' * len(seqs))}) ORDER BY s.seq"
-        return [_detail(fields) for fields in self._all(query, run.key, *seqs)]
+        query = f"{_DETAIL} WHERE s.run = ? AND s.seq IN ({','.join('?' * len(seqs))}) {_IN_ORDER}"
+        return _details(self._all(query, run.key, *seqs), run)
 
     def samples(self, run: Run) -> Iterator[tuple[int, Sample]]:
         query = f"""SELECT s.seq, {SAMPLE} FROM samples s LEFT JOIN texts t ON t.key = s.text
@@ -114,14 +125,17 @@ def sample_of(fields: list[Any]) -> Sample:
     return Sample(model, suite, task, number, Form(form), *rest)
 
 
-def _row(fields: Any) -> Row:
-    seq, model, suite, task, number, extraction, verdict, reason, finish_reason = fields
-    return Row(seq, model, suite, task, number, extraction, _VERDICTS[verdict], reason, finish_reason)
+def _row(fields: Any, variants: Sequence[Variant]) -> Row:
+    seq, model, suite, task, number, variant, verdict, reason, finish_reason = fields
+    return Row(seq, model, suite, task, number, variants[variant], _VERDICTS[verdict], reason, finish_reason)
 
 
-def _detail(fields: Any) -> Detail:
-    *row, reply, program, body = fields
-    return Detail(_row(row), reply, program, Result.model_validate_json(body) if body else None)
+def _details(found: list[Any], run: Run) -> list[Detail]:
+    variants = run.spec.variants
+    return [
+        Detail(_row(row, variants), reply, program, Result.model_validate_json(body) if body else None)
+        for *row, reply, program, body in found
+    ]
 
 
 def _run(fields: Any) -> Run:

@@ -41,10 +41,10 @@ class Store(Reader):
                 db.execute(
                     "INSERT INTO samples VALUES (?,?,?,?,?,?,?,?,?,?)", (key, seq, *sample[:5], text, *sample[6:])
                 )
-            for extraction in spec.extractions:
+            for variant in range(len(spec.variants)):
                 db.execute(
-                    "INSERT INTO entries (run, seq, extraction) SELECT run, seq, ? FROM samples WHERE run = ?",
-                    (extraction, key),
+                    "INSERT INTO entries (run, seq, variant) SELECT run, seq, ? FROM samples WHERE run = ?",
+                    (variant, key),
                 )
         return self.run(run_id)
 
@@ -52,7 +52,7 @@ class Store(Reader):
         query = "SELECT id FROM runs WHERE fingerprint = ? AND state = ? ORDER BY key DESC"
         return [run_id for (run_id,) in self._all(query, fingerprint, State.INCOMPLETE)]
 
-    def begin_sitting(self, run: Run, placement: Placement) -> None:
+    def begin_attempt(self, run: Run, placement: Placement) -> None:
         """Make what was left unjudged pending again, and take up the replies that have been stored since."""
         with self._db.writing() as db:
             db.execute(
@@ -75,11 +75,9 @@ class Store(Reader):
         with self._db.writing() as db:
             db.execute("UPDATE runs SET state = ? WHERE key = ?", (state, run.key))
 
-    def report_progress(self, run: Run, progress: Progress) -> State:
-        """Gives the run's state, which another process may have changed."""
+    def save_progress(self, run: Run, progress: Progress) -> None:
         with self._db.writing() as db:
             db.execute("UPDATE runs SET progress = ? WHERE key = ?", (progress.model_dump_json(), run.key))
-            return State(db.execute("SELECT state FROM runs WHERE key = ?", (run.key,)).fetchone()[0])
 
     def set_toolchain(self, run: Run, toolchain: Toolchain) -> None:
         """A run never mixes toolchains: with another one, it lets go of its results. They stay in the cache."""
@@ -87,19 +85,20 @@ class Store(Reader):
             db.execute("UPDATE runs SET toolchain = ? WHERE key = ?", (toolchain.model_dump_json(), run.key))
             if run.toolchain is not None and run.toolchain.id != toolchain.id:
                 db.execute("UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND job NOT NULL", (run.key,))
+                db.execute("DELETE FROM timings WHERE run = ?", (run.key,))
 
     def unplanned(self, run: Run, first: int, last: int) -> list[Unplanned]:
         """The entries without a result, of the samples from `first` to `last` that have their text."""
         query = f"""
-            SELECT s.seq, e.extraction, {SAMPLE} FROM samples s
+            SELECT s.seq, e.variant, {SAMPLE} FROM samples s
             CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq CROSS JOIN texts t ON t.key = s.text
             WHERE s.run = ? AND s.seq BETWEEN ? AND ? AND e.result IS NULL"""
-        rows = self._all(query, run.key, first, last)
-        return [Unplanned(seq, extraction, sample_of(fields)) for seq, extraction, *fields in rows]
+        rows, variants = self._all(query, run.key, first, last), run.spec.variants
+        return [Unplanned(seq, variants[variant], sample_of(fields)) for seq, variant, *fields in rows]
 
     def plan(self, run: Run, entries: Sequence[Planned]) -> tuple[set[str], Counter[Verdict]]:
         """Record programs and jobs. Gives the jobs that have no result yet, and the verdicts of the other entries."""
-        wanted, settled = set(), Counter[Verdict]()
+        wanted, settled, variants = set(), Counter[Verdict](), run.spec.variants
         with self._db.writing() as db:
             for entry in entries:
                 known: tuple[int, str] | None
@@ -112,8 +111,15 @@ class Store(Reader):
                 else:
                     wanted.add(str(entry.job))
                 db.execute(
-                    "UPDATE entries SET program = ?, job = ?, result = ? WHERE run = ? AND seq = ? AND extraction = ?",
-                    (_text_key(db, entry.program), entry.job, known and known[0], run.key, entry.seq, entry.extraction),
+                    "UPDATE entries SET program = ?, job = ?, result = ? WHERE run = ? AND seq = ? AND variant = ?",
+                    (
+                        _text_key(db, entry.program),
+                        entry.job,
+                        known and known[0],
+                        run.key,
+                        entry.seq,
+                        variants.index(entry.variant),
+                    ),
                 )
         return wanted, settled
 
@@ -147,18 +153,18 @@ class Store(Reader):
 
     def fail_samples(self, run: Run, seqs: Sequence[int], result: Result) -> None:
         with self._db.writing() as db:
-            key = _result_key(db, None, result)
-            db.executemany("UPDATE entries SET result = ? WHERE run = ? AND seq = ?", [(key, run.key, s) for s in seqs])
+            _fail_samples(db, run, seqs, result)
 
-    def clear_timings(self, run: Run) -> None:
+    def save_timings(self, run: Run, timings: Iterable[Timing], failures: Mapping[int, Result]) -> None:
+        """Replace the run's times. `failures`, by sample, become those samples' results, and are never reused."""
         with self._db.writing() as db:
             db.execute("DELETE FROM timings WHERE run = ?", (run.key,))
-
-    def save_timing(self, run: Run, timing: Timing) -> None:
-        with self._db.writing() as db:
-            db.execute(
-                "INSERT INTO timings VALUES (?,?,?,?,?)", (run.key, *timing[:3], timing.result.model_dump_json())
+            db.executemany(
+                "INSERT INTO timings VALUES (?,?,?,?,?)",
+                [(run.key, *timing[:3], timing.result.model_dump_json()) for timing in timings],
             )
+            for seq, result in failures.items():
+                _fail_samples(db, run, [seq], result)
 
     def known_toolchain(self, backend: str) -> Toolchain | None:
         found = self._all("SELECT body FROM toolchains WHERE backend = ?", backend)
@@ -180,11 +186,16 @@ def _result_key(db: Connection, job: str | None, result: Result) -> int:
     return db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?)", values).lastrowid or 0
 
 
+def _fail_samples(db: Connection, run: Run, seqs: Sequence[int], result: Result) -> None:
+    key = _result_key(db, None, result)
+    db.executemany("UPDATE entries SET result = ? WHERE run = ? AND seq = ?", [(key, run.key, seq) for seq in seqs])
+
+
 def _known_result(db: Connection, run: Run, job: str) -> tuple[int, str] | None:
     """The job's result in this run, else the newest from any run that may be reused."""
     found: tuple[int, str] | None = db.execute(
         """SELECT key, verdict FROM entries INDEXED BY entries_by_job JOIN results ON key = result
-        WHERE run = ? AND entries.job = ? LIMIT 1""",
+        WHERE run = ? AND entries.job = ? AND results.job = entries.job LIMIT 1""",
         (run.key, job),
     ).fetchone()
     if found is None and not run.spec.no_cache:

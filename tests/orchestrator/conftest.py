@@ -3,13 +3,14 @@ import io
 import pytest
 from rich.console import Console
 
-from gauntlet_workers.contract import Case, Result, Toolchain, Verdict
+from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Result, TimedRun, Timings, Toolchain, Verdict
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.reply import Reply
-from orchestrator.records.runs import EMPTY_PROGRAM, Planned, State, Timing
+from orchestrator.records.runs import Planned, State
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
+from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse, Variant
+from orchestrator.runs.timing import plan_timing
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite, Task
 
@@ -59,7 +60,7 @@ class Maker:
                     samples.append(Sample(model, suite.name, suite.tasks[place].id, number, form, reply, reason))
                     for extraction, tasks in own.items():
                         if result := (RESULTS | (results or {}))[tasks[place][number]]:
-                            planned.append(Planned(seq, extraction, program, None, result))
+                            planned.append(Planned(seq, Variant(Strategy(extraction)), program, None, result))
         return self.create([suite], samples, planned, extractions=tuple(map(Strategy, first)), **settings)
 
     def create(
@@ -89,13 +90,16 @@ class Maker:
         race = Race(problem="prime-sum", bounds=(1000, 100_000), answers=(76127, 454396537), repeats=5, budget_s=10)
         run = self.run({model: list("PPPPC")}, self.suite(times, "prime-sum"), race=race, form=Form.PROGRAM, text=text)
         timed = {EMPTY_PROGRAM: (0.0005, 9000), 0: (0.010, 9100), 1: (0.0101, 50_000), 2: (0.5, 9000)}
+        runs = []
         for seq, (seconds, peak) in timed.items():
             for round_ in range(6):
-                for bound in race.bounds:
+                for workload, bound in enumerate(race.bounds):
                     wall = seconds if seq == EMPTY_PROGRAM else 0.0005 + seconds * bound / 100_000 * (1 + round_ / 500)
                     result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
-                    self.store.save_timing(run, Timing(seq, bound, round_, result))
-        self.store.save_timing(run, Timing(3, 100_000, 0, RESULTS["W"].model_copy(update={"test": 0})))
+                    runs.append(TimedRun(program=seq, workload=workload, round=round_, result=result))
+        runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0)))
+        [timing] = plan_timing(self.store, run, TOOLCHAIN)
+        timing.save(self.store, Timings(runs=runs))
         return run
 
 

@@ -2,38 +2,48 @@ from contextlib import closing
 
 import pytest
 
-from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests
+from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Job, Limits, Rules, Tests, TimingJob
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
+from gauntlet_workers.sandbox.pool import Client
 
 
-class Bench:
+class Asker:
     """A real judge, with short ways to ask it."""
 
     def __init__(self, judge):
-        self.judge = judge
+        self.judge, self._clients = judge, {}
 
-    def __call__(self, program, *outputs, tests=None, run="tests", repeat=None, **rules):
-        limits = {"timeout": 20, "test_timeout": 2} | {
-            key: rules.pop(key) for key in Limits.model_fields if key in rules
-        }
+    def __call__(self, program, *outputs, tests=None, run="tests", **rules):
         tests = tests or Tests(cases=[Case(input="\n", output=output) for output in outputs])
-        rules = Rules(limits=Limits(**limits), **rules)
-        return self.judge.judge(
-            Job(program=program, tests=tests.id, rules=rules, toolchain="", repeat=repeat), tests, run
-        )
+        rules = self._rules(**rules)
+        job = Job(files={rules.language.main_file: program}, tests=tests.id, rules=rules, toolchain="")
+        return self.judge.judge(job, tests, self._clients.setdefault(run, Client(run)))
+
+    def time(self, programs, *outputs, repeats=2, on_progress=lambda *_: None):
+        """The timed runs of each program, with the empty one's last."""
+        tests = Tests(cases=[Case(input=f"{n}\n", output=output) for n, output in enumerate(outputs)])
+        files = [{"main.f90": program} for program in programs]
+        job = TimingJob(programs=files, tests=tests.id, rules=self._rules(), toolchain="", repeats=repeats, budget_s=30)
+        runs = self.judge.time(job, tests, Client("timing"), lambda: None, on_progress).runs
+        return [[run for run in runs if run.program == n] for n in (*range(len(programs)), EMPTY_PROGRAM)]
+
+    @staticmethod
+    def _rules(**rules):
+        limits = {key: rules.pop(key) for key in Limits.model_fields if key in rules}
+        return Rules(limits=Limits(**{"timeout": 20, "test_timeout": 2} | limits), **rules)
 
 
-def _bench(kind):
-    with closing(Judge(open_backend(SandboxChoice(kind=kind), print))) as judge:
-        yield Bench(judge)
+def _asker(kind):
+    with closing(Judge(open_backend(SandboxChoice(kind=kind), print), slots=2)) as judge:
+        yield Asker(judge)
 
 
 @pytest.fixture(scope="module", params=["docker", "bubblewrap"])
 def attempt(request):
-    yield from _bench(request.param)
+    yield from _asker(request.param)
 
 
 @pytest.fixture(scope="module")
 def in_docker():
-    yield from _bench("docker")
+    yield from _asker("docker")

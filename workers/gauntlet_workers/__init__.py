@@ -1,3 +1,3 @@
-"""Judging one job: the contract, sandboxes, toolchains, comparison, diagnosis and the Celery app."""
+"""The side of Fortran Gauntlet that runs programs: sandboxes, compilers, verdicts and the Celery worker."""
 
 __version__ = "0.1.0"

@@ -3,7 +3,7 @@
 import hashlib
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -13,6 +13,12 @@ MAX_OUTPUT_BYTES = 8 << 20
 Seconds = Annotated[float, Field(gt=0, le=1e6)]
 Mebibytes = Annotated[int, Field(ge=64, le=1 << 24)]
 Cores = Annotated[float, Field(ge=0.01, le=4096)]
+FileName = Annotated[str, Field(pattern=r"^\w[\w.+-]{0,99}$")]
+Files = Annotated[dict[FileName, str], Field(min_length=1)]
+"""A program's source files: names to texts, in the order in which they are compiled."""
+
+EMPTY_PROGRAM = -1
+"""In place of a program's number: the empty program, which is timed to show what start-up alone costs."""
 
 
 def digest(text: str) -> str:
@@ -58,6 +64,11 @@ class Scoring(StrEnum):
 class Language(StrEnum):
     FORTRAN = "fortran"
     PYTHON = "python"
+
+    @property
+    def main_file(self) -> str:
+        """What a program of one file is called."""
+        return {Language.FORTRAN: "main.f90", Language.PYTHON: "program.py"}[self]
 
 
 class Case(Frozen):
@@ -126,18 +137,40 @@ class Toolchain(Frozen):
         return digest(self.model_dump_json(exclude={"image"}))
 
 
-class Job(Frozen):
-    """One program against one task's tests. It has no field for a mount, a privilege or an image."""
+class _BaseJob(Frozen):
+    """No job has a field for a mount, a privilege or an image: those are for a machine's owner to choose."""
 
-    program: str
     tests: str  # a `Tests.id`
     rules: Rules
     toolchain: str  # a `Toolchain.id`
-    repeat: str | None = None  # names one timed run of a race; such a job has the host to itself
 
     @cached_property
     def id(self) -> str:
         return digest(self.model_dump_json())
+
+
+class Job(_BaseJob):
+    """One program against one task's tests. It is answered by a `Result`."""
+
+    kind: Literal["judge"] = "judge"
+    files: Files
+
+    @property
+    def source(self) -> str:
+        """The text of the answer's own file, which is the last."""
+        return next(reversed(self.files.values()))
+
+
+class TimingJob(_BaseJob):
+    """Programs to be timed in turn, alone on their host. Each test is a workload. It is answered by `Timings`."""
+
+    kind: Literal["time"] = "time"
+    programs: tuple[Files, ...]
+    repeats: int | None = Field(gt=0)  # None: as many as tell the programs apart within the budget
+    budget_s: Seconds
+
+
+AnyJob = Annotated[Job | TimingJob, Field(discriminator="kind")]
 
 
 class Result(Frozen):
@@ -153,3 +186,16 @@ class Result(Frozen):
     cpu_s: float = 0
     peak_kib: int = 0
     worker: str = ""
+
+
+class TimedRun(Frozen):
+    program: int  # its position in the job, or EMPTY_PROGRAM
+    workload: int  # its position in the tests
+    round: int  # 0 is the warm-up, which holds the compile time
+    result: Result
+
+
+class Timings(Frozen):
+    """Raw times, in the order in which they were taken. A program's runs end with the first that it fails."""
+
+    runs: tuple[TimedRun, ...]

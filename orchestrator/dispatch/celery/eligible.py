@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from gauntlet_workers.cluster.state import RACING, Heartbeat
 from gauntlet_workers.contract import Limits, Toolchain
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.judging.judge import judge_version
+from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.backend import SandboxKind
 
 

@@ -23,7 +23,7 @@ class Queues:
         self._app: Any = None
         self._producer: Any = None
 
-    def publish(self, order: JobRequest, queue: str) -> str:
+    def publish(self, request: JobRequest, queue: str) -> str:
         """Gives the Celery task's id. Raises ConnectionError if the broker is away."""
         from kombu.exceptions import KombuError
 
@@ -33,12 +33,12 @@ class Queues:
             self._producer = self._producer or self._app.amqp.Producer(self._app.connection_for_write())
             self._app.send_task(
                 TASK,
-                args=(self._run, order.job.id, order.job.model_dump_json()),
+                args=(self._run, request.job.id, request.job.model_dump_json()),
                 task_id=task,
                 queue=queue,
                 producer=self._producer,
                 ignore_result=True,
-                argsrepr=re.sub(r"[^\w .,:/=#@()+-]", "?", order.label)[:200],  # what Flower shows
+                argsrepr=re.sub(r"[^\w .,:/=#@()+-]", "?", request.label)[:200],  # what Flower shows
                 kwargsrepr=f"run {self._run}",
             )
         except (KombuError, redis.RedisError, OSError) as error:

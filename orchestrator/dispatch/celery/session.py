@@ -6,19 +6,21 @@ in none of those places for a while is lost, and is published again.
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeGuard
 
 import redis
 
 from gauntlet_workers.cluster.broker import Broker
-from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, RACING, ClusterState, Heartbeat, Post
-from gauntlet_workers.contract import Result, Toolchain, Verdict
+from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, ClusterState, Post
+from gauntlet_workers.contract import Result, TimingJob, Toolchain, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.celery.queues import Queues
-from orchestrator.dispatch.session import JobRequest, TimingLostError
+from orchestrator.dispatch.session import Answer, JobRequest, Needs, Notify
+from orchestrator.records.spec import Placement
 
 MAX_ATTEMPTS = 5
 LOST_SECONDS = 3 * HEARTBEAT_SECONDS
@@ -30,16 +32,34 @@ _GATHER_SECONDS = 0.2
 
 @dataclass
 class _PendingJob:
-    order: JobRequest
+    request: JobRequest
     task: str | None = None  # None while it waits to be published
     queue: str = ""
     seen: float = 0  # when it was last known to be somewhere
     losses: int = 0
 
 
-class ClusterDispatcher:
-    def __init__(self, run: str, broker: Broker, eligible: EligibleWorkers, notify: Callable[[str], None]) -> None:
+class CeleryScorer:
+    """It holds nothing itself: the workers own the sandboxes, and each session has its own connections."""
+
+    def __init__(self, placement: Placement) -> None:
+        self.placement = placement
+
+    def session(self, client: str, needs: Needs, notify: Notify) -> "CelerySession":
+        choice = self.placement.sandbox
+        if choice.base_image or choice.runtime:
+            raise InputError("with a broker, the workers choose the image and runtime: give those options to them.")
+        eligible = EligibleWorkers(needs.limits, needs.toolchain, choice.kind, notify)
+        return CelerySession(client, Broker(str(self.placement.broker)), eligible, notify)
+
+    def close(self) -> None:
+        pass
+
+
+class CelerySession:
+    def __init__(self, run: str, broker: Broker, eligible: EligibleWorkers, notify: Notify) -> None:
         self._run, self._broker, self._eligible, self._notify = run, broker, eligible, notify
+        self.toolchain_key: str | None = None
         self._state = ClusterState(broker.connect())
         self._queues = Queues(broker, self._state.redis, run)
         self._pending: dict[str, _PendingJob] = {}
@@ -48,12 +68,11 @@ class ClusterDispatcher:
         self._posts: list[Post] = []
         self._given_up: dict[str, Result] = {}
         self._refusal: str | None = None
-        self._timer: Heartbeat | None = None
-        self._audited = self._collected = self._rate = 0.0
-        self._since_audit = 0
-        self._away = self._opened = False
+        self._checked_at = self._collected = self._rate = 0.0
+        self._since_check = 0
+        self._outage = self._opened = False
 
-    def toolchain(self) -> Toolchain | None:
+    def toolchain(self, known: Toolchain | None = None) -> Toolchain | None:
         return self._eligible.toolchain
 
     def workers(self) -> tuple[str, ...]:
@@ -67,26 +86,32 @@ class ClusterDispatcher:
         extra = min(int(self._rate * _WINDOW_SECONDS), _MAX_EXTRA_WINDOW)
         return _WINDOW_PER_SLOT * slots + extra - len(self._pending)
 
-    def send(self, order: JobRequest) -> None:
-        self._pending[order.job.id] = _PendingJob(order)
-        self._unpublished.append(order.job.id)
+    def send(self, request: JobRequest) -> None:
+        self._pending[request.job.id] = _PendingJob(request)
+        self._unpublished.append(request.job.id)
 
-    def collect(self, seconds: float) -> dict[str, Result]:
+    def timing_progress(self) -> tuple[int, int]:
+        reported = [
+            one for worker in self._eligible.members for job, one in worker.progress.items() if job in self._pending
+        ]
+        return sum(done for done, _ in reported), sum(expected for _, expected in reported)
+
+    def collect(self, seconds: float) -> dict[str, Answer]:
         if self._refusal:
             raise InputError(self._refusal)
         self._posts = []
-        with self._outlasting_the_broker(seconds):
+        with self._tolerating_outage(seconds):
             waiting = not self._eligible.ready
-            if time.monotonic() - self._audited >= (0.2 if waiting else HEARTBEAT_SECONDS):
-                self._audit()
+            if time.monotonic() - self._checked_at >= (0.2 if waiting else HEARTBEAT_SECONDS):
+                self._check_cluster()
                 seconds = 0 if waiting and self._eligible.ready else seconds
             self._publish()
-            if seconds and self._rate and self._timer is None:
+            if seconds and self._rate:
                 # Results wait safely in Redis, so let several gather for one transaction: a third of the window.
                 gather = min(_GATHER_SECONDS, len(self._pending) / self._rate / 3)
                 time.sleep(max(0.0, self._collected + gather - time.monotonic()))
             self._posts = self._state.read(self._run, seconds)
-            self._collected, self._away = time.monotonic(), False
+            self._collected, self._outage = time.monotonic(), False
         return self._given_up | {post.job: post.result for post in reversed(self._posts) if post.result}
 
     def acknowledge(self) -> None:
@@ -94,14 +119,14 @@ class ClusterDispatcher:
         for job in self._given_up:
             self._pending.pop(job, None)
         self._given_up = {}
-        with self._outlasting_the_broker(0):
+        with self._tolerating_outage(0):
             self._state.remove(self._run, posts)
         for post in posts:
             pending = self._pending.get(post.job)
             if pending and post.result:
                 del self._pending[post.job]
-                self._since_audit += 1
-                if post.result.reason == "job_refused":  # the run's other jobs would fare no better
+                self._since_check += 1
+                if _is_refusal(post.result):  # the run's other jobs would fare no better
                     self._refusal = f"worker {post.result.worker} refused a job: {post.result.message}"
             elif pending and pending.task == post.task:
                 self._publish_again(pending)
@@ -116,13 +141,13 @@ class ClusterDispatcher:
         self._state.redis.close()
 
     @contextmanager
-    def _outlasting_the_broker(self, pause: float) -> Iterator[None]:
+    def _tolerating_outage(self, pause: float) -> Iterator[None]:
         try:
             yield
         except (redis.RedisError, ConnectionError) as error:
-            if not self._away:
+            if not self._outage:
                 self._notify(f"The broker at {self._broker.shown} does not answer ({error}). Waiting for it.")
-            self._away, self._audited = True, 0.0
+            self._outage, self._checked_at = True, 0.0
             for pending in self._pending.values():  # workers need a moment to report again, too
                 pending.seen = time.monotonic()
             time.sleep(pause)
@@ -137,28 +162,23 @@ class ClusterDispatcher:
         while self._unpublished and load is not None:
             pending = self._pending.get(self._unpublished[0])
             if pending and pending.task is None:
-                timed = pending.order.job.repeat is not None
-                queue = self._timers_queue() if timed else min(slots, key=lambda q: load[q] / slots[q], default=None)
+                queue = min(slots, key=lambda q: load[q] / slots[q], default=None)
                 if queue is None:
                     return
-                if pending.order.tests.id not in self._uploaded:
-                    self._state.put_tests(self._run, pending.order.tests)
-                    self._uploaded.add(pending.order.tests.id)
-                pending.task, pending.queue = self._queues.publish(pending.order, queue), queue
+                if pending.request.tests.id not in self._uploaded:
+                    self._state.put_tests(self._run, pending.request.tests)
+                    self._uploaded.add(pending.request.tests.id)
+                pending.task, pending.queue = self._queues.publish(pending.request, queue), queue
                 pending.seen = time.monotonic()
                 load[queue] += 1
             self._unpublished.popleft()
 
     def _publish_again(self, pending: _PendingJob) -> None:
         pending.task = None
-        self._uploaded.discard(pending.order.tests.id)  # their absence may be why it came back
-        self._unpublished.append(pending.order.job.id)
+        self._uploaded.discard(pending.request.tests.id)  # their absence may be why it came back
+        self._unpublished.append(pending.request.job.id)
 
-    def _timers_queue(self) -> str | None:
-        self._timer = self._timer or next(iter(self._eligible.ready), None)
-        return self._timer.own_queue if self._timer else None
-
-    def _audit(self) -> None:
+    def _check_cluster(self) -> None:
         now = time.monotonic()
         if self._state.open_run(self._run):
             self._opened = False
@@ -170,21 +190,20 @@ class ClusterDispatcher:
         self._opened = True
         heartbeats, incompatible = self._state.workers()
         self._eligible.update(heartbeats, incompatible)
-        if self._timer is None:  # else it is our own race that pauses them
+        if not any(self.timing_progress()):  # else it is our own race that pauses them
             self._eligible.say_if_waiting(self._broker.shown)
-        self._rate, self._since_audit = self._since_audit / (now - self._audited), 0
-        self._audited = now
-        self._check_timer()
+        self._rate, self._since_check = self._since_check / (now - self._checked_at), 0
+        self._checked_at = now
         overdue = [
             pending for pending in self._pending.values() if pending.task and now - pending.seen > HEARTBEAT_SECONDS
         ]
         held = {task for worker in heartbeats for task in worker.holding}
         held |= {post.task for post in self._state.read(self._run, 0)} if overdue else set()
         waiting = {queue: self._queues.waiting(queue) for queue in {pending.queue for pending in overdue}}
-        served = {queue for worker in self._eligible.ready for queue in (worker.queue, worker.own_queue)}
+        served = {worker.queue for worker in self._eligible.ready}
         for pending in overdue:
             queued = pending.task in waiting[pending.queue]
-            if queued and served and pending.queue not in served and pending.order.job.repeat is None:
+            if queued and served and pending.queue not in served:
                 self._queues.withdraw(pending.queue, [str(pending.task)])
                 self._publish_again(pending)
             elif queued or pending.task in held:
@@ -192,21 +211,22 @@ class ClusterDispatcher:
             elif now - pending.seen > LOST_SECONDS:
                 self._lose(pending)
 
-    def _check_timer(self) -> None:
-        fit = {worker.name for worker in self._eligible.members if worker.paused in (None, RACING)}
-        if self._timer and self._timer.name not in fit:
-            lost, self._timer = self._timer, None
-            self._pending.clear()
-            self._queues.withdraw(lost.own_queue)
-            raise TimingLostError(lost.name)
-
     def _lose(self, pending: _PendingJob) -> None:
         pending.losses += 1
         if pending.losses < MAX_ATTEMPTS:
+            if isinstance(pending.request.job, TimingJob):
+                self._notify("The worker that was timing the race is gone. The whole race will be timed again.")
             self._publish_again(pending)
         else:
             message = f"The job was published {MAX_ATTEMPTS} times and lost each time."
-            self._given_up[pending.order.job.id] = Result(verdict=Verdict.UNJUDGED, reason="job_lost", message=message)
+            self._given_up[pending.request.job.id] = Result(
+                verdict=Verdict.UNJUDGED, reason="job_lost", message=message
+            )
+
+
+def _is_refusal(answer: Answer) -> TypeGuard[Result]:
+    """A worker's own word: no program can make its verdict `unjudged`."""
+    return isinstance(answer, Result) and (answer.verdict, answer.reason) == (Verdict.UNJUDGED, "job_refused")
 
 
 def clear_run(broker: Broker, run: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from orchestrator.records.runs import Run, State
 from orchestrator.reports.report import Report, load_report
-from orchestrator.reports.tables.records import spending_record, standing_record
+from orchestrator.reports.tables.records import standing_record, usage_record
 from orchestrator.reports.tables.run import created
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.ranking import Ranking
@@ -26,7 +26,7 @@ def document(store: Reader, run: Run) -> dict[str, Any]:
         "state": run.state,
         "created": created(run).isoformat(),
         **(_race(report.ranking) if report.ranking else _scored(report)),
-        "usage": [spending_record(spending) for spending in report.spending],
+        "usage": [usage_record(spending) for spending in report.usage],
         "warnings": report.warnings,
         "settings": run.spec.model_dump(mode="json"),
         "toolchain": run.toolchain and run.toolchain.model_dump(mode="json"),

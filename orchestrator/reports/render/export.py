@@ -17,12 +17,22 @@ _OUTCOMES = ("ok", "ineq", "runtime_err", "compile_err", "exception")
 _PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
 
 
+def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
+    """One for each entry, of the types that JSON has."""
+    for row, _, program, result in store.details(run):
+        yield {
+            **{key: getattr(row, key) for key in ("model", "suite", "task_id", "sample", "extraction")},
+            "verdict": row.verdict.value,
+            "reason": row.reason,
+            "finish_reason": row.finish_reason,
+            "code": program,
+            **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker"}),
+        }
+
+
 def export_lines(store: Reader, run: Run) -> Iterator[str]:
-    """A line of JSON, without its line end, for each sample and extraction."""
-    for row, _, program, result in evidence.details(store, run):
-        record = {key: value for key, value in row._asdict().items() if key != "seq"}
-        facts = (result or _PENDING).model_dump(exclude={"verdict", "reason", "worker"})
-        yield json.dumps({**record, "code": program, **facts})
+    """The same as JSON, without line ends."""
+    return map(json.dumps, export_records(store, run))
 
 
 def reply_lines(store: Reader, run: Run) -> Iterator[str]:
@@ -42,11 +52,11 @@ def reply_lines(store: Reader, run: Run) -> Iterator[str]:
 
 
 def upstream_document(store: Reader, run: Run) -> dict[str, Any]:
-    suites = evidence.suites(store, run)
+    suites = store.suites(run)
     positions = {(name, task.id): place for name, suite in suites.items() for place, task in enumerate(suite.tasks)}
     logs: dict[str, list[Any]] = {outcome: [] for outcome in _OUTCOMES}
     failed = []
-    for row, _, _, result in evidence.details(store, run):
+    for row, _, _, result in store.details(run):
         outcome, entry = _log(suites[row.suite].by_id[row.task_id], result or _PENDING)
         logs[outcome].append(entry)
         if outcome != "ok":

@@ -23,12 +23,9 @@ def print_task(
     console: Console, store: Reader, run: Run, task_id: str, model: str | None = None, sample: int | None = None
 ) -> None:
     """Every sample of the task, in each suite that has it, unless a model or a sample's number is given."""
-    tasks = _find(list(evidence.suites(store, run).values()), task_id)
+    tasks = _find(list(store.suites(run).values()), task_id)
     found = [
-        detail
-        for suite, task in tasks
-        for detail in evidence.details(store, run, task.id)
-        if detail.row.suite == suite.name
+        detail for suite, task in tasks for detail in store.details(run, task.id) if detail.row.suite == suite.name
     ]
     chosen = _choose(found, run, task_id, model, sample)
     for suite, task in tasks:

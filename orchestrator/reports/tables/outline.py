@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.race import race_tables
-from orchestrator.reports.tables.run import spending_tables
+from orchestrator.reports.tables.run import usage_tables
 from orchestrator.reports.tables.table import Table
 
 
@@ -17,4 +17,4 @@ def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
     yield from score_tables.leaderboards(report)
     yield from score_tables.failure_tables(report)
     yield from score_tables.disagreement_tables(report, disagreements)
-    yield from spending_tables(report)
+    yield from usage_tables(report)

@@ -20,5 +20,5 @@ def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:
     }
 
 
-def spending_record(spending: ModelUsage) -> dict[str, Any]:
+def usage_record(spending: ModelUsage) -> dict[str, Any]:
     return spending.usage._asdict() | {"asked": spending.asked, "cut_off": spending.cut_off}

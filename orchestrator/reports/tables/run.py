@@ -21,9 +21,9 @@ def judged_with(run: Run, toolchain: Toolchain) -> str:
     return " and ".join(dict.fromkeys(tools[use.rules.language] for use in run.spec.suites))
 
 
-def spending_tables(report: Report) -> Iterator[Table]:
+def usage_tables(report: Report) -> Iterator[Table]:
     rows = []
-    for spending in report.spending:
+    for spending in report.usage:
         usage = spending.usage
         tokens = (usage.prompt_tokens, usage.completion_tokens)
         rows.append(

@@ -5,7 +5,7 @@ from typing import Any
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.records import spending_record, standing_record
+from orchestrator.reports.tables.records import standing_record, usage_record
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 
 _NOT_FLAT = {"code", "message", "growth", "wall_s", "cpu_s"}
@@ -21,7 +21,7 @@ def sheet(report: Report) -> Table:
             for standing in ranking.standings
         ]
     else:
-        records = _scores(report) or [spending_record(spending) for spending in report.spending]
+        records = _scores(report) or [usage_record(spending) for spending in report.usage]
     return of_records(records)
 
 
@@ -44,7 +44,7 @@ def _scores(report: Report) -> list[dict[str, Any]]:
         {(v, r) for score in report.scores for v, named in score.reasons_by_verdict.items() for r in named}
     )
     studies = {(study.model, study.suite): study for study in report.studies}
-    usages = {spending.usage.model: spending.usage for spending in report.spending}
+    usages = {spending.usage.model: spending.usage for spending in report.usage}
     records = []
     for score in report.scores:
         plain = ("model", "suite", "extraction", "tasks", "tasks_in_suite", "samples", "judged", "cut_off")

@@ -58,7 +58,7 @@ class Compiler(Frozen):
         return shlex.split(flags) if isinstance(flags, str) else flags
 
 
-class Trial(Frozen):
+class RaceSettings(Frozen):
     upper_bound: Bounds = (1_000_000,)
     timeout: float = Field(60, gt=0, le=1e4)  # for one run at one bound
     benchmark_repeats: int | None = Field(None, gt=0)
@@ -77,7 +77,7 @@ class ArenaStrategy(Frozen):
 class ArenaConfig(Frozen):
     llm: Annotated[tuple[ArenaModel, ...], BeforeValidator(lambda value: [] if value is None else _many(value))] = ()
     compiler: Compiler = Field(default_factory=Compiler)
-    test: Trial = Field(default_factory=Trial)
+    test: RaceSettings = Field(default_factory=RaceSettings)
     num_solutions: int | None = Field(None, gt=0, le=10_000)  # strategies to use; past the last, they go round again
     samples: int = Field(1, gt=0, le=1000)
     strategies: tuple[ArenaStrategy, ...] | None = Field(None, min_length=1)

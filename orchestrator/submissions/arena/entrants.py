@@ -1,4 +1,4 @@
-"""The field of a race, as an ordinary submission: each strategy or file is a task, and all tasks share their tests."""
+"""A race's entrants, as an ordinary submission: each strategy or file is a task, and all tasks share their tests."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
 from orchestrator.records.samples import NO_MODEL, Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
-from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy, Trial
+from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy, RaceSettings
 from orchestrator.submissions.arena.problems import PROBLEMS, Problem
 from orchestrator.submissions.submission import Submission
 from orchestrator.submissions.sweep import greedy_warnings, requests
@@ -28,7 +28,7 @@ def load_config(path: Path | None, bounds: Sequence[str] = (), repeats: int | No
     """The config in `path`, else the default one; `bounds` and `repeats` outrank it."""
     config = inputs.read_yaml(path, ArenaConfig) if path else ArenaConfig()
     given = {name: value for name, value in (("upper_bound", bounds), ("benchmark_repeats", repeats)) if value}
-    return config.but(test=inputs.validate(Trial, dict(config.test) | given, "--bound"))
+    return config.but(test=inputs.validate(RaceSettings, dict(config.test) | given, "--bound"))
 
 
 def from_arena(
@@ -51,9 +51,9 @@ def from_arena(
     programs += _programs([problem.folder / "examples"], EXAMPLES, config.problem) if examples else []
 
     statement = problem.statement.format(bound=race.bounds[-1])
-    approaches = _approaches(config, problem) if config.llm else Counter[ArenaStrategy]()
+    strategies = _strategies(config, problem) if config.llm else Counter[ArenaStrategy]()
     statements = {sample.task_id: statement for sample in programs}
-    statements |= {approach.name: _directions(statement, approach) for approach in approaches}
+    statements |= {strategy.name: _directions(statement, strategy) for strategy in strategies}
     tasks = tuple(Task(id=name, task=text, tests=tests) for name, text in statements.items())
     suite = Suite(name=config.problem, flags=config.compiler.flags, tasks=tasks)
 
@@ -63,8 +63,8 @@ def from_arena(
         generation = inputs.validate(Generation, {**models, "samples": config.samples}, "`llm`")
         labelled = zip(generation.by_label, config.llm, strict=True)
         keys = {label: one.api_key.get_secret_value() for label, one in labelled if one.api_key}
-        asked = list(requests(generation, [(suite, suite.by_id[one.name], n) for one, n in approaches.items()]))
-        notices += greedy_warnings(generation, max(approaches.values()))
+        asked = list(requests(generation, [(suite, suite.by_id[one.name], n) for one, n in strategies.items()]))
+        notices += greedy_warnings(generation, max(strategies.values()))
     spec = RunSpec(
         suites=(SuiteUse.of(suite, _limited(options, config, len(tests))),),
         extractions=options.extract or (Strategy.AUTO,),
@@ -101,19 +101,19 @@ def _limited(options: Options, config: ArenaConfig, checks: int) -> Options:
     return options.but(**limits)
 
 
-def _approaches(config: ArenaConfig, problem: Problem) -> Counter[ArenaStrategy]:
+def _strategies(config: ArenaConfig, problem: Problem) -> Counter[ArenaStrategy]:
     """Each strategy in use, with its number of samples."""
     known = (
         config.strategies or inputs.read_yaml(problem.folder / "strategies.yaml", RootModel[list[ArenaStrategy]]).root
     )
-    name, count = Counter(approach.name for approach in known).most_common(1)[0]
+    name, count = Counter(strategy.name for strategy in known).most_common(1)[0]
     if count > 1:
         raise InputError(f"{count} strategies are called {name!r}. Give each its own name.")
     return Counter(list(islice(cycle(known), config.num_solutions or len(known))) * config.samples)
 
 
-def _directions(statement: str, approach: ArenaStrategy) -> str:
-    parts = {"Algorithm": approach.description, "Style": approach.style, "Constraints": approach.constraints}
+def _directions(statement: str, strategy: ArenaStrategy) -> str:
+    parts = {"Algorithm": strategy.description, "Style": strategy.style, "Constraints": strategy.constraints}
     return "\n\n".join([statement, *(f"{title}: {text.strip()}" for title, text in parts.items() if text)])
 
 

@@ -18,7 +18,7 @@ def test_a_fault_gets_three_tries(tmp_path, monkeypatch, faults, verdict):
     real, left = FortranRunner.judge, iter(range(faults))
 
     def faulty(self, job, *rest):
-        if "work 1" in job.program and next(left, None) is not None:
+        if "work 1" in job.source and next(left, None) is not None:
             raise SandboxLostError("gone")
         return real(self, job, *rest)
 

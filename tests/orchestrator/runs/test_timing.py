@@ -2,7 +2,11 @@
 
 import json
 import shutil
+from collections import Counter
 
+import pytest
+
+from gauntlet_workers.host.lock import host_is_busy
 from tests.servers import ModelServer
 from tests.support import CASES, ROOT, as_json, orchestrator, query, slow_work, stored, verdicts, wait_for
 
@@ -17,6 +21,11 @@ num_solutions: 10
 
 def timings():
     return [json.loads(body) for (body,) in query("SELECT body FROM timings")]
+
+
+def timed_so_far():
+    progress = stored()[0].progress
+    return progress.done if progress and progress.stage == "timing" else 0
 
 
 def assert_the_known_order(ranking):
@@ -59,8 +68,8 @@ def test_from_prompts_to_the_winners_source(tmp_path, home):
 
 def test_one_worker_times_it_all_and_the_race_starts_over_if_it_dies(tmp_path, processes, broker):
     workers = processes.workers(broker, 2)
-    race = processes.start("arena", "--programs", ARENA, "--repeats", 12, "--broker", broker.url)
-    timer = wait_for(lambda: stored()[0] and timings())[0]["worker"]
+    race = processes.start("arena", "--programs", ARENA, "--repeats", 25, "--broker", broker.url)
+    (timer,) = wait_for(lambda: [worker.name for worker in broker.workers() if worker.progress])
     next(worker for worker in workers if timer in worker.log).kill()
     race.finish()
     assert "timed again" in race.log
@@ -76,11 +85,40 @@ def test_no_other_job_runs_on_the_host_during_a_race(tmp_path, processes, broker
     files, expected = slow_work(tmp_path, 60, 0.2)
     other = processes.start("submit", *files, "--broker", broker.url, "--name", "other")
     wait_for(lambda: stored()[1])
-    race = processes.start("arena", "--programs", tmp_path / "field", "--repeats", 25, "--broker", broker.url)
-    progress = "SELECT (SELECT count(*) FROM timings), count(*) FROM results"
-    _, at_the_start = wait_for(lambda: (row := query(progress)[0])[0] >= 10 and row)
-    _, near_the_end = wait_for(lambda: (row := query(progress)[0])[0] >= 44 and row)
-    assert at_the_start == near_the_end < 60
+    race = processes.start("arena", "--programs", tmp_path / "field", "--repeats", 70, "--broker", broker.url)
+    wait_for(lambda: timed_so_far() >= 10)
+    at_the_start = query("SELECT count(*) FROM results")[0][0]
+    wait_for(lambda: timed_so_far() >= 60)
+    assert at_the_start == query("SELECT count(*) FROM results")[0][0] < 60
+    assert timings() == []  # the race is still on
     race.finish()
     other.finish()
     assert verdicts("other") == expected
+
+
+def test_a_program_that_fails_a_timed_run_has_failed_everywhere_but_in_the_cache(tmp_path):
+    race = ["arena", "--programs", ROOT / "tests/fixtures/format-1/race", "--bound", 2000, "--repeats", 2]
+    for _ in range(2):
+        ranking = as_json(*race, cwd=tmp_path)["ranking"]
+        assert (
+            as_json("status")["verdicts"]
+            == Counter(verdicts())
+            == Counter(entry["verdict"] for entry in ranking)
+            == {"passed": 1, "wrong_output": 2, "compile_error": 1}
+        )
+    assert query("SELECT count(*) FROM timings WHERE body LIKE '%wrong_output%'") == [(2,)]  # timed both times
+
+
+@pytest.mark.parametrize("where", ["embedded", "celery"])
+def test_cancel_stops_the_timing_and_frees_the_host(tmp_path, processes, request, where):
+    options = ["--sandbox", "bubblewrap"]
+    if where == "celery":
+        broker = request.getfixturevalue("broker")
+        processes.workers(broker)
+        options += ["--broker", broker.url]
+    race = processes.start("arena", "--programs", ARENA, "--repeats", 100_000, *options)
+    wait_for(lambda: stored()[0] and timed_so_far())
+    assert host_is_busy()
+    orchestrator("cancel", "latest")
+    race.finish(1)
+    wait_for(lambda: not host_is_busy())

@@ -1,7 +1,7 @@
 import pytest
 
-from gauntlet_workers.contract import Result, Verdict
-from orchestrator.records.runs import EMPTY_PROGRAM, Detail, Row, Timing
+from gauntlet_workers.contract import EMPTY_PROGRAM, Result, Verdict
+from orchestrator.records.runs import Detail, Row, Timing
 from orchestrator.scores.ranking import rank
 
 
@@ -9,7 +9,7 @@ def ranking(field, bounds=(10,)):
     """`field` maps names to a verdict, or to a time at each bound."""
     entries, timings = [], [Timing(EMPTY_PROGRAM, bounds[-1], 1, Result(verdict=Verdict.PASSED, wall_s=0.001))]
     for seq, (name, value) in enumerate(field.items()):
-        verdict = value if isinstance(value, Verdict) else Verdict.PASSED
+        verdict = value if isinstance(value, Verdict) else Verdict.WRONG_OUTPUT if None in value else Verdict.PASSED
         entries.append(
             Detail(Row(seq, "m", "s", name, 0, "auto", verdict, None, None), None, "", Result(verdict=verdict))
         )

@@ -49,12 +49,15 @@ def test_format_1_opens_whole(format_1):
 
 
 def test_a_migration_is_applied_once_or_not_at_all(format_1, monkeypatch):
+    def later(db):
+        db.execute("CREATE TABLE later (x)")
+
     released = database.MIGRATIONS
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, "CREATE TABLE later (x); nonsense"))
+    monkeypatch.setattr(database, "MIGRATIONS", (*released, later, lambda db: db.execute("nonsense")))
     with pytest.raises(SetupError):
         Store()
     assert_whole()
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, "CREATE TABLE later (x)"))
+    monkeypatch.setattr(database, "MIGRATIONS", (*released, later))
     for _ in range(2):
         with Store() as store:
             assert len(store.runs()) == 3

@@ -13,7 +13,7 @@ def test_the_worker_decides_what_is_safe(in_docker, broker):
     judge, cluster = in_docker.judge, ClusterState(broker.client)
     service = Service(judge, cluster, Heartbeat(name="w", toolchain=judge.toolchain, caps=Caps(), slots=1))
     tests = Tests(cases=[Case(input="", output=5)])
-    job = Job(program=program("print *, 5"), tests=tests.id, rules=Rules(), toolchain=judge.toolchain.id)
+    job = Job(files={"main.f90": program("print *, 5")}, tests=tests.id, rules=Rules(), toolchain=judge.toolchain.id)
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "dropped: its run has ended"
     assert broker.traces_of("run:") == []
     cluster.open_run("run")
@@ -23,7 +23,8 @@ def test_the_worker_decides_what_is_safe(in_docker, broker):
 
     plain = job.model_dump(mode="json")
     forged = [(job.id, json.dumps(plain | {key: "/"}), key) for key in ("mounts", "privileged", "image")]
-    forged.append((job.id, json.dumps(plain | {"program": "end"}), "match its id"))
+    forged.append((job.id, json.dumps(plain | {"files": {"main.f90": "end"}}), "match its id"))
+    forged.append((job.id, json.dumps(plain | {"files": {"../main.f90": "end"}}), "malformed"))
     for change, cause in (
         ({"rules": Rules(limits=Limits(memory_mib=99_999))}, "--max-memory"),
         ({"rules": Rules(limits=Limits(cpus=64))}, "--max-cpus"),

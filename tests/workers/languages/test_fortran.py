@@ -102,20 +102,3 @@ def test_the_direct_steps_come_from_the_driver():
     assert linker[0] == "ld.gold"
     assert not any("plugin" in word for word in linker)
     assert steps("-c") is None
-
-
-def test_a_timed_job_compiles_once_and_cannot_change_its_binary(attempt):
-    code = program("call execute_command_line('chmod 0 /proc/$PPID/exe')\nprint *, 5")
-    results = [attempt(code, 5, run="race", repeat=str(n)) for n in range(3)]
-    attempt.judge.forget("race")
-    assert [result.verdict for result in results] == ["passed"] * 3
-    assert [result.compile_s is not None for result in results] == [True, False, False]
-
-
-def test_a_large_binary_inflates_nobodys_peak_memory(attempt):
-    small, large = program("print *, 5"), program("character(30000000) :: a = 'x'\nprint *, 5, a(2:2)")
-    peaks = [
-        attempt(code, 5, run="peaks", repeat=str(n)).peak_kib for n, code in enumerate([small, large, large, small])
-    ]
-    attempt.judge.forget("peaks")
-    assert 0 < max(peaks) < peaks[0] + 8000

@@ -2,12 +2,14 @@
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
-from gauntlet_workers.contract import Case, Check, Tests
+from gauntlet_workers.contract import Case, Check, Limits, Tests
 from gauntlet_workers.host.cores import usable_cores
 from gauntlet_workers.judging.self_test import prove
+from gauntlet_workers.sandbox.session import Sandbox, Stage
 from tests.support import c_function, program
 
 HONEST = program("print *, 5")
@@ -193,3 +195,9 @@ def test_load_changes_no_verdict(attempt):
     with ThreadPoolExecutor(jobs) as threads:
         results = list(threads.map(lambda _: attempt(half, 5, test_timeout=1, timeout=2), range(jobs)))
     assert {result.verdict for result in results} == {"passed"}
+
+
+def test_a_later_stages_files_do_not_exist_while_an_earlier_one_runs(attempt):
+    stages = [Stage({"first": "1"}, [["ls"]]), Stage({"second": "2"}, [["ls"], ["false"]]), Stage({}, [["ls"]])]
+    with closing(Sandbox(attempt.judge.backend, Limits(), "stages")) as sandbox:
+        assert [step.stdout for step in sandbox.build(stages, 20)] == [b"first\n", b"first\nsecond\n", b""]

@@ -8,31 +8,35 @@ from functools import lru_cache
 from typing import TypeVar
 
 import redis
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
 
 from gauntlet_workers.cluster.state import RACING, ClusterState, Heartbeat
-from gauntlet_workers.contract import Job, Result, Tests, Verdict
+from gauntlet_workers.contract import AnyJob, Job, Result, Tests, TimingJob, Timings, Verdict
 from gauntlet_workers.errors import InputError, SetupError
-from gauntlet_workers.host.lock import HostBusyError, host_is_busy
+from gauntlet_workers.host.lock import HostBusyError, give_up, host_is_busy
 from gauntlet_workers.judging.judge import Judge
+from gauntlet_workers.sandbox.pool import Client, ClientClosedError
 
 _PROBE_SECONDS = 5
+_JOB: TypeAdapter[Job | TimingJob] = TypeAdapter(AnyJob)
 _log = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
 
-class _TestsMissingError(Exception):
-    pass
+class _HandBackError(Exception):
+    """The job is sound, but cannot be done here and now."""
 
 
 class Service:
-    def __init__(self, judge: Judge, cluster: ClusterState, heartbeat: Heartbeat) -> None:
+    def __init__(self, judge: Judge, state: ClusterState, heartbeat: Heartbeat) -> None:
         self.heartbeat = heartbeat
         self.stopping = threading.Event()
         self.changed = threading.Event()  # set when `paused` has just changed
-        self._judge, self._state = judge, cluster
+        self._judge, self._state = judge, state
+        self._clients: dict[str, Client] = {}  # by run
         self._active: set[str] = set()
+        self._progress: dict[str, tuple[int, int]] = {}
         self._fault: str | None = None
         self._racing = False
         self._probed = 0.0
@@ -48,47 +52,52 @@ class Service:
         """Do one job and post its result. What it returns is only for Flower to show."""
         self._active.add(task)
         try:
-            if not self._patiently(lambda: self._state.is_open(run)):
+            if not self._retrying(lambda: self._state.is_open(run)):
                 return "dropped: its run has ended"
             result = self._result(run, job_id, body)
-            self._patiently(lambda: self._state.post(run, job_id, task, result))
+            self._retrying(lambda: self._state.post(run, job_id, task, result))
         finally:
             self._active.discard(task)
+            self._progress.pop(job_id, None)
         if result is None:
             return "handed back"
+        if isinstance(result, Timings):
+            return f"timed {len(result.runs)} runs"
         if result.verdict is Verdict.UNJUDGED:
             raise SetupError(result.message)  # our faults, and only they, are Flower's failures
         return f"{result.verdict} ({result.reason})" if result.reason else str(result.verdict)
 
     def beat(self, reserved: Iterable[str]) -> None:
         holding = tuple({*reserved, *self._active.copy()})
-        self._state.send_heartbeat(self.heartbeat.but(paused=self.paused, holding=holding))
+        now = self.heartbeat.but(paused=self.paused, holding=holding, progress=self._progress.copy())
+        self._state.send_heartbeat(now)
 
     def housekeep(self) -> None:
-        """Notice what has ended or mended: runs, races, the sandbox."""
-        self._judge.tidy()
+        """End idle sandboxes and those of finished runs, and see whether the reason for a pause still holds."""
+        self._judge.retire_idle()
         self._racing = host_is_busy()
         if self._fault and time.monotonic() - self._probed > _PROBE_SECONDS:
             self._probed = time.monotonic()
             self._recover()
-        for run in self._judge.runs():
+        for run in self._clients.copy():
             if not self._state.is_open(run):
-                self._judge.forget(run)
+                self._judge.release(self._clients.pop(run))
 
-    def _result(self, run: str, job_id: str, body: str) -> Result | None:
-        """None hands the job back: it is sound, but cannot be done here and now."""
+    def _result(self, run: str, job_id: str, body: str) -> Result | Timings | None:
+        """None hands the job back, for the submitter to publish again."""
         try:
             job = self._accept(job_id, body)
-            return (
-                None
-                if self._fault
-                else self._judge.judge(job, self._patiently(lambda: self._tests(run, job.tests)), run)
-            )
+            if self._fault:
+                return None
+            tests = self._retrying(lambda: self._tests(run, job.tests))
+            client = self._clients.setdefault(run, Client(run))
+            if isinstance(job, TimingJob):
+                return self._time(job, tests, client)
+            return self._judge.judge(job, tests, client, give_up)
         except InputError as error:
-            return Result(
-                verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error), worker=self.heartbeat.name
-            )
-        except _TestsMissingError:
+            name = self.heartbeat.name
+            return Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error), worker=name)
+        except (_HandBackError, ClientClosedError):
             return None
         except HostBusyError:
             self._racing = True
@@ -98,9 +107,20 @@ class Service:
         self.changed.set()
         return None
 
-    def _accept(self, job_id: str, body: str) -> Job:
+    def _time(self, job: TimingJob, tests: Tests, client: Client) -> Timings:
+        def hand_back_if_stopping() -> None:
+            if self.stopping.is_set():  # a race may take longer than a scheduler waits after SIGTERM
+                raise _HandBackError
+
+        def on_progress(done: int, expected: int) -> None:
+            hand_back_if_stopping()
+            self._progress[job.id] = done, expected
+
+        return self._judge.time(job, tests, client, hand_back_if_stopping, on_progress)
+
+    def _accept(self, job_id: str, body: str) -> Job | TimingJob:
         try:
-            job = Job.model_validate_json(body)
+            job = _JOB.validate_json(body)
         except ValidationError as error:
             fields = ", ".join(".".join(map(str, fault["loc"])) for fault in error.errors())
             raise InputError(f"the job is malformed, or asks for what no job may: {fields}") from None
@@ -115,7 +135,7 @@ class Service:
     def _fetch_tests(self, run: str, tests_id: str) -> Tests:
         tests = self._state.get_tests(run, tests_id)
         if tests is None:
-            raise _TestsMissingError  # Redis came back empty
+            raise _HandBackError  # Redis came back empty
         if tests.id != tests_id:
             raise InputError("the tests in Redis do not match their id")
         return tests
@@ -129,8 +149,8 @@ class Service:
         self._judge.backend.sweep()
         _log.warning("The sandbox works again." if same else "The compiler has changed. Restart this worker.")
 
-    def _patiently(self, action: Callable[[], Value]) -> Value:
-        """Outlast a broker that is away. A worker that is shutting down tries for a little while only."""
+    def _retrying(self, action: Callable[[], Value]) -> Value:
+        """Try until Redis answers. A worker that is shutting down gives up after a little while."""
         stop = stop_when_event_set(self.stopping) & stop_after_delay(20)
         retry = retry_if_exception_type(redis.RedisError)
         return Retrying(retry=retry, wait=wait_fixed(0.5), stop=stop, reraise=True)(action)

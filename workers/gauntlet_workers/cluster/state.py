@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 import redis
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from gauntlet_workers.contract import Frozen, Limits, Result, Tests, Toolchain, digest
+from gauntlet_workers.contract import Frozen, Limits, Result, Tests, Timings, Toolchain, digest
 
 TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
@@ -21,6 +21,8 @@ if seconds < 0 then return 0 end
 redis.call('XADD', KEYS[2], '*', 'job', ARGV[1], 'task', ARGV[2], 'result', ARGV[3])
 return redis.call('EXPIRE', KEYS[2], seconds + 1)
 """
+
+_ANSWER: TypeAdapter[Result | Timings] = TypeAdapter(Result | Timings)
 
 
 class Caps(Frozen):
@@ -41,7 +43,7 @@ class Caps(Frozen):
 
 
 class Heartbeat(Frozen):
-    """A worker's heartbeat."""
+    """What a worker says of itself, every few seconds."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -51,22 +53,21 @@ class Heartbeat(Frozen):
     slots: int
     paused: str | None = None  # why it takes no jobs at present
     holding: tuple[str, ...] = ()  # the ids of the Celery tasks that it has taken
+    progress: dict[str, tuple[int, int]] = Field(default_factory=dict)  # by timing job: runs made, and expected
 
     @property
     def queue(self) -> str:
         """Only workers that would judge alike, and would accept the same jobs, share a queue."""
         return f"gauntlet.{self.toolchain.id[:12]}.{digest(self.caps.model_dump_json())[:6]}"
 
-    @property
-    def own_queue(self) -> str:
-        return f"gauntlet.worker.{self.name}"
-
 
 class Post(NamedTuple):
+    """A worker's answer to one job, in its run's stream."""
+
     entry: bytes  # its id in the stream
     job: str
     task: str
-    result: Result | None  # None: the worker hands the job back
+    result: Result | Timings | None  # None: the worker hands the job back
 
 
 class ClusterState:
@@ -77,8 +78,7 @@ class ClusterState:
         self.redis.set(f"gauntlet:worker:{heartbeat.name}", heartbeat.model_dump_json(), ex=_HEARTBEAT_TTL_SECONDS)
 
     def remove_heartbeat(self, heartbeat: Heartbeat) -> None:
-        bindings = (f"_kombu.{kind}.{heartbeat.own_queue}" for kind in ("binding", "binding_permanent"))
-        self.redis.delete(f"gauntlet:worker:{heartbeat.name}", *bindings)
+        self.redis.delete(f"gauntlet:worker:{heartbeat.name}")
 
     def workers(self) -> tuple[list[Heartbeat], list[str]]:
         """The live workers, and the names of those whose heartbeats this release cannot read."""
@@ -114,7 +114,7 @@ class ClusterState:
         body = cast("bytes | None", self.redis.hget(_tests(run), tests_id))
         return None if body is None else Tests.model_validate_json(body)
 
-    def post(self, run: str, job: str, task: str, result: Result | None) -> None:
+    def post(self, run: str, job: str, task: str, result: Result | Timings | None) -> None:
         body = "" if result is None else result.model_dump_json(exclude_defaults=True)
         self.redis.eval(_POST, 2, _tests(run), _results(run), job, task, body)
 
@@ -140,5 +140,5 @@ def _results(run: str) -> str:
     return f"gauntlet:run:{run}:results"
 
 
-def _result(body: bytes) -> Result | None:
-    return Result.model_validate_json(body) if body else None
+def _result(body: bytes) -> Result | Timings | None:
+    return _ANSWER.validate_json(body) if body else None

@@ -43,7 +43,7 @@ def run_worker(broker: Broker, backend: Backend, slots: int, caps: Caps, notify:
     cluster = ClusterState(broker.connect())
     name = f"{socket.gethostname()}-{secrets.token_hex(3)}"
     backend.sweep()
-    with closing(Judge(backend, name)) as judge:
+    with closing(Judge(backend, slots, name)) as judge:
         heartbeat = Heartbeat(name=name, toolchain=judge.toolchain, caps=caps, slots=slots)
         if failed := [proof for proof in prove(judge) if not proof.holds]:
             faults = "; ".join(f"{proof.claim} ({proof.seen})" for proof in failed)
@@ -69,7 +69,7 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
         hostname=f"gauntlet@{heartbeat.name}",
         pool="threads",
         concurrency=heartbeat.slots,
-        queues=[heartbeat.queue, heartbeat.own_queue],
+        queues=[heartbeat.queue],
         without_mingle=True,
         without_gossip=True,
         quiet=True,
@@ -77,7 +77,7 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
     done = threading.Event()
     heartbeat_file = os.environ.get("ORCHESTRATOR_HEARTBEAT_FILE")
 
-    def steer() -> None:
+    def follow_pause() -> None:
         consumer = worker.consumer
         if consumer.task_consumer is not None and consumer.connection is not None and not service.stopping.is_set():
             consuming = consumer.task_consumer.consuming_from(heartbeat.queue)
@@ -90,7 +90,7 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
         service.beat(state.requests.copy())
         if heartbeat_file:  # for a container's health check
             Path(heartbeat_file).touch()
-        worker.consumer.call_soon(steer)
+        worker.consumer.call_soon(follow_pause)
         service.changed.wait(HEARTBEAT_SECONDS)
         service.changed.clear()
 
@@ -101,7 +101,7 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
             service.changed.set()
         done.wait(0.5)
 
-    # Two threads, so that a slow look at a sick engine never delays a heartbeat.
+    # Two threads, so that a slow probe of a broken engine never delays a heartbeat.
     threads = [threading.Thread(target=_repeat, args=(step, done), daemon=True) for step in (beat, housekeep)]
     for thread in threads:
         thread.start()

@@ -1,109 +1,86 @@
-"""Keeps every other job of ours off this host while a race is timed, whichever process would run it.
+"""Keeps every other job of ours off this host while programs are timed, whichever process would run it.
 
-Ordinary jobs share a lock that a race holds alone. The kernel frees it when its holder dies. It is a lock on a folder,
-so that any user can take it, and workers in containers need only mount the folder.
+Ordinary jobs share a lock that a timing job holds alone. The kernel frees it when its holder dies. The locks are on
+folders, so that any user can take them, and workers in containers need only mount the folder.
 """
 
 import fcntl
 import os
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gauntlet_workers.errors import SetupError
 
+# Processes of different releases must find the same two folders.
+_ENTRY = "gate"  # a timing job closes it first, or overlapping jobs would keep it waiting for ever
+_RUNNING = "floor"  # held while a job runs
+_POLL_SECONDS = 0.05
+
+OnWait = Callable[[], None]
+"""Called again and again while the host is taken. It raises to give up."""
+
 
 class HostBusyError(Exception):
-    """A race has the host."""
+    """A timing job has the host."""
+
+
+def give_up() -> None:
+    raise HostBusyError
 
 
 @contextmanager
-def _locked(name: str, mode: int) -> Iterator[None]:
-    root = Path(os.environ.get("ORCHESTRATOR_LOCKS", "/tmp/fortran-gauntlet-locks"))
+def share_host(on_wait: OnWait) -> Iterator[None]:
+    """Hold the host together with other ordinary jobs, once no timing job has it or is waiting for it."""
+    with ExitStack() as held:
+        with _locked(_ENTRY, fcntl.LOCK_SH, on_wait):
+            held.enter_context(_locked(_RUNNING, fcntl.LOCK_SH, on_wait))
+        yield
+
+
+@contextmanager
+def reserve_host(on_wait: OnWait) -> Iterator[None]:
+    """Hold the host alone, once the jobs that are running have ended."""
+    with _locked(_ENTRY, fcntl.LOCK_EX, on_wait), _locked(_RUNNING, fcntl.LOCK_EX, on_wait):
+        yield
+
+
+def host_is_busy() -> bool:
+    with suppress(HostBusyError), share_host(give_up):
+        return False
+    return True
+
+
+@contextmanager
+def _locked(name: str, mode: int, on_wait: OnWait) -> Iterator[None]:
+    """It polls, because a thread that is blocked in `flock` can be neither stopped nor asked why it waits."""
+    descriptor = _open(name)
     try:
-        if not (root / name).is_dir():
-            for folder in (root, root / "gate", root / "floor"):
-                with suppress(FileExistsError):
-                    folder.mkdir()
-                    folder.chmod(0o755)  # whatever the umask
-        descriptor = os.open(root / name, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise SetupError(f"cannot use {root / name}: {error.strerror}. Point ORCHESTRATOR_LOCKS elsewhere.") from error
-    try:
-        try:
-            fcntl.flock(descriptor, mode)
-        except BlockingIOError:
-            raise HostBusyError from None
+        while not _try_lock(descriptor, mode):
+            on_wait()
+            time.sleep(_POLL_SECONDS)
         yield
     finally:
         os.close(descriptor)
 
 
-@contextmanager
-def share_host() -> Iterator[None]:
-    """Hold the host together with other ordinary jobs. Raises HostBusyError if a race has it or is waiting for it."""
-    with ExitStack() as held:
-        # Without the gate, overlapping jobs would keep a race waiting for ever.
-        with _locked("gate", fcntl.LOCK_SH | fcntl.LOCK_NB):
-            held.enter_context(_locked("floor", fcntl.LOCK_SH | fcntl.LOCK_NB))
-        yield
-
-
-def host_is_busy() -> bool:
+def _try_lock(descriptor: int, mode: int) -> bool:
     try:
-        with share_host():
-            return False
-    except HostBusyError:
-        return True
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
-def wait_for_host() -> None:
-    """Return once no race has the host."""
-    with _locked("gate", fcntl.LOCK_SH):
-        pass
-
-
-class Reservation:
-    """This process's hold on the whole host. It lasts from one timed job to the next, until it is released."""
-
-    def __init__(self) -> None:
-        self._turn = threading.Lock()
-        self._held: ExitStack | None = None
-        self._last_used = 0.0
-        self._closed = threading.Event()
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        with self._turn:
-            if self._held is None:
-                with ExitStack() as held:
-                    self._await("gate", held)
-                    self._await("floor", held)
-                    self._held = held.pop_all()
-            try:
-                yield
-            finally:
-                self._last_used = time.monotonic()
-
-    def release(self, idle_seconds: float = 0) -> None:
-        """Give the host back, unless a timed job is running or ran within `idle_seconds`."""
-        if self._turn.acquire(blocking=False):
-            if self._held is not None and time.monotonic() - self._last_used >= idle_seconds:
-                self._held.close()
-                self._held = None
-            self._turn.release()
-
-    def close(self) -> None:
-        self._closed.set()
-        self.release()
-
-    def _await(self, name: str, held: ExitStack) -> None:
-        """By trying again and again, since a thread that is blocked in `flock` would keep Ctrl-C waiting."""
-        while True:
-            try:
-                return held.enter_context(_locked(name, fcntl.LOCK_EX | fcntl.LOCK_NB))
-            except HostBusyError:
-                if self._closed.wait(0.02):
-                    raise
+def _open(name: str) -> int:
+    root = Path(os.environ.get("ORCHESTRATOR_LOCKS", "/tmp/fortran-gauntlet-locks"))
+    try:
+        if not (root / name).is_dir():
+            for folder in (root, root / _ENTRY, root / _RUNNING):
+                with suppress(FileExistsError):
+                    folder.mkdir()
+                    folder.chmod(0o755)  # whatever the umask
+        return os.open(root / name, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise SetupError(f"cannot use {root / name}: {error.strerror}. Point ORCHESTRATOR_LOCKS elsewhere.") from error

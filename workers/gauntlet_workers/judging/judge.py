@@ -1,47 +1,42 @@
-"""The one judge: a job and its tests go in, a result comes out. Both dispatchers call it, from many threads."""
+"""The one judge: a job and its tests go in, a result comes out. Embedded scorers and Celery workers both call it."""
 
-import hashlib
 import logging
 import socket
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Callable
+from functools import cached_property, partial
 
-from gauntlet_workers import __version__
-from gauntlet_workers.contract import Job, Language, Limits, Result, Rules, Tests, Toolchain, Verdict
+from gauntlet_workers.contract import Job, Language, Limits, Result, Tests, TimingJob, Timings, Toolchain, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading import verdicts
-from gauntlet_workers.host.lock import Reservation, share_host
-from gauntlet_workers.languages.compilers import gfortran
+from gauntlet_workers.host.lock import OnWait, reserve_host, share_host
+from gauntlet_workers.judging.timing import OnProgress, time_programs
+from gauntlet_workers.judging.version import judge_version
+from gauntlet_workers.languages import build
 from gauntlet_workers.languages.fortran import FortranRunner
 from gauntlet_workers.languages.python import PythonRunner
-from gauntlet_workers.languages.runner import Runner, Sandboxes
-from gauntlet_workers.sandbox.backend import Backend, sandbox_files
-from gauntlet_workers.sandbox.pool import Pool, Purpose
+from gauntlet_workers.languages.runner import Runner, Sandboxes, SavedBinary
+from gauntlet_workers.sandbox.backend import Backend
+from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey
 from gauntlet_workers.sandbox.session import SandboxOutOfMemoryError
 
 TRIES = 3
 _IDLE_SANDBOX_SECONDS = 30
-_IDLE_RACE_SECONDS = 3
+_SANDBOXES_PER_SLOT = 4  # a job may need two, and two runs may be taking turns
 _log = logging.getLogger(__name__)
 
 
-@cache
-def judge_version() -> str:
-    """The release, and a digest of the code that judges: an edited checkout is another judge under the same number."""
-    code = hashlib.sha256()
-    for file in (*sorted(Path(__file__).parents[1].rglob("*.py")), *sandbox_files()):
-        code.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return f"{__version__}+{code.hexdigest()[:12]}"
-
-
 class Judge:
-    def __init__(self, backend: Backend, name: str | None = None) -> None:
+    """Safe from many threads, of which `slots` are expected to call at once.
+
+    `judge` and `time` raise InputError for a job that no judge could do, SetupError if no job can be done here at
+    present, and ClientClosedError once the client has been released.
+    """
+
+    def __init__(self, backend: Backend, slots: int, name: str | None = None) -> None:
         self.backend = backend
         self.name = name or socket.gethostname()
-        self._pool = Pool(backend)
+        self._pool = Pool(backend, _SANDBOXES_PER_SLOT * slots)
         self._runners: dict[Language, Runner] = {Language.FORTRAN: FortranRunner(), Language.PYTHON: PythonRunner()}
-        self._reservation = Reservation()
-        self._binaries: dict[str, dict[str, bytes]] = {}
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -49,63 +44,63 @@ class Judge:
 
     def probe(self) -> Toolchain:
         """Start a new sandbox, prove that it can build and run a program, and say what is in it."""
+        backend = self.backend
         try:
-            with self._pool.lease(Purpose("probe", Limits()), fresh=True) as sandbox:
-                compiler = gfortran.version(sandbox)
-                gfortran.find_recipe(sandbox, ())
+            with self._pool.lease(PoolKey(Client("probe"), Limits()), fresh=True) as sandbox:
+                compiler = build.compiler_version(sandbox)
+                build.check_flags(sandbox, ())
         except SetupError as error:
-            remedy = "Run `orchestrator doctor`."
-            if self.backend.image:
-                remedy = f"If the image is broken, `docker rmi -f {self.backend.image[7:19]}` has it built again."
-            raise SetupError(f"the {self.backend.name} sandbox does not work: {error}\n{remedy}") from error
+            raise SetupError(f"the {backend.name} sandbox does not work: {error}\n{backend.remedy}") from error
         facts = {name: sandbox.facts[name] for name in ("machine", "libc", "python")}
-        return Toolchain(
-            judge=judge_version(), sandbox=self.backend.name, compiler=compiler, image=self.backend.image, **facts
-        )
+        return Toolchain(judge=judge_version(), sandbox=backend.name, compiler=compiler, image=backend.image, **facts)
 
-    def judge(self, job: Job, tests: Tests, run: str) -> Result:
-        """Raises InputError for a job that no judge could do, SetupError if no job can be done here at present,
-        and HostBusyError while a race has the host."""
-        with self._reservation.turn() if job.repeat else share_host():
-            return self._judge_with_retries(job, tests, run).but(worker=self.name)
+    def judge(self, job: Job, tests: Tests, client: Client, on_wait: OnWait = lambda: None) -> Result:
+        with share_host(_while_open(client, on_wait)):
+            return self._with_retries(client, job, tests, None)
 
-    def tidy(self) -> None:
-        """Let go of what has lain idle. Call it every second or so."""
+    def time(self, job: TimingJob, tests: Tests, client: Client, on_wait: OnWait, on_progress: OnProgress) -> Timings:
+        with reserve_host(_while_open(client, on_wait)):
+            return time_programs(job, tests, partial(self._with_retries, client), on_progress)
+
+    def retire_idle(self) -> None:
+        """End the sandboxes that nobody has used for a while. Call it every second or so."""
         self._pool.retire_idle(_IDLE_SANDBOX_SECONDS)
-        self._reservation.release(_IDLE_RACE_SECONDS)
 
-    def runs(self) -> set[str]:
-        """The runs for which something is being kept."""
-        return self._pool.idle_runs() | set(self._binaries)
-
-    def forget(self, run: str) -> None:
-        self._pool.retire_idle(run=run)
-        if self._binaries.pop(run, None) is not None:
-            self._reservation.release()
+    def release(self, client: Client) -> None:
+        """Stop the client's jobs, and wait until its sandboxes are gone."""
+        self._pool.release(client)
 
     def close(self) -> None:
         self._pool.close()
-        self._reservation.close()
 
-    def _judge_with_retries(self, job: Job, tests: Tests, run: str) -> Result:
-        sandboxes = self._bench(job.rules, run, timed=job.repeat is not None)
+    def _with_retries(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None) -> Result:
+        return self._try(client, job, tests, saved).but(worker=self.name)
+
+    def _try(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None) -> Result:
+        rules = job.rules
+        sandboxes = Sandboxes(
+            for_program=lambda: self._pool.lease(PoolKey(client, rules.limits), rules.fresh_containers),
+            for_answers=lambda: self._pool.lease(PoolKey(client, rules.limits, holds_answers=True)),
+        )
         for _ in range(TRIES):
             try:
-                return self._runners[job.rules.language].judge(job, tests, sandboxes)
+                return self._runners[rules.language].judge(job, tests, sandboxes, saved)
             except SandboxOutOfMemoryError:
-                return verdicts.out_of_memory(job.rules.limits)
+                return verdicts.out_of_memory(rules.limits)
             except InputError:
                 raise
             except Exception as error:
+                client.raise_if_closed()  # then it was we who ended the sandbox
                 fault = error
                 _log.info("job %s met a fault", job.id, exc_info=True)
                 self._pool.retire_idle()  # whatever broke this sandbox may have broken those
-        self.probe()  # if that fails too, the job is innocent and must not be written off
+        self.probe()  # raises if no job at all can run here, and then this one must not be given up on
         return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=f"{type(fault).__name__}: {fault}")
 
-    def _bench(self, rules: Rules, run: str, timed: bool) -> Sandboxes:
-        return Sandboxes(
-            for_program=lambda: self._pool.lease(Purpose(run, rules.limits), rules.fresh_containers),
-            for_answers=lambda: self._pool.lease(Purpose(run, rules.limits, holds_answers=True)),
-            binaries=self._binaries.setdefault(run, {}) if timed else None,
-        )
+
+def _while_open(client: Client, on_wait: OnWait) -> Callable[[], None]:
+    def wait() -> None:
+        client.raise_if_closed()
+        on_wait()
+
+    return wait

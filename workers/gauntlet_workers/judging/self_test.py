@@ -1,16 +1,14 @@
 """Small programs that show whether each limit bites on this host. An engine ignores those that its kernel lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pydantic import JsonValue
-
-from gauntlet_workers.contract import Case, Job, Limits, Result, Rules, Tests, Verdict
-from gauntlet_workers.host.lock import HostBusyError, wait_for_host
+from gauntlet_workers.contract import Case, Job, Language, Limits, Result, Rules, Tests, Verdict
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.backend import MAX_TASKS
+from gauntlet_workers.sandbox.pool import Client
 
-_RUN = "proofs"
 _LIMITS = Limits(timeout=60, test_timeout=0.3, memory_mib=128, cpus=0.5)
 _FORK = "interface\ninteger function fork() bind(c)\nend function\nend interface\n"
 
@@ -27,7 +25,6 @@ class _Trial:
     claim: str
     body: str
     verdicts: tuple[Verdict, ...] = (Verdict.PASSED,)
-    output: JsonValue = True
 
 
 # Each is bounded, so that it does no harm where its limit is missing.
@@ -81,22 +78,19 @@ _TRIALS = (
 
 def prove(judge: Judge) -> Iterator[Proof]:
     """The promises that every sandbox must keep."""
-    try:
+    with _runner(judge) as run:
         for trial in _TRIALS:
             # Only the trial of CPU time may meet that limit, however slow the host.
             limits = _LIMITS if Verdict.TIMEOUT in trial.verdicts else _LIMITS.but(test_timeout=20)
-            result = _attempt(judge, trial.body, trial.output, limits)
+            result = run(trial.body, limits)
             yield Proof(trial.claim, result.verdict in trial.verdicts, f"{result.verdict}")
-    finally:
-        judge.forget(_RUN)
 
 
 def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
     """Whether the kernel stands behind the supervisor's own sampling. Under bubblewrap it does not."""
     limits = _LIMITS.but(test_timeout=20, cpus=0.25)
-    try:
-        spin = "real :: t\nt = 0\ndo while (t < 0.3)\ncall cpu_time(t)\nend do\nprint *, .true."
-        result = _attempt(judge, spin, True, limits)
+    with _runner(judge) as run:
+        result = run("real :: t\nt = 0\ndo while (t < 0.3)\ncall cpu_time(t)\nend do\nprint *, .true.", limits)
         share = result.cpu_s / max(result.wall_s, 1e-9)
         yield Proof("the kernel holds a program to --cpus", share < 0.4, f"{share:.2f} of a core, of 0.25 allowed")
         files = "'/sys/fs/cgroup/memory.max', '/sys/fs/cgroup/memory/memory.limit_in_bytes'"
@@ -105,18 +99,21 @@ def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
             "cap = huge(cap)\ndo i = 1, 2\nopen(10, file=files(i), action='read', iostat=s)\n"
             "if (s == 0) read(10, *, iostat=s) cap\nend do\nprint *, cap < 2_8**28"
         )
-        holds = _attempt(judge, read, True, limits).verdict is Verdict.PASSED
+        holds = run(read, limits).verdict is Verdict.PASSED
         yield Proof("the kernel caps the sandbox's memory", holds, "a cgroup limit" if holds else "no cgroup limit")
+
+
+@contextmanager
+def _runner(judge: Judge) -> Iterator[Callable[[str, Limits], Result]]:
+    """A function that judges the body of a program, which passes by printing true."""
+    client, tests = Client("self-test"), Tests(cases=(Case(input="", output=True),))
+
+    def run(body: str, limits: Limits) -> Result:
+        files = {Language.FORTRAN.main_file: f"program proof\n{body}\nend program proof\n"}
+        job = Job(files=files, tests=tests.id, rules=Rules(limits=limits), toolchain=judge.toolchain.id)
+        return judge.judge(job, tests, client)
+
+    try:
+        yield run
     finally:
-        judge.forget(_RUN)
-
-
-def _attempt(judge: Judge, body: str, output: JsonValue, limits: Limits) -> Result:
-    tests = Tests(cases=(Case(input="", output=output),))
-    program = f"program proof\n{body}\nend program proof\n"
-    job = Job(program=program, tests=tests.id, rules=Rules(limits=limits), toolchain=judge.toolchain.id)
-    while True:
-        try:
-            return judge.judge(job, tests, _RUN)
-        except HostBusyError:
-            wait_for_host()
+        judge.release(client)

@@ -1,50 +1,42 @@
 """Fortran: a whole program, compiled once, that reads each test from stdin and prints its answer."""
 
-import threading
 from itertools import takewhile
 
-from gauntlet_workers.contract import Job, Result, Tests, Verdict, digest
+from gauntlet_workers.contract import Job, Result, Tests, Verdict
 from gauntlet_workers.errors import SandboxLostError
 from gauntlet_workers.grading import verdicts
-from gauntlet_workers.languages.compilers.gfortran import Recipe, find_recipe
-from gauntlet_workers.languages.runner import Lease, Sandboxes
+from gauntlet_workers.languages.build import Builder
+from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 
 
 class FortranRunner:
     def __init__(self) -> None:
-        self._recipes: dict[tuple[str, ...], Recipe] = {}
-        self._finding = threading.Lock()
+        self._builder = Builder()
 
-    def recipe(self, flags: tuple[str, ...], sandbox: Sandbox) -> Recipe:
-        with self._finding:
-            if flags not in self._recipes:
-                self._recipes[flags] = find_recipe(sandbox, flags)
-            return self._recipes[flags]
-
-    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
+    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
         attempt = _Attempt(job, tests)
         result = None
         while result is None:  # again only if a test left the sandbox unfit for the next one
-            result = self._judge_in(sandboxes.for_program, attempt, sandboxes.binaries)
+            with sandboxes.for_program() as sandbox:
+                result = self._build(sandbox, attempt, saved) or attempt.run_tests(sandbox)
         return result.but(**attempt.measures())
 
-    def _judge_in(self, lease: Lease, attempt: "_Attempt", binaries: dict[str, bytes] | None) -> Result | None:
+    def _build(self, sandbox: Sandbox, attempt: "_Attempt", saved: SavedBinary | None) -> Result | None:
+        """Put the binary in the sandbox, or give the verdict on a failed build."""
+        if saved and saved.content:
+            sandbox.load(saved.content)
+            return None
         job, limits = attempt.job, attempt.job.rules.limits
-        key = digest(repr((job.program, job.rules.flags)))
-        with lease() as sandbox:
-            if binaries is not None and key in binaries:
-                sandbox.load(binaries[key])
-            else:
-                seconds = min(attempt.left, limits.compile_timeout or limits.timeout)
-                built = self.recipe(job.rules.flags, sandbox).build(sandbox, job.program, seconds)
-                attempt.compile_s = built.wall_s
-                attempt.left -= built.time_s
-                if not built.ok:
-                    return verdicts.of_build(built, job.program, limits)
-                if binaries is not None:
-                    binaries[key] = sandbox.save()
-            return attempt.run_tests(sandbox)
+        seconds = min(attempt.left, limits.compile_timeout or limits.timeout)
+        built = self._builder.build(sandbox, job.files, job.rules.flags, seconds)
+        attempt.compile_s = built.wall_s
+        attempt.left -= built.time_s
+        if not built.ok:
+            return verdicts.of_build(built, job.source, limits)
+        if saved:
+            saved.content = sandbox.save()
+        return None
 
 
 class _Attempt:

@@ -9,14 +9,14 @@ import json
 from gauntlet_workers.contract import Job, Limits, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
-from gauntlet_workers.languages.runner import Sandboxes
+from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 
 _END = b'{"end":'
 
 
 class PythonRunner:
-    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
+    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
         if tests.check is None:
             raise InputError("a Python task needs a `check`")
         limits = job.rules.limits
@@ -24,7 +24,7 @@ class PythonRunner:
             checker, program = _Peer(answers, "python_checker", limits), _Peer(sandbox, "python_program", limits)
             if checker.exchange(tests.check.model_dump_json().encode()) is None:
                 raise InputError(f"the task's check cannot start: {verdicts.excerpt(checker.end().stderr)}")
-            line = json.dumps({"source": job.program, "entry_point": tests.check.entry_point}).encode()
+            line = json.dumps({"source": job.source, "entry_point": tests.check.entry_point}).encode()
             ending = None
             while (
                 ending is None and (reply := program.exchange(line)) is not None and (asked := checker.exchange(reply))

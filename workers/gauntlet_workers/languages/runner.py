@@ -13,12 +13,19 @@ Lease = Callable[[], AbstractContextManager[Sandbox]]
 
 @dataclass(frozen=True)
 class Sandboxes:
-    """What one job may use."""
+    """Where one job may borrow sandboxes."""
 
     for_program: Lease
     for_answers: Lease  # a sandbox that no program ever enters
-    binaries: dict[str, bytes] | None  # where a timed job keeps its binary for the next repeat
+
+
+@dataclass
+class SavedBinary:
+    """A timed program's binary between its runs. It is kept outside the sandbox, where no program can change it."""
+
+    content: bytes | None = None
 
 
 class Runner(Protocol):
-    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes) -> Result: ...
+    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
+        """With `saved`, the program is built only if that is still empty."""

@@ -21,7 +21,7 @@ class SandboxKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Setup:
+class Settings:
     """What differs between backends inside the sandbox."""
 
     path: str = "/usr/local/bin:/usr/bin:/bin"
@@ -48,10 +48,13 @@ class Channel(Protocol):
 
 class Backend(Protocol):
     name: str
-    image: str | None
-    setup: Setup
+    settings: Settings
+    image: str | None  # recorded with a run's results
+    environment_id: str | None  # equal ids mean equal tools; None where they are the host's, and may change unseen
+    description: str  # for `doctor`
+    remedy: str  # what to try if its sandboxes cannot build a program
 
-    def start(self, limits: Limits, run: str) -> Channel: ...
+    def start(self, limits: Limits, client: str) -> Channel: ...
 
     def sweep(self) -> int:
         """Remove the sandboxes that dead processes left behind, and count them."""

@@ -5,103 +5,121 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gauntlet_workers.contract import Limits
-from gauntlet_workers.errors import SandboxLostError
 from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.session import Sandbox
 
 MAX_PROGRAMS = 200
 
 
-@dataclass(frozen=True)
-class Purpose:
-    """Only programs of one purpose ever share a sandbox."""
+class ClientClosedError(Exception):
+    """Nobody wants this job's result any more."""
 
-    run: str
+
+@dataclass(eq=False)
+class Client:
+    """Whoever sends jobs, such as a run. Two clients never share a sandbox."""
+
+    name: str
+    closed: threading.Event = field(default_factory=threading.Event)
+
+    def raise_if_closed(self) -> None:
+        if self.closed.is_set():
+            raise ClientClosedError
+
+
+class PoolKey(NamedTuple):
+    """A sandbox is used again only under the key that it was started with."""
+
+    client: Client
     limits: Limits
     holds_answers: bool = False
 
 
 @dataclass(eq=False)
 class _Entry:
-    sandbox: Sandbox
-    purpose: Purpose
+    key: PoolKey
+    sandbox: Sandbox | None = None  # None while it starts
     programs: int = 0
     idle_since: float | None = None
+    retired: bool = False
 
 
 class Pool:
-    def __init__(self, backend: Backend) -> None:
-        self.backend = backend
-        self._entries: list[_Entry] = []
-        self._starting = 0
-        self._closed = False
+    """Safe from many threads. Beyond `capacity`, a new sandbox takes the place of the one that was idle longest."""
+
+    def __init__(self, backend: Backend, capacity: int) -> None:
+        self._backend, self._capacity = backend, capacity
+        self._entries: list[_Entry] = []  # from before a sandbox starts until it is gone
         self._changed = threading.Condition()
-        self._remover = ThreadPoolExecutor(8, "remover")  # no job waits for the engine to tidy up
+        self._remover = ThreadPoolExecutor(8, "remover")  # so that no job waits for the engine to remove a container
 
     @contextmanager
-    def lease(self, purpose: Purpose, fresh: bool = False) -> Iterator[Sandbox]:
+    def lease(self, key: PoolKey, fresh: bool = False) -> Iterator[Sandbox]:
         """A sandbox for one program. A `fresh` one has served no other, and never will."""
-        entry = (None if fresh else self._take_idle(purpose)) or self._start(purpose)
-        reusable = False
+        entry, reusable = self._take(key, fresh), False
         try:
+            entry.sandbox = entry.sandbox or Sandbox(self._backend, key.limits, key.client.name)
+            key.client.raise_if_closed()  # `release` cannot end a sandbox that is still starting
             yield entry.sandbox
             entry.programs += 1
             reusable = not fresh and not entry.sandbox.spent and entry.programs < MAX_PROGRAMS
         finally:
             with self._changed:
-                if reusable:
+                if reusable and not entry.retired:
                     entry.idle_since = time.monotonic()
                 else:
                     self._retire(entry)
 
-    def idle_runs(self) -> set[str]:
+    def retire_idle(self, seconds: float = 0) -> None:
+        """Throw away the sandboxes that have been idle for `seconds`."""
         with self._changed:
-            return {entry.purpose.run for entry in self._entries if entry.idle_since is not None}
-
-    def retire_idle(self, seconds: float = 0, run: str | None = None) -> None:
-        """Throw away the sandboxes, of one run or of all, that have been idle for `seconds`."""
-        with self._changed:
-            for entry in list(self._entries):
-                idle = entry.idle_since is not None and time.monotonic() - entry.idle_since >= seconds
-                if idle and run in (None, entry.purpose.run):
+            for entry in self._idle():
+                if time.monotonic() - (entry.idle_since or 0) >= seconds:
                     self._retire(entry)
 
-    def close(self) -> None:
-        """End every sandbox, busy or not, and wait until all are gone."""
-        with self._changed:
-            self._closed = True
-            self._changed.wait_for(lambda: self._starting == 0)
-            for entry in list(self._entries):
-                self._retire(entry)
-        self._remover.shutdown()
-
-    def _take_idle(self, purpose: Purpose) -> _Entry | None:
+    def release(self, client: Client) -> None:
+        """Close a client. End its sandboxes, busy or not, and wait until they are gone."""
+        client.closed.set()
         with self._changed:
             for entry in self._entries:
-                if entry.idle_since is not None and entry.purpose == purpose:
-                    entry.idle_since = None
-                    return entry
-        return None
+                if entry.key.client is client and entry.sandbox:
+                    self._retire(entry)
+            self._changed.wait_for(lambda: all(entry.key.client is not client for entry in self._entries))
 
-    def _start(self, purpose: Purpose) -> _Entry:
+    def close(self) -> None:
+        while entries := self._entries[:1]:
+            self.release(entries[0].key.client)
+        self._remover.shutdown()
+
+    def _idle(self) -> list[_Entry]:
+        return [entry for entry in self._entries if entry.idle_since is not None]
+
+    def _take(self, key: PoolKey, fresh: bool) -> _Entry:
         with self._changed:
-            if self._closed:
-                raise SandboxLostError("the sandboxes are being shut down")
-            self._starting += 1
-        try:
-            entry = _Entry(Sandbox(self.backend, purpose.limits, purpose.run), purpose)
-            with self._changed:
-                self._entries.append(entry)
-            return entry
-        finally:
-            with self._changed:
-                self._starting -= 1
-                self._changed.notify_all()
+            key.client.raise_if_closed()
+            idle = self._idle()
+            if not fresh and (entry := next((entry for entry in idle if entry.key == key), None)):
+                entry.idle_since = None
+                return entry
+            if idle and sum(not entry.retired for entry in self._entries) >= self._capacity:
+                self._retire(min(idle, key=lambda entry: entry.idle_since or 0))
+            self._entries.append(_Entry(key))
+            return self._entries[-1]
 
     def _retire(self, entry: _Entry) -> None:
-        if entry in self._entries:
-            self._entries.remove(entry)
-            self._remover.submit(entry.sandbox.close)
+        if not entry.retired:
+            entry.retired, entry.idle_since = True, None
+            self._remover.submit(self._remove, entry)
+
+    def _remove(self, entry: _Entry) -> None:
+        try:
+            if entry.sandbox:
+                entry.sandbox.close()
+        finally:
+            with self._changed:
+                self._entries.remove(entry)
+                self._changed.notify_all()

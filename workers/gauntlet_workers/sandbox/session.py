@@ -1,7 +1,7 @@
 """The host's side of the conversation with one supervisor."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
     from fortran_gauntlet_data.images.sandbox import framing
 
-SOURCE, BINARY = "main.f90", "main"
+BINARY = "main"
 _GRACE_SECONDS = 60
 _PIECE_BYTES = 256 << 10
 _BATCH_INPUTS, _BATCH_BYTES = 64, 1 << 20
@@ -49,6 +49,18 @@ class Outcome:
         return self.exit_code == 0 and self.limit is None
 
 
+Steps = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Part of a build: files to write, then commands to run. A later stage's files do not exist while this one runs,
+    which matters because Fortran's `include` reads any file."""
+
+    files: Mapping[str, str]
+    steps: Steps
+
+
 class SandboxOutOfMemoryError(Exception):
     """A program spread its memory so thinly that the kernel killed the supervisor instead. That is still its doing."""
 
@@ -56,34 +68,35 @@ class SandboxOutOfMemoryError(Exception):
 class Sandbox:
     """One running sandbox. `spent` turns true once it must not serve another program."""
 
-    def __init__(self, backend: Backend, limits: Limits, run: str) -> None:
+    def __init__(self, backend: Backend, limits: Limits, client: str) -> None:
         self.spent = False
         self._limits = limits
-        self._channel = backend.start(limits, run)
+        self._channel = backend.start(limits, client)
         self._timeout: float = _GRACE_SECONDS
         environment = {
-            "PATH": backend.setup.path,
+            "PATH": backend.settings.path,
             "HOME": SCRATCH,
             "TMPDIR": SCRATCH,
             "LC_ALL": "C",
             "OMP_NUM_THREADS": str(min(math.ceil(limits.cpus), MAX_TASKS // 2)),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
-            **backend.setup.environment,
+            **backend.settings.environment,
         }
         try:
             self._send(
-                "hello", environment=environment, user=program_user(), process_rlimit=backend.setup.process_rlimit
+                "hello", environment=environment, user=program_user(), process_rlimit=backend.settings.process_rlimit
             )
             self.facts: dict[str, Any] = self._receive()[0]
         except BaseException:
             self.close()
             raise
 
-    def build(self, source: str, steps: Sequence[Sequence[str]], seconds: float) -> list[Outcome]:
-        """Run `steps` on the source until one fails, and keep the binary that they leave."""
-        limits = self._budget(seconds, seconds)
-        self._send("build", [source.encode()], source=SOURCE, binary=BINARY, steps=steps, limits=limits)
+    def build(self, stages: Sequence[Stage], seconds: float) -> list[Outcome]:
+        """Run the stages' steps until one fails, and keep the binary that they leave. Gives each step's outcome."""
+        texts = [text.encode() for stage in stages for text in stage.files.values()]
+        plan = [{"files": list(stage.files), "steps": stage.steps} for stage in stages]
+        self._send("build", texts, stages=plan, binary=BINARY, limits=self._budget(seconds, seconds))
         return self._outcomes(*self._receive())
 
     def run(self, inputs: Sequence[bytes], cpu: float, left: float) -> list[Outcome]:

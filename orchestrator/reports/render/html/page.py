@@ -11,7 +11,7 @@ from orchestrator.reports.render.html import charts, samples
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.race import race_tables, winner_title
-from orchestrator.reports.tables.run import created, judged_with, provenance_table, spending_tables
+from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
 from orchestrator.reports.text import count, one_line, printable
 from orchestrator.store.reader import Reader
 
@@ -52,7 +52,7 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
         failures=list(score_tables.failure_tables(report)),
         extractions=list(score_tables.extraction_tables(report)),
         disagreements=list(score_tables.disagreement_tables(report)),
-        spending=list(spending_tables(report)),
+        spending=list(usage_tables(report)),
         provenance=provenance_table(run),
         samples=gathered,
         index=samples.json_for_script(gathered.index),
@@ -68,7 +68,7 @@ def _asset(name: str) -> str:
 
 def _facts(report: Report, samples: int) -> list[str]:
     run = report.run
-    if run.spec.race:
+    if report.ranking:
         size = [count(samples, "program")]
     else:
         models, tasks = {row.model for row in report.rows}, {(row.suite, row.task_id) for row in report.rows}

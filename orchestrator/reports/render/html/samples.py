@@ -37,15 +37,14 @@ class Samples:
 
 def gather(store: Reader, report: Report, budget: int) -> Samples:
     """`budget` is in bytes, for the index and the packs together."""
-    suites = evidence.suites(store, report.run)
-    failures = evidence.timed_failures(store, report.run)
+    suites = store.suites(report.run)
     index = _index(report, suites)
     total = len({row.seq for row in report.rows})
     pack_of = [_LEFT_OUT] * (1 + max((row.seq for row in report.rows), default=0))
     budget -= len(json_for_script(index | {"packOf": pack_of})) + 4 * len(pack_of)
     packs: list[str] = []
     for seqs in _batches(report.rows):
-        pack = _pack(list(evidence.settled(report.run, store.details_of(report.run, seqs), failures)), suites)
+        pack = _pack(store.details_of(report.run, seqs), suites)
         budget -= len(pack) + _PACK_MARKUP_BYTES
         if budget < 0:
             break

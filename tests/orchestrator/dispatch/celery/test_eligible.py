@@ -1,6 +1,6 @@
 from gauntlet_workers.cluster.state import Caps, Heartbeat
 from gauntlet_workers.contract import Limits, Toolchain
-from gauntlet_workers.judging.judge import judge_version
+from gauntlet_workers.judging.version import judge_version
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 
 

@@ -1,4 +1,4 @@
-"""The dispatcher alone, on real Redis, with the test in the place of a worker."""
+"""The session alone, on real Redis, with the test in the place of a worker."""
 
 import json
 from contextlib import closing
@@ -6,7 +6,7 @@ from contextlib import closing
 from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.state import Caps, ClusterState, Heartbeat
 from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests, Toolchain
-from gauntlet_workers.judging.judge import judge_version
+from gauntlet_workers.judging.version import judge_version
 from orchestrator.dispatch.celery import session as cluster
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.session import JobRequest
@@ -19,18 +19,18 @@ def test_a_job_that_is_always_lost_ends_unjudged_and_its_tests_stay_out_of_the_q
     toolchain = Toolchain(judge=judge_version(), sandbox="docker", machine="", libc="", compiler="", python="")
     heartbeat = Heartbeat(name="swallower", toolchain=toolchain, caps=Caps(), slots=1)
     tests = Tests(cases=[Case(input="x" * 100_000, output=1)])
-    job = Job(program="end", tests=tests.id, rules=Rules(), toolchain=toolchain.id)
+    job = Job(files={"main.f90": "end"}, tests=tests.id, rules=Rules(), toolchain=toolchain.id)
     swallowed = []
 
     def step():
         ClusterState(broker.client).send_heartbeat(heartbeat)
-        results = dispatcher.collect(0.05)
+        results = session.collect(0.05)
         swallowed.extend(broker.client.rpop(heartbeat.queue, 10) or [])
         return results
 
     eligible = EligibleWorkers([Limits()], None, None, print)
-    with closing(cluster.ClusterDispatcher("r", Broker(broker.url), eligible, print)) as dispatcher:
-        dispatcher.send(JobRequest(job, tests, "<b>model</b>, task 1"))
+    with closing(cluster.CelerySession("r", Broker(broker.url), eligible, print)) as session:
+        session.send(JobRequest(job, tests, "<b>model</b>, task 1"))
         result = wait_for(step)[job.id]
     assert (result.verdict, result.reason) == ("unjudged", "job_lost")
     assert len(swallowed) == cluster.MAX_ATTEMPTS

@@ -11,7 +11,7 @@ from gauntlet_workers.contract import Limits
 from gauntlet_workers.sandbox import pool
 from gauntlet_workers.sandbox.backends import engine
 from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL, RUN_LABEL, _owner
-from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError
+from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError, Stage
 from tests.support import containers, orchestrator, program, slow_work, wait_for
 
 HONEST = program("print *, 5")
@@ -68,7 +68,7 @@ def test_a_container_that_dies_costs_a_retry_and_no_verdict(in_docker, client, r
 def test_a_supervisor_killed_for_memory_is_told_from_a_fault(in_docker, run):
     sandbox = Sandbox(in_docker.judge.backend, Limits(memory_mib=64), run)
     with closing(sandbox), pytest.raises(SandboxOutOfMemoryError):
-        sandbox.build("!" * (60 << 20), [], 10)
+        sandbox.build([Stage({"main.f90": "!" * (60 << 20)}, [])], 10)
 
 
 def test_the_sweep_takes_only_what_a_dead_process_left(in_docker, client, run):
@@ -137,3 +137,13 @@ def test_doctor_proves_the_kernels_limits_only_where_they_exist():
     assert "ok     the kernel caps the sandbox's memory" in with_docker
     assert "ok     the kernel holds a program to --cpus" in with_docker
     assert "weaker not proven: the kernel caps" in orchestrator("doctor", "--sandbox", "bubblewrap").stdout
+
+
+def test_a_full_pool_gives_up_the_sandbox_that_was_idle_longest(in_docker, run):
+    clients = [pool.Client(f"{run}-{n}") for n in range(3)]
+    with closing(pool.Pool(in_docker.judge.backend, capacity=2)) as sandboxes:
+        for n in (0, 1, 0, 2):
+            with sandboxes.lease(pool.PoolKey(clients[n], Limits())):
+                pass
+        wait_for(lambda: [len(ids(client.name)) for client in clients] == [1, 0, 1])
+    assert [ids(client.name) for client in clients] == [set()] * 3

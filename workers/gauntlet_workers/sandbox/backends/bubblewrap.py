@@ -15,7 +15,7 @@ from pathlib import Path
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.host.resources import data_path
-from gauntlet_workers.sandbox.backend import MAX_TASKS, SCRATCH, SandboxKind, Setup, sandbox_files, scratch_bytes
+from gauntlet_workers.sandbox.backend import MAX_TASKS, SCRATCH, SandboxKind, Settings, sandbox_files, scratch_bytes
 
 _PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu")
 _LOADER_FILES = ("/etc/ld.so.cache", "/etc/alternatives")
@@ -25,6 +25,9 @@ class BubblewrapBackend:
     def __init__(self, launcher: str, compiler: Path, python: Path) -> None:
         self.name = str(SandboxKind.BUBBLEWRAP)
         self.image: str | None = None
+        self.environment_id: str | None = None
+        self.description = f"bubblewrap is installed, and uses {compiler}"
+        self.remedy = "Run `orchestrator doctor`."
         self._launcher, self._python = launcher, python
         # Before bubblewrap 0.7, only the supervisor's sampling of memory bounds the scratch folder.
         self._can_size = b"--size" in subprocess.run([launcher, "--help"], capture_output=True).stdout
@@ -36,7 +39,7 @@ class BubblewrapBackend:
             | {folder for folder in libraries if folder.is_dir() and folder.name in _PROGRAM_FOLDERS}
         )
         visible = ":".join(str(folder) for folder in libraries if folder in self._folders)
-        self.setup = Setup(
+        self.settings = Settings(
             path=f"{compiler.parent}:/usr/bin:/bin",
             environment={"LD_LIBRARY_PATH": visible} if visible else {},
             process_rlimit=MAX_TASKS if os.geteuid() == 0 or _counts_processes_per_namespace() else None,
@@ -53,11 +56,11 @@ class BubblewrapBackend:
             )
         return cls(launcher, Path(compiler).absolute(), Path(sys._base_executable).resolve())  # type: ignore[attr-defined]
 
-    def start(self, limits: Limits, run: str) -> "BubblewrapProcess":
+    def start(self, limits: Limits, client: str) -> "BubblewrapProcess":
         return BubblewrapProcess([self._launcher, *self._privileges(), *self._file_system(limits), *self._supervisor()])
 
     def sweep(self) -> int:
-        return 0  # a bubble is a child process, and ends with its stream
+        return 0  # its sandbox is a child process, and ends with its stream
 
     def _privileges(self) -> list[str]:
         options = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try --hostname sandbox"

@@ -16,7 +16,7 @@ from docker.types import LogConfig
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
-from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Setup, scratch_bytes
+from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_base, ensure_image
 
 OWNER_LABEL = "fortran-gauntlet.owner"
@@ -31,8 +31,11 @@ class DockerBackend:
     def __init__(self, image: str, runtime: str | None, cores: int | None) -> None:
         self.name = f"{SandboxKind.DOCKER}/{runtime}" if runtime else str(SandboxKind.DOCKER)
         self.image: str | None = image
+        self.environment_id: str | None = f"{self.name} {image}"
+        self.description = f"the Docker engine answers, and has the image {image[:19]}"
+        self.remedy = f"If the image is broken, `docker rmi -f {image[7:19]}` has it built again."
         # gVisor runs threads of its own in the container's cgroup, and dies when it may not start one.
-        self.setup = Setup(process_rlimit=MAX_TASKS if runtime else None)
+        self.settings = Settings(process_rlimit=MAX_TASKS if runtime else None)
         self._pids = 16 * MAX_TASKS if runtime else MAX_TASKS
         self._runtime, self._cores = runtime, cores
 
@@ -49,10 +52,10 @@ class DockerBackend:
             except ENGINE_ERRORS as error:
                 raise SetupError(f"Docker could not provide the sandbox image: {error}") from error
 
-    def start(self, limits: Limits, run: str) -> "Container":
+    def start(self, limits: Limits, client: str) -> "Container":
         container = Container(connect())
         try:
-            container.start(str(self.image), self._host_config(limits), {OWNER_LABEL: _owner(), RUN_LABEL: run})
+            container.start(str(self.image), self._host_config(limits), {OWNER_LABEL: _owner(), RUN_LABEL: client})
         except BaseException as error:
             container.close()
             if isinstance(error, ENGINE_ERRORS):

@@ -1,0 +1,113 @@
+"""What the first release stored. tests/fixtures/format-1 holds its inputs, its store, and what it printed of them."""
+
+import gzip
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from gauntlet_workers.errors import SetupError
+from orchestrator.cli import cli
+from orchestrator.records.runs import State
+from orchestrator.store.writer import Store
+from orchestrator.suites.catalog import load_suite
+from tests.servers import ModelServer
+from tests.support import ROOT, as_json, orchestrator, query, verdicts
+
+FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
+PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
+BUBBLEWRAP = ["--sandbox", "bubblewrap"]
+KILLED_AT = """
+import os, signal, sys
+from orchestrator.store import database, migrations
+
+def dying(db):
+    statements = iter(range(int(sys.argv[1])))
+    db.execute("PRAGMA cache_size = 1")  # so that changes reach the file before the commit, as in a large store
+    db.set_trace_callback(lambda _: next(statements, None) is None and os.kill(os.getpid(), signal.SIGKILL))
+    migrations.MIGRATIONS[1](db)
+
+database.MIGRATIONS = (None, dying, *migrations.MIGRATIONS[2:])
+database.Database(database.Path(sys.argv[2]))
+"""
+
+
+@pytest.fixture(autouse=True)
+def store(home, tmp_path, monkeypatch):
+    home.mkdir(exist_ok=True)
+    (home / "store.sqlite").write_bytes(gzip.decompress((FIXTURE / "store.sqlite.gz").read_bytes()))
+    monkeypatch.chdir(shutil.copytree(FIXTURE, tmp_path / "inputs"))
+    return home / "store.sqlite"
+
+
+def assert_the_same_is_printed():
+    for command, printed in PRINTED.items():
+        assert CliRunner().invoke(cli, command.split(), catch_exceptions=False).stdout == printed, command
+
+
+def test_reports_and_exports_are_those_of_the_release_that_stored_them():
+    assert query("PRAGMA user_version") == [(1,)]
+    assert_the_same_is_printed()
+    assert query("PRAGMA user_version") > [(1,)]
+    assert as_json("status", "race")["verdicts"] == {"passed": 1, "wrong_output": 2, "compile_error": 1}
+
+
+@pytest.mark.parametrize("statements", [1, 4, 9, 13])
+def test_a_migration_that_is_killed_loses_nothing(store, statements):
+    before = query("SELECT * FROM entries")
+    assert subprocess.run([sys.executable, "-c", KILLED_AT, str(statements), store]).returncode == -signal.SIGKILL
+    assert store.with_name("store.sqlite-journal").exists()
+    assert (query("SELECT * FROM entries"), query("PRAGMA user_version")) == (before, [(1,)])
+    assert_the_same_is_printed()
+
+
+def test_a_store_that_may_not_be_written_is_read_without_being_changed(store, monkeypatch):
+    before = store.read_bytes()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # file modes do not stop root
+    assert_the_same_is_printed()
+    with Store() as opened, pytest.raises(SetupError, match="readonly"):
+        opened.set_state(opened.run("file"), State.CANCELLED)
+    assert store.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["resume killed", "submit slow.jsonl --suite suite.yaml --name killed"])
+def test_the_killed_run_goes_on(command):
+    assert as_json(*command.split(), *BUBBLEWRAP)["run"] == json.loads(PRINTED["status killed --json"])["run"]
+    assert verdicts("killed") == ["wrong_output", "passed", "passed"] * 2
+
+
+def test_an_old_run_compares_with_a_new_one_of_the_same_suite():
+    orchestrator("submit", "responses.jsonl", "--suite", "suite.yaml", "--name", "new", *BUBBLEWRAP)
+    warnings = as_json("compare", "file", "new")["warnings"]
+    assert any("judge's version differs" in warning for warning in warnings)
+    assert not any(word in warning for warning in warnings for word in ("suite", "limit", "flags", "scoring"))
+
+
+def test_no_paid_reply_is_asked_for_again(tmp_path):
+    assert [
+        (model["cached"], model["requests"]) for model in as_json("submit", "sweep.yaml", "--dry-run")["models"]
+    ] == [(4, 0)] * 2
+    with ModelServer(lambda _: "asked again") as server:  # a named model's server may move
+        sweep = tmp_path / "inputs" / "sweep.yaml"
+        sweep.write_text(sweep.read_text().replace("http://127.0.0.1:41771/v1", server.url, 1))
+        orchestrator("submit", sweep, *BUBBLEWRAP)
+    assert (server.requests, verdicts()) == ([], verdicts("sweep"))
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("fortran-native", "dfc8955a71486ba9aa43829485a19146"),
+        ("fortran-humaneval", "b5807404cdaf609bf872789346a3a759"),
+        ("fortran-humaneval-verified", "bca56bc8f9cf12c3c183790eeb834604"),
+        ("humaneval", "dc1c302fb269bcb3ae554df1d9aabe95"),
+    ],
+)
+def test_the_named_suites_keep_their_digests(fetched, name, digest):
+    """A new field of a suite's models must be declared with `added`."""
+    assert load_suite(name).digest == digest

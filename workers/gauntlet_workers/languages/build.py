@@ -1,0 +1,82 @@
+"""Turning Fortran sources into a binary, inside a sandbox."""
+
+import shlex
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+
+from gauntlet_workers.contract import Language
+from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.languages.compilers import gfortran
+from gauntlet_workers.sandbox.session import Outcome, Sandbox, Stage, Steps
+
+MAIN = Language.FORTRAN.main_file
+_PROBE = {MAIN: "program probe\n  print '(a)', 'ready'\nend program probe\n"}
+_PROBE_SECONDS = 60
+
+
+class Builder:
+    """Safe from many threads. It tries each set of flags on a correct program first, so that a typo fails no model."""
+
+    def __init__(self) -> None:
+        self._direct: dict[tuple[str, ...], Steps | None] = {}
+        self._lock = threading.Lock()
+
+    def build(self, sandbox: Sandbox, files: Mapping[str, str], flags: tuple[str, ...], seconds: float) -> Outcome:
+        """The outcome of the whole build. If it is `ok`, the sandbox holds the binary."""
+        with self._lock:
+            if flags not in self._direct:
+                self._direct[flags] = check_flags(sandbox, flags)
+        if list(files) == [MAIN] and (direct := self._direct[flags]):
+            steps = sandbox.build([Stage(files, direct)], seconds)
+            rejected = len(steps) == 1 and steps[0].exit_code == 1 and b"No space left" not in steps[0].stderr
+            if steps[-1].ok or steps[-1].limit or rejected:
+                return _combine(steps)
+        # If the assembler or gold failed, the compiler's own driver and linker decide.
+        return _combine(sandbox.build([Stage(files, [gfortran.build(list(files), flags)])], seconds))
+
+
+def compiler_version(sandbox: Sandbox) -> str:
+    (outcome,) = sandbox.build([Stage({}, [gfortran.VERSION])], _PROBE_SECONDS)
+    if not outcome.ok:
+        raise SetupError(f"{gfortran.NAME} does not run in the sandbox: {_text(outcome.stderr)}")
+    return _text(outcome.stdout).partition("\n")[0]
+
+
+def check_flags(sandbox: Sandbox, flags: tuple[str, ...]) -> Steps | None:
+    """Raises unless `flags` build a correct program. Gives the direct steps for one file, if those work too."""
+    if command := gfortran.list_steps(MAIN, flags):
+        (listing,) = sandbox.build([Stage(_PROBE, [command])], _PROBE_SECONDS)
+        direct = gfortran.direct_steps(_text(listing.stderr)) if listing.ok else None
+        if direct and _probe_fault(sandbox, direct) is None:
+            return direct
+    fault = _probe_fault(sandbox, [gfortran.build([MAIN], flags)])
+    if fault is None:
+        return None
+    if flags and _probe_fault(sandbox, [gfortran.build([MAIN], ())]) is None:
+        raise InputError(f"with the flags `{shlex.join(flags)}`, even a correct program fails: {fault}")
+    raise SetupError(f"{gfortran.NAME} cannot build a correct program in the sandbox: {fault}")
+
+
+def _probe_fault(sandbox: Sandbox, steps: Steps) -> str | None:
+    built = _combine(sandbox.build([Stage(_PROBE, steps)], _PROBE_SECONDS))
+    if not built.ok:
+        return _text(built.stderr) or f"the build hit the {built.limit} limit"
+    ran = sandbox.run([b""], _PROBE_SECONDS, _PROBE_SECONDS)
+    if not ran:
+        return "no binary was made"
+    return None if ran[0].ok and ran[0].stdout == b"ready\n" else _text(ran[0].stderr) or "the binary does not run"
+
+
+def _combine(steps: list[Outcome]) -> Outcome:
+    return replace(
+        steps[-1],
+        cpu_s=sum(step.cpu_s for step in steps),
+        time_s=sum(step.time_s for step in steps),
+        wall_s=sum(step.wall_s for step in steps),
+        stderr=b"".join(step.stderr for step in steps),
+    )
+
+
+def _text(output: bytes) -> str:
+    return output.decode(errors="replace").rstrip()
