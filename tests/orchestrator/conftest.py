@@ -97,7 +97,7 @@ class Maker:
                     wall = seconds if seq == EMPTY_PROGRAM else 0.0005 + seconds * bound / 100_000 * (1 + round_ / 500)
                     result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
                     runs.append(TimedRun(program=seq, workload=workload, round=round_, result=result))
-        runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0)))
+        runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0, compile_s=0.05)))
         [timing] = plan_timing(self.store, run, TOOLCHAIN)
         timing.save(self.store, Timings(runs=runs))
         return run

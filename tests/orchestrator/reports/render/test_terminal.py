@@ -113,7 +113,7 @@ def test_ranking(store, make, printed):
 
 def test_a_race_that_was_not_timed_has_no_winner(store, make, printed):
     run = make.race()
-    store.clear_timings(run)
+    store.save_timings(run, [], {})
     output = printed(print_report, store, run)
     assert "there is no winner" in output
     assert "Winner" not in output

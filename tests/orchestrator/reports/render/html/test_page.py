@@ -8,8 +8,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from gauntlet_workers.contract import Result, Verdict
+from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Variant
 from orchestrator.reports.render.formats import render
 from orchestrator.reports.render.html.page import page
 from orchestrator.reports.report import load_report
@@ -134,7 +136,10 @@ def test_what_does_not_fit_is_left_out_evenly_and_the_page_says_so(store, make, 
         Sample("m", "sums", str(t), n, Form.PROGRAM, noise.randbytes(1500).hex()) for t in range(4) for n in range(60)
     ]
     wrong, right = Result(verdict=Verdict.WRONG_OUTPUT), Result(verdict=Verdict.PASSED)
-    planned = [Planned(seq, "auto", s.text, None, wrong if s.number == 59 else right) for seq, s in enumerate(samples)]
+    planned = [
+        Planned(seq, Variant(Strategy.AUTO), s.text, None, wrong if s.number == 59 else right)
+        for seq, s in enumerate(samples)
+    ]
     report = load_report(store, make.create([make.suite(4)], samples, planned))
     whole, small = page(store, report), page(store, report, budget=50_000)
     assert 'id="left-out"' not in whole
