@@ -62,8 +62,6 @@ class Command:
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores both
             )
         except OSError as error:
-            if isinstance(error, BlockingIOError):  # the host is out of processes: no program's doing
-                raise
             self._pid, self.status = 0, 127 << 8
             self.stderr += f"cannot start {argv[0]}: {error.strerror}\n".encode()
         finally:
@@ -113,6 +111,7 @@ class Command:
             "exit_code": os.WEXITSTATUS(status) if os.WIFEXITED(status) else None,
             "signal": os.WTERMSIG(status) if os.WIFSIGNALED(status) else None,
             "limit": self.limit,
+            "started": self._pid != 0,
             "cpu_s": cpu,
             "time_s": cpu + self._asleep,
             "wall_s": self._wall,

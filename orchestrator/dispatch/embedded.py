@@ -54,7 +54,7 @@ class EmbeddedSession:
         self._unacknowledged = 0
         self._fault: Exception | None = None
         self._progress = (0, 0)
-        self._told_of_race = False
+        self._told: set[str] = set()
 
     def toolchain(self, known: Toolchain | None = None) -> Toolchain:
         if self._toolchain is None:
@@ -101,7 +101,7 @@ class EmbeddedSession:
         try:
             answer: Answer
             if isinstance(job, TimingJob):
-                answer = self._judge.time(job, tests, self._client, lambda: None, self._on_progress)
+                answer = self._judge.time(job, tests, self._client, self._on_wait, self._on_progress)
             else:
                 answer = self._judge.judge(job, tests, self._client, self._on_wait)
         except Exception as error:
@@ -113,10 +113,11 @@ class EmbeddedSession:
                 self._finished[job.id] = answer
                 self._changed.notify()
 
-    def _on_wait(self) -> None:
-        if not self._told_of_race:
-            self._told_of_race = True
-            self._notify("A race is being timed on this host. Waiting for it to end.")
+    def _on_wait(self, why: str) -> None:
+        with self._changed:
+            if why not in self._told:
+                self._told.add(why)
+                self._notify(why)
 
     def _on_progress(self, done: int, expected: int) -> None:
         self._progress = done, expected

@@ -22,6 +22,7 @@ class Needs(NamedTuple):
 
     limits: Sequence[Limits] = ()
     toolchain: Toolchain | None = None  # the one that it has used so far
+    required: bool = False  # wait for that toolchain, where another would otherwise do
 
 
 class Session(Protocol):

@@ -53,7 +53,8 @@ def execute(
         watcher.notify(f"Interrupted. Every finished result is stored: {how} does the rest.")
         raise
     else:
-        store.set_state(run, State.COMPLETE if complete else State.INCOMPLETE)
+        if complete:
+            store.end(run, State.COMPLETE)
 
 
 def _await_replies(replies: ReplyFetcher, progress: ProgressCounter, samples: int, tick: Callable[[], None]) -> bool:

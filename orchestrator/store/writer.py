@@ -56,8 +56,8 @@ class Store(Reader):
         """Make what was left unjudged pending again, and take up the replies that have been stored since."""
         with self._db.writing() as db:
             db.execute(
-                "UPDATE runs SET state = ?, placement = ?, progress = NULL WHERE key = ?",
-                (State.INCOMPLETE, placement.model_dump_json(), run.key),
+                "UPDATE runs SET placement = ?, progress = NULL WHERE key = ?",
+                (placement.model_dump_json(), run.key),
             )
             db.execute(
                 """UPDATE entries SET result = NULL
@@ -74,6 +74,24 @@ class Store(Reader):
     def set_state(self, run: Run, state: State) -> None:
         with self._db.writing() as db:
             db.execute("UPDATE runs SET state = ? WHERE key = ?", (state, run.key))
+
+    def end(self, run: Run, state: State) -> None:
+        """Mark a run complete or cancelled. If two processes do so at once, the first decides."""
+        with self._db.writing() as db:
+            db.execute("UPDATE runs SET state = ? WHERE key = ? AND state = ?", (state, run.key, State.INCOMPLETE))
+
+    def has_judged(self, run: Run) -> bool:
+        """Whether any of the run's entries holds a judge's verdict."""
+        query = """SELECT 1 FROM entries e JOIN results r ON r.key = e.result
+            WHERE e.run = ? AND e.job NOT NULL AND verdict != 'unjudged' LIMIT 1"""
+        return bool(self._all(query, run.key))
+
+    def delete_run(self, run: Run) -> None:
+        """Its replies and results stay, for other runs to reuse."""
+        with self._db.writing() as db:
+            for table in ("timings", "entries", "samples"):
+                db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
+            db.execute("DELETE FROM runs WHERE key = ?", (run.key,))
 
     def save_progress(self, run: Run, progress: Progress) -> None:
         with self._db.writing() as db:
@@ -199,6 +217,8 @@ def _known_result(db: Connection, run: Run, job: str) -> tuple[int, str] | None:
         (run.key, job),
     ).fetchone()
     if found is None and not run.spec.no_cache:
-        query = "SELECT key, verdict FROM results WHERE job = ? AND verdict != 'unjudged' ORDER BY key DESC LIMIT 1"
+        # A timeout depends on the machine's speed, which a job's id does not hold.
+        query = """SELECT key, verdict FROM results WHERE job = ? AND verdict NOT IN ('unjudged', 'timeout')
+            ORDER BY key DESC LIMIT 1"""
         found = db.execute(query, (job,)).fetchone()
     return found

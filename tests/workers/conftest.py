@@ -25,7 +25,7 @@ class Asker:
         tests = Tests(cases=[Case(input=f"{n}\n", output=output) for n, output in enumerate(outputs)])
         files = [{"main.f90": program} for program in programs]
         job = TimingJob(programs=files, tests=tests.id, rules=self._rules(), toolchain="", repeats=repeats, budget_s=30)
-        runs = self.judge.time(job, tests, Client("timing"), lambda: None, on_progress).runs
+        runs = self.judge.time(job, tests, Client("timing"), print, on_progress).runs
         return [[run for run in runs if run.program == n] for n in (*range(len(programs)), EMPTY_PROGRAM)]
 
     @staticmethod

@@ -136,6 +136,11 @@ class Toolchain(Frozen):
         # Each machine builds its own image, and equal builds get different ids.
         return digest(self.model_dump_json(exclude={"image"}))
 
+    def differences(self, used: "Toolchain") -> str:
+        """How this differs from the one that a run uses."""
+        pairs = [(value, getattr(used, name)) for name, value in self.model_dump(exclude={"image"}).items()]
+        return "; ".join(f"it has {its}, and this run uses {ours}" for its, ours in pairs if its != ours)
+
 
 class _BaseJob(Frozen):
     """No job has a field for a mount, a privilege or an image: those are for a machine's owner to choose."""

@@ -4,23 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from gauntlet_workers.cluster.state import RACING, Heartbeat
-from gauntlet_workers.contract import Limits, Toolchain
+from gauntlet_workers.contract import Toolchain
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.backend import SandboxKind
+from orchestrator.dispatch.session import Needs
 
 
 class EligibleWorkers:
-    def __init__(
-        self,
-        limits: Sequence[Limits],
-        preferred: Toolchain | None,
-        kind: SandboxKind | None,
-        notify: Callable[[str], None],
-    ) -> None:
-        self.toolchain: Toolchain | None = None
+    def __init__(self, needs: Needs, kind: SandboxKind | None, notify: Callable[[str], None]) -> None:
+        self.toolchain = needs.toolchain if needs.required else None
         self.members: list[Heartbeat] = []
-        self._limits, self._preferred, self._kind, self._notify = limits, preferred, kind, notify
+        self._limits, self._preferred, self._kind, self._notify = needs.limits, needs.toolchain, kind, notify
+        self._required = needs.required
         self._told: set[str] = set()
         self._waiting: str | None = None
 
@@ -40,7 +36,7 @@ class EligibleWorkers:
                 self._refuse(worker.name, objection)
             else:
                 self.members.append(worker)
-        if self.toolchain is None and heartbeats and all(self._over_caps(worker) for worker in heartbeats):
+        if self.toolchain is None and heartbeats and all(map(self._over_caps, heartbeats)):
             raise InputError("no worker grants these limits. Lower them, or start workers with higher caps.")
 
     def _choose(self, workers: Sequence[Heartbeat]) -> Toolchain | None:
@@ -62,9 +58,7 @@ class EligibleWorkers:
         if self._kind and theirs.sandbox.partition("/")[0] != self._kind:
             return f"its sandbox is {theirs.sandbox}"
         if self.toolchain and theirs.id != self.toolchain.id:
-            fields = [name for name in Toolchain.model_fields if name != "image"]
-            pairs = [(getattr(theirs, name), getattr(self.toolchain, name)) for name in fields]
-            return "; ".join(f"it has {its}, and this run uses {ours}" for its, ours in pairs if its != ours)
+            return theirs.differences(self.toolchain)
         return self._over_caps(worker)
 
     def _refuse(self, name: str, why: str) -> None:
@@ -77,6 +71,11 @@ class EligibleWorkers:
             waiting = None
         elif self.members:
             waiting = f"No worker takes jobs at present ({self.members[0].name}: {self.members[0].paused}). Waiting."
+        elif self._required and self._told and self.toolchain:
+            waiting = (
+                f"Waiting for a worker with this run's toolchain: {self.toolchain.compiler} under "
+                f"{self.toolchain.sandbox}. `orchestrator resume --rejudge` takes another, and judges all again."
+            )
         else:
             waiting = f"No worker is listening on {broker}. Waiting: start one with `orchestrator worker --broker URL`."
         if waiting and waiting != self._waiting:

@@ -23,8 +23,8 @@ class Queues:
         self._app: Any = None
         self._producer: Any = None
 
-    def publish(self, request: JobRequest, queue: str) -> str:
-        """Gives the Celery task's id. Raises ConnectionError if the broker is away."""
+    def publish(self, request: JobRequest, body: str, queue: str) -> str:
+        """`body` is the job as JSON. Gives the Celery task's id. Raises ConnectionError if the broker is away."""
         from kombu.exceptions import KombuError
 
         task = f"{self._run}.{secrets.token_hex(6)}"
@@ -33,7 +33,7 @@ class Queues:
             self._producer = self._producer or self._app.amqp.Producer(self._app.connection_for_write())
             self._app.send_task(
                 TASK,
-                args=(self._run, request.job.id, request.job.model_dump_json()),
+                args=(self._run, request.job.id, body),
                 task_id=task,
                 queue=queue,
                 producer=self._producer,

@@ -1,4 +1,4 @@
-"""Each job is a Celery task. Celery may lose one, so the submitter answers for each until its result is stored.
+"""Each job is a Celery task. Celery may lose one, so the submitter keeps track of each until its result is stored.
 
 A job in flight is in a queue, or in a live worker's heartbeat, or has a result in the run's stream. One that has been
 in none of those places for a while is lost, and is published again.
@@ -19,6 +19,7 @@ from gauntlet_workers.contract import Result, TimingJob, Toolchain, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.celery.queues import Queues
+from orchestrator.dispatch.celery.uploads import Uploads
 from orchestrator.dispatch.session import Answer, JobRequest, Needs, Notify
 from orchestrator.records.spec import Placement
 
@@ -28,6 +29,7 @@ _WINDOW_PER_SLOT = 4
 _WINDOW_SECONDS = 0.5  # of work at the present rate: all that another run's first job waits behind
 _MAX_EXTRA_WINDOW = 2000
 _GATHER_SECONDS = 0.2
+_MESSAGE_OVERHEAD = 1500  # bytes of Celery's headers
 
 
 @dataclass
@@ -49,7 +51,7 @@ class CeleryScorer:
         choice = self.placement.sandbox
         if choice.base_image or choice.runtime:
             raise InputError("with a broker, the workers choose the image and runtime: give those options to them.")
-        eligible = EligibleWorkers(needs.limits, needs.toolchain, choice.kind, notify)
+        eligible = EligibleWorkers(needs, choice.kind, notify)
         return CelerySession(client, Broker(str(self.placement.broker)), eligible, notify)
 
     def close(self) -> None:
@@ -64,13 +66,14 @@ class CelerySession:
         self._queues = Queues(broker, self._state.redis, run)
         self._pending: dict[str, _PendingJob] = {}
         self._unpublished: deque[str] = deque()
-        self._uploaded: set[str] = set()
+        self._uploads = Uploads(self._state, run)
+        self._blocked = False  # by the bound on bytes, until a job leaves Redis
         self._posts: list[Post] = []
         self._given_up: dict[str, Result] = {}
         self._refusal: str | None = None
         self._checked_at = self._collected = self._rate = 0.0
         self._since_check = 0
-        self._outage = self._opened = False
+        self._outage = self._opened = self._full = False
 
     def toolchain(self, known: Toolchain | None = None) -> Toolchain | None:
         return self._eligible.toolchain
@@ -103,9 +106,11 @@ class CelerySession:
         with self._tolerating_outage(seconds):
             waiting = not self._eligible.ready
             if time.monotonic() - self._checked_at >= (0.2 if waiting else HEARTBEAT_SECONDS):
-                self._check_cluster()
+                with self._tolerating_full_redis():
+                    self._check_cluster()
                 seconds = 0 if waiting and self._eligible.ready else seconds
-            self._publish()
+            with self._tolerating_full_redis():
+                self._publish()
             if seconds and self._rate:
                 # Results wait safely in Redis, so let several gather for one transaction: a third of the window.
                 gather = min(_GATHER_SECONDS, len(self._pending) / self._rate / 3)
@@ -118,6 +123,7 @@ class CelerySession:
         posts, self._posts = self._posts, []
         for job in self._given_up:
             self._pending.pop(job, None)
+            self._release(job)
         self._given_up = {}
         with self._tolerating_outage(0):
             self._state.remove(self._run, posts)
@@ -125,6 +131,7 @@ class CelerySession:
             pending = self._pending.get(post.job)
             if pending and post.result:
                 del self._pending[post.job]
+                self._release(post.job)
                 self._since_check += 1
                 if _is_refusal(post.result):  # the run's other jobs would fare no better
                     self._refusal = f"worker {post.result.worker} refused a job: {post.result.message}"
@@ -152,30 +159,48 @@ class CelerySession:
                 pending.seen = time.monotonic()
             time.sleep(pause)
 
+    @contextmanager
+    def _tolerating_full_redis(self) -> Iterator[None]:
+        """A refused write must not keep results from being collected, since that is what frees the memory."""
+        try:
+            yield
+        except (redis.RedisError, ConnectionError) as error:
+            if "maxmemory" not in str(error):
+                raise
+            if not self._full:
+                self._notify(f"Redis at {self._broker.shown} is full. Waiting for room; a higher maxmemory makes some.")
+            self._full = True
+            self._uploads.drop_unused()
+
     def _publish(self) -> None:
-        load = (
-            Counter(pending.queue for pending in self._pending.values() if pending.task) if self._unpublished else None
-        )
+        if not self._unpublished or self._blocked:
+            return
+        load = Counter(pending.queue for pending in self._pending.values() if pending.task)
         slots = Counter[str]()
-        for worker in self._eligible.ready if self._unpublished else ():
+        for worker in self._eligible.ready:
             slots[worker.queue] += worker.slots
-        while self._unpublished and load is not None:
+        while self._unpublished and slots:
             pending = self._pending.get(self._unpublished[0])
             if pending and pending.task is None:
-                queue = min(slots, key=lambda q: load[q] / slots[q], default=None)
-                if queue is None:
+                request, queue = pending.request, min(slots, key=lambda name: load[name] / slots[name])
+                body = request.job.model_dump_json()
+                self._uploads.release(request.job.id)  # an earlier try may have failed after it was admitted
+                if not self._uploads.admit(request, _MESSAGE_OVERHEAD + len(body.encode()) * 4 // 3):  # base64
+                    self._blocked = True
                     return
-                if pending.request.tests.id not in self._uploaded:
-                    self._state.put_tests(self._run, pending.request.tests)
-                    self._uploaded.add(pending.request.tests.id)
-                pending.task, pending.queue = self._queues.publish(pending.request, queue), queue
+                pending.task, pending.queue = self._queues.publish(request, body, queue), queue
                 pending.seen = time.monotonic()
                 load[queue] += 1
             self._unpublished.popleft()
 
+    def _release(self, job_id: str) -> None:
+        self._uploads.release(job_id)
+        self._blocked = False
+
     def _publish_again(self, pending: _PendingJob) -> None:
         pending.task = None
-        self._uploaded.discard(pending.request.tests.id)  # their absence may be why it came back
+        self._release(pending.request.job.id)
+        self._uploads.mark_missing(pending.request.tests.id)  # their absence may be why it came back
         self._unpublished.append(pending.request.job.id)
 
     def _check_cluster(self) -> None:
@@ -184,7 +209,7 @@ class CelerySession:
             self._opened = False
         if not self._opened:
             self._queues.withdraw_all()  # what a killed submitter left, or what a worker put back
-            self._uploaded.clear()
+            self._uploads.mark_missing()
             for pending in self._pending.values():
                 self._publish_again(pending)
         self._opened = True

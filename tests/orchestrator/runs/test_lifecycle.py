@@ -28,11 +28,11 @@ from tests.support import (
 )
 
 
-@pytest.mark.parametrize("options", [[], ["--fresh-containers"]], ids=["reused", "fresh"])
+@pytest.mark.parametrize("options", ["docker", "docker --fresh-containers", "bubblewrap"])
 def test_the_real_responses_get_the_upstream_verdicts(data, tmp_path, options):
     detailed = tmp_path / "detailed.json"
     report = as_json(
-        "submit", *real_responses(data), "--timeout", 60, "--output", detailed, "--sandbox", "docker", *options
+        "submit", *real_responses(data), "--timeout", 60, "--output", detailed, "--sandbox", *options.split()
     )
     assert verdicts() == upstream_verdicts(data)
     assert report["scores"][0]["pass_at"]["1"] == pytest.approx(45 / 164, abs=1e-4)
@@ -159,3 +159,12 @@ def test_flags_with_a_typo_fail_no_model(tmp_path):
     done = orchestrator("submit", *slow_work(tmp_path, 3)[0], "--flags", "-fchek=all", status=2)
     assert "-fchek=all" in done.stderr
     assert query("SELECT count(*) FROM results") == [(0,)]
+    assert as_json("runs") == []
+
+
+def test_a_timeout_is_not_reused_by_another_run(tmp_path):
+    (_, suite), _ = slow_work(tmp_path, 1)
+    responses = write_lines(tmp_path / "r.jsonl", [{"id": 0, "code": program("do\nend do")}] * 2)
+    for runs in (1, 2):
+        orchestrator("submit", responses, suite, "--sandbox", "bubblewrap", "--test-timeout", 0.1)
+        assert (verdicts(), query("SELECT count(*) FROM results")) == (["timeout"] * 2, [(runs,)])

@@ -5,6 +5,7 @@ import pytest
 import orchestrator
 from gauntlet_workers.errors import SandboxLostError
 from gauntlet_workers.languages.fortran import FortranRunner
+from orchestrator.records.runs import State
 from orchestrator.records.spec import Placement
 from orchestrator.runs import lifecycle
 from orchestrator.runs.progress import Watcher
@@ -30,3 +31,16 @@ def test_a_fault_gets_three_tries(tmp_path, monkeypatch, faults, verdict):
     with Store() as store:
         lifecycle.resume(store, store.run(report.id), Placement(), Watcher())
     assert [sample["verdict"] for sample in orchestrator.load_run().samples] == ["wrong_output", "passed", "passed"]
+
+
+@pytest.mark.parametrize("moment", ["begin_attempt", "end"])
+def test_a_cancel_at_the_first_or_the_last_moment_is_kept(tmp_path, monkeypatch, moment):
+    (responses, suite), _ = slow_work(tmp_path, 1, 0)
+    real = getattr(Store, moment)
+
+    def cancelled_just_before(self, run, *rest):
+        self.set_state(run, State.CANCELLED)
+        real(self, run, *rest)
+
+    monkeypatch.setattr(Store, moment, cancelled_just_before)
+    assert orchestrator.score(read_lines(responses), suite, sandbox="bubblewrap").document["state"] == "cancelled"

@@ -18,7 +18,7 @@ def test_the_worker_decides_what_is_safe(in_docker, broker):
     assert broker.traces_of("run:") == []
     cluster.open_run("run")
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "handed back"
-    cluster.put_tests("run", tests)
+    cluster.put_tests("run", tests.id, tests.model_dump_json())
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "passed"
 
     plain = job.model_dump(mode="json")

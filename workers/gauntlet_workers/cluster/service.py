@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import TypeVar
 
 import redis
@@ -12,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
 
 from gauntlet_workers.cluster.state import RACING, ClusterState, Heartbeat
+from gauntlet_workers.cluster.tests_cache import TestsCache
 from gauntlet_workers.contract import AnyJob, Job, Result, Tests, TimingJob, Timings, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.host.lock import HostBusyError, give_up, host_is_busy
@@ -40,7 +40,7 @@ class Service:
         self._fault: str | None = None
         self._racing = False
         self._probed = 0.0
-        self._tests = lru_cache(maxsize=512)(self._fetch_tests)
+        self._tests = TestsCache(state.get_tests)
 
     @property
     def paused(self) -> str | None:
@@ -81,6 +81,7 @@ class Service:
             self._recover()
         for run in self._clients.copy():
             if not self._state.is_open(run):
+                self._tests.forget(run)
                 self._judge.release(self._clients.pop(run))
 
     def _result(self, run: str, job_id: str, body: str) -> Result | Timings | None:
@@ -89,8 +90,10 @@ class Service:
             job = self._accept(job_id, body)
             if self._fault:
                 return None
-            tests = self._retrying(lambda: self._tests(run, job.tests))
             client = self._clients.setdefault(run, Client(run))
+            tests = self._retrying(lambda: self._tests.get(run, job.tests))
+            if tests is None:  # Redis came back empty
+                return None
             if isinstance(job, TimingJob):
                 return self._time(job, tests, client)
             return self._judge.judge(job, tests, client, give_up)
@@ -116,7 +119,15 @@ class Service:
             hand_back_if_stopping()
             self._progress[job.id] = done, expected
 
-        return self._judge.time(job, tests, client, hand_back_if_stopping, on_progress)
+        told = set()
+
+        def on_wait(why: str) -> None:
+            hand_back_if_stopping()
+            if why not in told:
+                told.add(why)
+                _log.warning(why)
+
+        return self._judge.time(job, tests, client, on_wait, on_progress)
 
     def _accept(self, job_id: str, body: str) -> Job | TimingJob:
         try:
@@ -131,14 +142,6 @@ class Service:
         if refusal := self.heartbeat.caps.refusal(job.rules.limits):
             raise InputError(f"the job asks this worker for too much: {refusal}")
         return job
-
-    def _fetch_tests(self, run: str, tests_id: str) -> Tests:
-        tests = self._state.get_tests(run, tests_id)
-        if tests is None:
-            raise _HandBackError  # Redis came back empty
-        if tests.id != tests_id:
-            raise InputError("the tests in Redis do not match their id")
-        return tests
 
     def _recover(self) -> None:
         try:

@@ -1,12 +1,13 @@
 """What submitters and workers keep in Redis beside Celery's queues: the live workers, each run's tests and results."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 import redis
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from gauntlet_workers.contract import Frozen, Limits, Result, Tests, Timings, Toolchain, digest
+from gauntlet_workers.contract import Frozen, Limits, Result, Timings, Toolchain, digest
 
 TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
@@ -93,10 +94,11 @@ class ClusterState:
 
     def open_run(self, run: str) -> bool:
         """Open a run, or keep it open. True if Redis did not know it."""
-        return self._keep(run, "open", "1")
+        # EXPIRE works on a Redis that is full, where HSET does not.
+        return not self.redis.expire(_tests(run), _RUN_SECONDS) and self._keep(run, "open", "1")
 
     def _keep(self, run: str, field: str, value: str) -> bool:
-        pipeline = self.redis.pipeline()
+        pipeline = self.redis.pipeline(transaction=False)
         pipeline.hset(_tests(run), field, value)
         pipeline.expire(_tests(run), _RUN_SECONDS)
         return bool(pipeline.execute()[0])
@@ -107,12 +109,20 @@ class ClusterState:
     def close_run(self, run: str) -> None:
         self.redis.delete(_tests(run), _results(run))
 
-    def put_tests(self, run: str, tests: Tests) -> None:
-        self._keep(run, tests.id, tests.model_dump_json())
+    def put_tests(self, run: str, tests_id: str, body: str) -> None:
+        self._keep(run, tests_id, body)
 
-    def get_tests(self, run: str, tests_id: str) -> Tests | None:
-        body = cast("bytes | None", self.redis.hget(_tests(run), tests_id))
-        return None if body is None else Tests.model_validate_json(body)
+    def get_tests(self, run: str, tests_id: str) -> bytes | None:
+        return cast("bytes | None", self.redis.hget(_tests(run), tests_id))
+
+    def remove_tests(self, run: str, tests_id: str) -> None:
+        self.redis.hdel(_tests(run), tests_id)
+
+    def max_memory(self) -> int | None:
+        """In bytes. None if Redis has no limit, or will not tell this user."""
+        with suppress(redis.ResponseError):
+            return cast("dict[str, int]", self.redis.info("memory")).get("maxmemory") or None
+        return None
 
     def post(self, run: str, job: str, task: str, result: Result | Timings | None) -> None:
         body = "" if result is None else result.model_dump_json(exclude_defaults=True)

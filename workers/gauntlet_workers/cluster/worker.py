@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import signal
 import socket
 import threading
 import warnings
@@ -21,6 +22,7 @@ from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.service import Service
 from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, TASK, Caps, ClusterState, Heartbeat
 from gauntlet_workers.errors import SetupError
+from gauntlet_workers.host.lock import LockFolderGoneError, refresh_folders
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.judging.self_test import prove
 from gauntlet_workers.sandbox.backend import Backend
@@ -39,7 +41,7 @@ class SurvivingConsumer(Consumer):
 
 
 def run_worker(broker: Broker, backend: Backend, slots: int, caps: Caps, notify: Callable[[str], None]) -> int:
-    """Gives the exit status. SIGTERM or Ctrl-C lets the jobs in hand finish first."""
+    """Gives the exit status. SIGTERM, SIGHUP or Ctrl-C lets the jobs in hand finish first."""
     cluster = ClusterState(broker.connect())
     name = f"{socket.gethostname()}-{secrets.token_hex(3)}"
     backend.sweep()
@@ -59,6 +61,15 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # leaves logging as the command set it up
     signals.worker_shutting_down.connect(lambda **_: service.stopping.set(), weak=False)
+
+    ready, hangup_ignored = threading.Event(), signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+
+    def on_ready(**_: object) -> None:
+        # Celery has just set its handlers, and would take SIGHUP as an order to restart or leave it fatal.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if hangup_ignored else signal.getsignal(signal.SIGTERM))
+        ready.set()
+
+    signals.worker_ready.connect(on_ready, weak=False)
 
     @app.task(name=TASK, bind=True, throws=(SetupError,))
     def judge(task: Any, run: str, job_id: str, body: str) -> str:
@@ -96,7 +107,14 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
 
     def housekeep() -> None:
         paused = service.paused
-        service.housekeep()
+        refresh_folders()
+        try:
+            service.housekeep()
+        except LockFolderGoneError as error:
+            if not service.stopping.is_set() and ready.is_set():
+                _log.warning("Shutting down: %s", error)  # Compose restarts it, with a new mount
+                service.stopping.set()
+                os.kill(os.getpid(), signal.SIGTERM)
         if service.paused != paused:
             service.changed.set()
         done.wait(0.5)

@@ -2,7 +2,6 @@
 
 import logging
 import socket
-from collections.abc import Callable
 from functools import cached_property, partial
 
 from gauntlet_workers.contract import Job, Language, Limits, Result, Tests, TimingJob, Timings, Toolchain, Verdict
@@ -15,6 +14,7 @@ from gauntlet_workers.languages import build
 from gauntlet_workers.languages.fortran import FortranRunner
 from gauntlet_workers.languages.python import PythonRunner
 from gauntlet_workers.languages.runner import Runner, Sandboxes, SavedBinary
+from gauntlet_workers.languages.start_failures import DoubtfulFailureError
 from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey
 from gauntlet_workers.sandbox.session import SandboxOutOfMemoryError
@@ -54,7 +54,7 @@ class Judge:
         facts = {name: sandbox.facts[name] for name in ("machine", "libc", "python")}
         return Toolchain(judge=judge_version(), sandbox=backend.name, compiler=compiler, image=backend.image, **facts)
 
-    def judge(self, job: Job, tests: Tests, client: Client, on_wait: OnWait = lambda: None) -> Result:
+    def judge(self, job: Job, tests: Tests, client: Client, on_wait: OnWait = lambda _: None) -> Result:
         with share_host(_while_open(client, on_wait)):
             return self._with_retries(client, job, tests, None)
 
@@ -95,12 +95,14 @@ class Judge:
                 _log.info("job %s met a fault", job.id, exc_info=True)
                 self._pool.retire_idle()  # whatever broke this sandbox may have broken those
         self.probe()  # raises if no job at all can run here, and then this one must not be given up on
+        if isinstance(fault, DoubtfulFailureError):
+            return fault.result
         return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=f"{type(fault).__name__}: {fault}")
 
 
-def _while_open(client: Client, on_wait: OnWait) -> Callable[[], None]:
-    def wait() -> None:
+def _while_open(client: Client, on_wait: OnWait) -> OnWait:
+    def wait(why: str) -> None:
         client.raise_if_closed()
-        on_wait()
+        on_wait(why)
 
     return wait

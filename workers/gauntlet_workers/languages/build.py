@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.grading.verdicts import without_output
 from gauntlet_workers.languages.compilers import gfortran
 from gauntlet_workers.sandbox.session import Outcome, Sandbox, Stage, Steps
 
@@ -27,13 +28,16 @@ class Builder:
         with self._lock:
             if flags not in self._direct:
                 self._direct[flags] = check_flags(sandbox, flags)
+        spent: list[Outcome] = []
         if list(files) == [MAIN] and (direct := self._direct[flags]):
             steps = sandbox.build([Stage(files, direct)], seconds)
             rejected = len(steps) == 1 and steps[0].exit_code == 1 and b"No space left" not in steps[0].stderr
             if steps[-1].ok or steps[-1].limit or rejected:
                 return _combine(steps)
-        # If the assembler or gold failed, the compiler's own driver and linker decide.
-        return _combine(sandbox.build([Stage(files, [gfortran.build(list(files), flags)])], seconds))
+            spent = [without_output(step) for step in steps]
+        # If the assembler or gold failed, the compiler's own driver and linker decide, in the time that is left.
+        left = seconds - sum(step.time_s for step in spent)
+        return _combine([*spent, *sandbox.build([Stage(files, [gfortran.build(list(files), flags)])], left)])
 
 
 def compiler_version(sandbox: Sandbox) -> str:
@@ -50,10 +54,12 @@ def check_flags(sandbox: Sandbox, flags: tuple[str, ...]) -> Steps | None:
         direct = gfortran.direct_steps(_text(listing.stderr)) if listing.ok else None
         if direct and _probe_fault(sandbox, direct) is None:
             return direct
-    fault = _probe_fault(sandbox, [gfortran.build([MAIN], flags)])
+    with_flags, without = [gfortran.build([MAIN], flags)], [gfortran.build([MAIN], ())]
+    fault = _probe_fault(sandbox, with_flags)
     if fault is None:
         return None
-    if flags and _probe_fault(sandbox, [gfortran.build([MAIN], ())]) is None:
+    # Tried again, so that a passing fault of the machine is not blamed on the flags.
+    if flags and _probe_fault(sandbox, without) is None and _probe_fault(sandbox, with_flags):
         raise InputError(f"with the flags `{shlex.join(flags)}`, even a correct program fails: {fault}")
     raise SetupError(f"{gfortran.NAME} cannot build a correct program in the sandbox: {fault}")
 

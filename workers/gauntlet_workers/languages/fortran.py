@@ -7,6 +7,7 @@ from gauntlet_workers.errors import SandboxLostError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.languages.build import Builder
 from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
+from gauntlet_workers.languages.start_failures import raise_if_doubtful, require_started
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 
 
@@ -29,11 +30,13 @@ class FortranRunner:
             return None
         job, limits = attempt.job, attempt.job.rules.limits
         seconds = min(attempt.left, limits.compile_timeout or limits.timeout)
-        built = self._builder.build(sandbox, job.files, job.rules.flags, seconds)
+        built = require_started(self._builder.build(sandbox, job.files, job.rules.flags, seconds))
         attempt.compile_s = built.wall_s
         attempt.left -= built.time_s
         if not built.ok:
-            return verdicts.of_build(built, job.source, limits)
+            failure = verdicts.of_build(built, job.source, limits)
+            raise_if_doubtful(built, failure.but(**attempt.measures()))
+            return failure
         if saved:
             saved.content = sandbox.save()
         return None
@@ -57,13 +60,17 @@ class _Attempt:
             outcomes = sandbox.run(self._inputs[self._passed :], rules.limits.test_timeout, self.left)
             if not outcomes:
                 raise SandboxLostError("the sandbox lost the program's binary")
+            if not self._passed:  # later, the program itself may have damaged its binary
+                require_started(outcomes[0])
             for outcome in outcomes:
                 outcome = verdicts.within(outcome, self.left)
                 self.left -= outcome.time_s
                 self._ran.append(verdicts.without_output(outcome))
                 expected = self._tests.cases[self._passed].output
                 if failure := verdicts.of_test(outcome, expected, self._tests.tolerance, rules):
-                    return failure.but(test=self._passed)
+                    failure = failure.but(test=self._passed)
+                    raise_if_doubtful(outcome, failure.but(**self.measures()))
+                    return failure
                 self._passed += 1
             if sandbox.spent and self._passed < len(self._inputs):
                 return None

@@ -37,6 +37,7 @@ class Outcome:
     exit_code: int | None
     signal: int | None
     limit: Limit | None
+    started: bool  # if not, `stderr` says why
     cpu_s: float
     time_s: float  # CPU plus sleep: what is charged to `--timeout`
     wall_s: float
@@ -122,7 +123,12 @@ class Sandbox:
         """Send a line to a command, which the first line starts. Gives its next line, or its outcome if it ended."""
         self._send("exchange", [line + b"\n"], argv=argv, limits=self._budget(cpu, left))
         header, blobs = self._receive()
-        return self._outcomes(header, blobs)[0] if header["outcomes"] else blobs[0]
+        if not header["outcomes"]:
+            return blobs[0]
+        (outcome,) = self._outcomes(header, blobs)
+        if not outcome.started:
+            raise SandboxLostError(outcome.stderr.decode(errors="replace").strip())
+        return outcome
 
     def stop(self) -> Outcome:
         self._send("stop")

@@ -188,6 +188,7 @@ def test_workers_that_differ_are_named_and_limits_above_their_caps_are_refused(t
     )
     typo = orchestrator("submit", *files, "--broker", broker.url, "--flags", "-fnonsense", status=2)
     assert "even a correct program fails" in typo.stderr
+    assert [run["state"] for run in as_json("runs")] == ["complete"]  # the two that were refused left nothing
 
 
 def test_a_broker_that_is_absent_or_refuses(tmp_path, broker):

@@ -9,7 +9,7 @@ from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests, Toolchain
 from gauntlet_workers.judging.version import judge_version
 from orchestrator.dispatch.celery import session as cluster
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
-from orchestrator.dispatch.session import JobRequest
+from orchestrator.dispatch.session import JobRequest, Needs
 from tests.support import wait_for
 
 
@@ -28,7 +28,7 @@ def test_a_job_that_is_always_lost_ends_unjudged_and_its_tests_stay_out_of_the_q
         swallowed.extend(broker.client.rpop(heartbeat.queue, 10) or [])
         return results
 
-    eligible = EligibleWorkers([Limits()], None, None, print)
+    eligible = EligibleWorkers(Needs([Limits()]), None, print)
     with closing(cluster.CelerySession("r", Broker(broker.url), eligible, print)) as session:
         session.send(JobRequest(job, tests, "<b>model</b>, task 1"))
         result = wait_for(step)[job.id]
