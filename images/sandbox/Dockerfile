@@ -1,11 +1,12 @@
-# The sandbox: gfortran, Python and the supervisor. BASE picks the compiler; any Debian or Ubuntu image will do.
+# The sandbox: gfortran, BLAS, LAPACK, Python and the supervisor. BASE picks the compiler; any Debian or Ubuntu image will do.
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
 
 # A base that brings its own gfortran (gcc:15) keeps it. Newer Debians package the gold linker apart.
 RUN export DEBIAN_FRONTEND=noninteractive \
  && apt-get update \
- && apt-get install -y --no-install-recommends python3 libc6-dev $(command -v gfortran >/dev/null || echo gfortran) \
+ && apt-get install -y --no-install-recommends python3 libc6-dev libblas-dev liblapack-dev \
+    $(command -v gfortran >/dev/null || echo gfortran) \
  && (command -v ld.gold || apt-get install -y --no-install-recommends binutils-gold || true) \
  && apt-get clean && rm -rf /var/lib/apt/lists/*
 

@@ -13,7 +13,6 @@ import struct
 from contextlib import suppress
 from errno import ENOSYS, EPERM
 
-STACK_BYTES = 8 << 20  # as in a user's shell
 OPEN_FILES = 256
 
 _MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}  # column of the tables below, AUDIT_ARCH
@@ -43,14 +42,14 @@ _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 
 _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
 
 
-def confine(user: int, process_rlimit: int | None) -> None:
+def confine(user: int, stack_bytes: int, process_rlimit: int | None) -> None:
     if os.getpid() != 1:
         # Clean-up is kill(-1), and only the first process of a namespace is deaf to SIGKILL.
         raise RuntimeError("the supervisor must be process 1 of its own PID namespace")
     os.umask(0o022)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets only the signals that it has a handler for
     _lend_real_user(user)
-    _set_limits(process_rlimit)
+    _set_limits(stack_bytes, process_rlimit)
     _prctl(_PR_SET_DUMPABLE, 0)  # closes /proc/1/fd, mem and environ, even to the same user
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
     _filter_system_calls()
@@ -67,8 +66,8 @@ def _lend_real_user(user: int) -> None:
             _prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL)
 
 
-def _set_limits(process_rlimit: int | None) -> None:
-    limits = {resource.RLIMIT_STACK: STACK_BYTES, resource.RLIMIT_NOFILE: OPEN_FILES, resource.RLIMIT_CORE: 0}
+def _set_limits(stack_bytes: int, process_rlimit: int | None) -> None:
+    limits = {resource.RLIMIT_STACK: stack_bytes, resource.RLIMIT_NOFILE: OPEN_FILES, resource.RLIMIT_CORE: 0}
     if process_rlimit is not None:
         limits[resource.RLIMIT_NPROC] = process_rlimit
     for kind, value in limits.items():

@@ -11,11 +11,12 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from command import Command
 from confinement import confine
 from framing import Header, Message, decode, encode
+from scratch import as_program, read_file, write_files
 from usage import SCRATCH
 
 GUESS_SECONDS = 0.1
@@ -34,7 +35,7 @@ class Supervisor:
 
     def hello(self, request: Header, blobs: list[bytes]) -> Message:
         os.chdir(SCRATCH)
-        confine(request["user"], request["process_rlimit"])
+        confine(request["user"], request["stack"], request["process_rlimit"])
         self._environment = request["environment"]
         # gVisor makes these by itself, whatever it is told.
         self._also_writable = [path for path in ("/tmp", "/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
@@ -75,7 +76,7 @@ class Supervisor:
         return {}, []
 
     def run(self, request: Header, blobs: list[bytes]) -> Message:
-        """Run the binary on the first input, and on as many further ones as go quickly and well.
+        """Run the binary, or `command`, on the first test, and on as many further ones as go quickly and well.
 
         Only the host can tell whether a test passed. Guessing that it did saves a round trip for each test; a guess
         that takes long is dropped, and the host asks again if it still cares.
@@ -84,8 +85,18 @@ class Supervisor:
         outcomes: list[Header] = []
         guess = {**limits, "wall": GUESS_SECONDS}
         deadline = time.monotonic() + GUESS_SECONDS
-        for stdin in blobs if self._binary is not None and self.clean else ():
-            outcome, printed = self._execute(None, guess if outcomes else limits, stdin)
+        texts, command = iter(blobs), request["command"]
+        for test in request["tests"] if (command or self._binary is not None) and self.clean else ():
+            stdin = next(texts)
+            if test["files"] or test["collect"]:
+                write_files(test["files"], texts, test["collect"])
+            outcome, printed = self._execute(command, guess if outcomes else limits, stdin, test["args"])
+            room = limits["output"]
+            for name in test["collect"]:
+                fault, content = read_file(name, room)
+                outcome.setdefault("files", {})[name] = fault
+                printed.append(content)
+                room -= len(content)
             self._wipe()
             if outcomes and outcome["limit"] == "wall":
                 break
@@ -115,15 +126,15 @@ class Supervisor:
         self._wipe()
         return {"outcomes": [outcome]}, printed
 
-    def _start(self, argv: list[str] | None, limits: Header) -> Command:
+    def _start(self, argv: list[str] | None, limits: Header, args: Sequence[str] = ()) -> Command:
         if argv is None:  # the binary has no name left, so it survives every wipe
-            return Command(f"/proc/self/fd/{self._binary}", ["./main"], self._environment, limits)
+            return Command(f"/proc/self/fd/{self._binary}", ["./main", *args], self._environment, limits)
         return Command(
-            shutil.which(argv[0], path=self._environment["PATH"]) or argv[0], argv, self._environment, limits
+            shutil.which(argv[0], path=self._environment["PATH"]) or argv[0], [*argv, *args], self._environment, limits
         )
 
-    def _execute(self, argv: list[str] | None, limits: Header, stdin: bytes) -> Message:
-        command = self._start(argv, limits)
+    def _execute(self, argv: list[str] | None, limits: Header, stdin: bytes, args: Sequence[str] = ()) -> Message:
+        command = self._start(argv, limits, args)
         command.feed(stdin)
         return self._finish(command)
 
@@ -141,7 +152,8 @@ class Supervisor:
         try:
             for entry in list(os.scandir()):
                 if entry.is_dir(follow_symlinks=False):
-                    _remove_tree(entry.name)
+                    with as_program():
+                        shutil.rmtree(entry.name)
                 else:
                     os.unlink(entry.name)
             os.utime(".", (0, 0))
@@ -154,20 +166,8 @@ class Supervisor:
 def _steps(stages: list[Header], texts: Iterator[bytes]) -> Iterator[list[str]]:
     """Every step of a build. A stage's files are written only when its first step is due."""
     for stage in stages:
-        for name in stage["files"]:
-            with open(name, "wb") as file:
-                file.write(next(texts))
+        write_files(stage["files"], texts, [])
         yield from stage["steps"]
-
-
-def _remove_tree(name: str) -> None:
-    """As the program's user, since root here has no capability to override file modes."""
-    ours = os.geteuid()
-    os.seteuid(os.getuid())
-    try:
-        shutil.rmtree(name)
-    finally:
-        os.seteuid(ours)
 
 
 def main() -> None:

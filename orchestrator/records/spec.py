@@ -1,5 +1,7 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
+from gauntlet_workers.contract import StackMebibytes, added
+from gauntlet_workers.languages.compilers import gfortran
 from typing import NamedTuple
 
 from pydantic import Field
@@ -8,7 +10,7 @@ from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation
-from orchestrator.suites.model import Suite
+from orchestrator.suites.model import Suite, Task, TaskLimits
 
 _LIMITS = Limits()
 
@@ -16,10 +18,11 @@ _LIMITS = Limits()
 class Options(Frozen):
     """A user's choices. None leaves the choice to the suite."""
 
-    timeout: Seconds = _LIMITS.timeout
+    timeout: Seconds | None = None
     test_timeout: Seconds | None = None
     compile_timeout: Seconds | None = None
-    memory_mib: Mebibytes = _LIMITS.memory_mib
+    memory_mib: Mebibytes | None = None
+    stack_mib: StackMebibytes | None = None
     cpus: Cores = _LIMITS.cpus
     flags: tuple[str, ...] | None = None
     scoring: Scoring | None = None
@@ -31,12 +34,14 @@ class Options(Frozen):
         # A Python task's own check is its only rule, and it has no compiler.
         fortran = suite.language is Language.FORTRAN
         scoring = (self.scoring or suite.scoring) if fortran else Scoring.STRICT
-        usual = self.timeout if scoring is Scoring.UPSTREAM else _LIMITS.test_timeout
+        timeout = self.timeout or _LIMITS.timeout
+        usual = timeout if scoring is Scoring.UPSTREAM else _LIMITS.test_timeout
         limits = Limits(
-            timeout=self.timeout,
+            timeout=timeout,
             test_timeout=self.test_timeout or usual,
             compile_timeout=self.compile_timeout,
-            memory_mib=self.memory_mib,
+            memory_mib=self.memory_mib or _LIMITS.memory_mib,
+            stack_mib=self.stack_mib or _LIMITS.stack_mib,
             cpus=self.cpus,
         )
         flags = self.flags if self.flags is not None and fortran else suite.flags
@@ -50,10 +55,26 @@ class SuiteUse(Frozen):
     digest: str
     tasks: int  # in the whole suite, whether or not they have samples
     rules: Rules
+    chosen: tuple[str, ...] = added(())  # the limits that options set, where a task has limits for them to outrank
 
     @classmethod
     def of(cls, suite: Suite, options: Options) -> "SuiteUse":
-        return cls(name=suite.name, digest=suite.digest, tasks=len(suite.tasks), rules=options.rules_for(suite))
+        limits = ("timeout", "test_timeout", "memory_mib", "stack_mib") if any(t.limits for t in suite.tasks) else ()
+        chosen = tuple(name for name in limits if getattr(options, name) is not None)
+        rules = options.rules_for(suite)
+        return cls(name=suite.name, digest=suite.digest, tasks=len(suite.tasks), rules=rules, chosen=chosen)
+
+    def rules_for(self, task: Task) -> Rules:
+        """The suite's rules, with what the task adds."""
+        if not (task.flags or task.libraries or task.threads or task.limits):
+            return self.rules
+        own, usual = task.limits or TaskLimits(), self.rules.limits
+        wanted = {"memory_mib": own.memory, "stack_mib": own.stack, "test_timeout": own.test_timeout}
+        limits = {name: value for name, value in wanted.items() if value and name not in self.chosen}
+        if "test_timeout" in limits and "timeout" not in self.chosen:  # or the default would cut a long test short
+            limits["timeout"] = min(1e6, max(usual.timeout, 2 * limits["test_timeout"]))
+        flags = (*self.rules.flags, *task.flags, *gfortran.flags_for(task.libraries or (), openmp=bool(task.threads)))
+        return self.rules.but(flags=flags, limits=usual.but(**limits, threads=task.threads))
 
 
 class Race(Frozen):

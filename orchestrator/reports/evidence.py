@@ -1,6 +1,7 @@
 """What a report shows of one failure: the meaning of its reason, and the test that failed."""
 
 import json
+import shlex
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Case, Result, Verdict
@@ -26,7 +27,7 @@ def meaning(run: Run, reason: str | None) -> str:
 
 
 def failed_case(task: Task, result: Result) -> Case | None:
-    return task.tests[result.test] if result.test is not None and task.check is None else None
+    return task.tests[result.test] if result.test is not None and task.tests and task.check is None else None
 
 
 def failed_test(task: Task, result: Result | None) -> FailedTest | None:
@@ -37,4 +38,12 @@ def failed_test(task: Task, result: Result | None) -> FailedTest | None:
         title = "Returned value" if task.check else "Output"
         return FailedTest(title, None, None, result.stdout) if result.stdout else None
     given = case.input if isinstance(case.input, str) else json.dumps(case.input)
-    return FailedTest(f"Test {result.test + 1} of {len(task.tests)}", given, render(case.output), result.stdout)
+    if case.args or case.files:
+        parts = [f"[arguments] {shlex.join(case.args)}"] if case.args else []
+        parts += [f"[file {name}]\n{text.rstrip()}" for name, text in case.files.items()]
+        given = "\n".join([*parts, *([f"[standard input]\n{given}"] if given else [])])
+    title = f"Test {result.test + 1} of {len(task.tests)}"
+    if result.file is not None:
+        return FailedTest(f"{title}, file {result.file}", given, render(case.output_files[result.file]), result.stdout)
+    expected = "(the task's checker decides)" if task.checker else "(any)" if case.any_output else render(case.output)
+    return FailedTest(title, given, expected, result.stdout)

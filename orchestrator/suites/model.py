@@ -1,5 +1,9 @@
 """A suite, whole: everything that prompts, tests and checks need, with no reference to a file."""
 
+from typing import Annotated
+from pydantic import BeforeValidator, ValidationInfo, field_validator
+from orchestrator.files.sizes import mebibytes
+from gauntlet_workers.contract import AnyTolerance, Compare, Construct, FileName, Mebibytes, Seconds, SourceForm, StackMebibytes, Threads, added
 from functools import cached_property
 
 from pydantic import Field
@@ -7,7 +11,30 @@ from pydantic import Field
 from gauntlet_workers.contract import Case, Check, Frozen, Language, Scoring, Tests, digest
 
 
-class Task(Frozen):
+def _size(written: object) -> int:
+    if (size := mebibytes(written)) is None:
+        raise ValueError("must be a size such as 512, 512m or 2g")
+    return size
+
+
+class TaskLimits(Frozen):
+    memory: Annotated[Mebibytes, BeforeValidator(_size)] | None = None
+    stack: Annotated[StackMebibytes, BeforeValidator(_size)] | None = None
+    test_timeout: Seconds | None = None
+
+
+class Settings(Frozen):
+    """What may stand on a suite, for all its tasks, or on a task, which outranks it. None leaves it open."""
+
+    form: SourceForm | None = added(None)
+    libraries: tuple[Annotated[str, Field(pattern=r"^\w[\w.+-]*$")], ...] | None = added(None)
+    threads: Threads | None = added(None)
+    limits: TaskLimits | None = added(None)
+    compare: Compare | None = added(None)
+    forbid: tuple[Construct, ...] | None = added(None)
+
+
+class Task(Settings):
     id: str
     task: str  # the statement
     signature: str = ""
@@ -15,15 +42,33 @@ class Task(Frozen):
     examples: tuple[Case, ...] = ()  # shown in the prompt, and checked against the reference
     prefix: str = ""  # the code that a completion continues
     tags: tuple[str, ...] = ()
-    tolerance: float | None = Field(None, ge=0)  # for reals, as a share of max(1, |expected|)
+    tolerance: AnyTolerance | None = None  # for reals
     tolerance_reason: str = ""
     reference: str | None = None  # a program that solves the task
     tests: tuple[Case, ...] = ()
     check: Check | None = None
+    flags: tuple[str, ...] = added(())  # after the suite's
+    given: dict[FileName, str] = added({})  # sources that the prompt shows, compiled before the answer
+    driver: str | None = added(None)  # a hidden main program; the answer is then modules or procedures
+    driver_extension: str = added(".f90", pattern=r"^\.(?i:f|for|ftn|fpp|f90|f95|f03|f08|c)$")
+    checker: str | None = added(None)
 
     @cached_property
     def test_set(self) -> Tests:
-        return Tests(cases=self.tests, tolerance=self.tolerance, check=self.check)
+        return Tests(
+            cases=self.tests,
+            tolerance=self.tolerance,
+            check=self.check,
+            compare=self.compare or Compare.TYPED,
+            checker=self.checker,
+            forbid=self.forbid or (),
+            given=self.given,
+            driver={} if self.driver is None else {f"driver{self.driver_extension}": self.driver},
+        )
+
+    def files_of(self, program: str, language: Language) -> dict[str, str]:
+        """An answer as the files of a job."""
+        return {"main.f" if self.form is SourceForm.FIXED else language.main_file: program}
 
 
 class Prompt(Frozen):
@@ -33,14 +78,28 @@ class Prompt(Frozen):
     user: str | None = None
 
 
-class Suite(Frozen):
+class Suite(Settings):
     name: str
     description: str = ""
     language: Language = Language.FORTRAN
     scoring: Scoring = Scoring.STRICT
     flags: tuple[str, ...] = ()
     prompt: Prompt = Field(default_factory=Prompt)
-    tasks: tuple[Task, ...]
+    tolerance: AnyTolerance | None = added(None)
+    tasks: tuple[Task, ...]  # each with the suite's settings filled in
+
+    @field_validator("tasks")
+    @classmethod
+    def _inherit(cls, tasks: tuple[Task, ...], info: ValidationInfo) -> tuple[Task, ...]:
+        shared = {key: info.data[key] for key in (*Settings.model_fields, "tolerance") if info.data.get(key) is not None}
+
+        def inherit(task: Task) -> Task:
+            changes = {key: value for key, value in shared.items() if getattr(task, key) is None}
+            if task.limits and "limits" in shared:
+                changes["limits"] = shared["limits"].but(**task.limits.model_dump(exclude_none=True))
+            return task.but(**changes)
+
+        return tuple(map(inherit, tasks)) if shared else tasks
 
     @cached_property
     def digest(self) -> str:

@@ -26,7 +26,7 @@ def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
             "reason": row.reason,
             "finish_reason": row.finish_reason,
             "code": program,
-            **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker"}),
+            **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file"}),
         }
 
 

@@ -1,5 +1,6 @@
 """The tables that any run may have: what its replies cost, and how it was made."""
 
+from gauntlet_workers.contract import DEFAULT_STACK_MIB
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -86,5 +87,6 @@ def _rules(use: SuiteUse) -> Iterator[tuple[str, str]]:
     said = [f"{limits.timeout:g} s a program", f"{limits.test_timeout:g} s a test"]
     said += [f"{limits.compile_timeout:g} s to compile"] if limits.compile_timeout else []
     said += [f"{limits.memory_mib} MiB", f"{limits.cpus:g} CPU"]
+    said += [f"a stack of {limits.stack_mib} MiB"] if limits.stack_mib != DEFAULT_STACK_MIB else []
     said += ["a new sandbox for each program"] if rules.fresh_containers else []
     yield "Limits", ", ".join(said)

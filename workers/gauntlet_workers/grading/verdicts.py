@@ -1,5 +1,9 @@
 """From facts to verdicts. Pure functions: nothing here runs anything."""
 
+from collections.abc import Callable
+from gauntlet_workers.contract import Case, Compare, Tests
+from gauntlet_workers.sandbox.session import FileFault
+from gauntlet_workers.grading.compare import tokens
 import signal
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +18,13 @@ from gauntlet_workers.sandbox.backend import MAX_TASKS
 from gauntlet_workers.sandbox.session import Limit, Outcome
 
 EXCERPT_BYTES = 6000
+Checker = Callable[[Case, str], Result | None]
+"""A task's own verdict on what a test printed, or None if that is right."""
+_FILE_FAULTS = {
+    FileFault.MISSING: (Verdict.WRONG_OUTPUT, "missing_file", "was not written"),
+    FileFault.IRREGULAR: (Verdict.WRONG_OUTPUT, "irregular_file", "is not a plain file that can be read"),
+    FileFault.TOO_LARGE: (Verdict.OUTPUT_LIMIT, "file_flood", f"takes the output files over {MAX_OUTPUT_BYTES >> 20} MiB"),
+}
 
 
 def excerpt(output: bytes) -> str:
@@ -30,7 +41,7 @@ def within(outcome: Outcome, left: float) -> Outcome:
 
 
 def without_output(outcome: Outcome) -> Outcome:
-    return replace(outcome, stdout=b"", stderr=b"")
+    return replace(outcome, stdout=b"", stderr=b"", files={})
 
 
 def measures(outcomes: Sequence[Outcome]) -> dict[str, float]:
@@ -76,23 +87,58 @@ def of_build(outcome: Outcome, program: str, limits: Limits) -> Result:
     return Result(verdict=Verdict.COMPILE_ERROR, reason=reason, message=excerpt(outcome.stderr))
 
 
-def of_test(outcome: Outcome, expected: JsonValue, tolerance: float | None, rules: Rules) -> Result | None:
-    """The verdict on one test, or None if it passed."""
+def of_test(outcome: Outcome, case: Case, tests: Tests, rules: Rules, checker: Checker | None = None) -> Result | None:
+    """The verdict on one test, or None if it passed. A checker takes the place of the comparison of stdout."""
     if outcome.limit:
         return of_limit(outcome, rules.limits)
     if _crashed(outcome, rules.scoring):
         reason = runtime_reason(outcome.stderr.decode(errors="replace"), outcome.signal, outcome.exit_code)
         message = excerpt(outcome.stderr) or _ending(outcome)
         return Result(verdict=Verdict.RUNTIME_ERROR, reason=reason, message=message, stdout=excerpt(outcome.stdout))
-    try:
-        # Line ends as Python's text mode reads them, since Fortran HumanEval's harness does.
-        stdout = outcome.stdout.decode().replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        return Result(verdict=Verdict.WRONG_OUTPUT, reason="not_text", stdout=excerpt(outcome.stdout))
-    if matches(stdout, expected, rules.scoring, tolerance):
+    failure = None
+    if checker:
+        stdout = _as_text(outcome.stdout)
+        failure = _not_text(outcome.stdout) if stdout is None else checker(case, stdout)
+    elif not case.any_output:
+        failure = _of_output(outcome.stdout, case.output, case, tests, rules.scoring)
+    for name, expected in case.output_files.items():
+        failure = failure or _of_file(name, outcome.files[name], expected, case, tests, rules.scoring)
+    return failure
+
+
+def _of_file(
+    name: str, content: bytes | FileFault, expected: JsonValue, case: Case, tests: Tests, scoring: Scoring
+) -> Result | None:
+    if isinstance(content, bytes):
+        failure = _of_output(content, expected, case, tests, scoring)
+        return failure and failure.but(message=f"The file {name} is wrong.", file=name)
+    verdict, reason, what = _FILE_FAULTS[content]
+    return Result(verdict=verdict, reason=reason, message=f"The file {name} {what}.", file=name)
+
+
+def _of_output(output: bytes, expected: JsonValue, case: Case, tests: Tests, scoring: Scoring) -> Result | None:
+    text = _as_text(output)
+    if text is None:
+        return _not_text(output)
+    tolerance = tests.tolerance if case.tolerance is None else case.tolerance
+    if matches(text, expected, scoring, tolerance, tests.compare):
         return None
-    reason = output_reason(stdout, expected, rules.scoring, tolerance)
-    return Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, stdout=excerpt(outcome.stdout))
+    if tests.compare is Compare.TOKENS and isinstance(expected, str):
+        expected, scoring = tokens(expected), Scoring.STRICT
+    reason = output_reason(text, expected, scoring, tolerance)
+    return Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, stdout=excerpt(output))
+
+
+def _as_text(output: bytes) -> str | None:
+    """With line ends as Python's text mode reads them, since Fortran HumanEval's harness does."""
+    try:
+        return output.decode().replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        return None
+
+
+def _not_text(output: bytes) -> Result:
+    return Result(verdict=Verdict.WRONG_OUTPUT, reason="not_text", stdout=excerpt(output))
 
 
 def _crashed(outcome: Outcome, scoring: Scoring) -> bool:

@@ -1,5 +1,6 @@
 """Turning Fortran sources into a binary, inside a sandbox."""
 
+from gauntlet_workers.languages.start_failures import is_machine_fault
 import shlex
 import threading
 from collections.abc import Mapping
@@ -9,11 +10,12 @@ from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.verdicts import without_output
 from gauntlet_workers.languages.compilers import gfortran
-from gauntlet_workers.sandbox.session import Outcome, Sandbox, Stage, Steps
+from gauntlet_workers.sandbox.session import Invocation, Outcome, Sandbox, Stage, Steps
 
 MAIN = Language.FORTRAN.main_file
 _PROBE = {MAIN: "program probe\n  print '(a)', 'ready'\nend program probe\n"}
 _PROBE_SECONDS = 60
+Sources = Mapping[str, str]
 
 
 class Builder:
@@ -23,13 +25,11 @@ class Builder:
         self._direct: dict[tuple[str, ...], Steps | None] = {}
         self._lock = threading.Lock()
 
-    def build(self, sandbox: Sandbox, files: Mapping[str, str], flags: tuple[str, ...], seconds: float) -> Outcome:
+    def build(self, sandbox: Sandbox, files: Sources, flags: tuple[str, ...], seconds: float) -> Outcome:
         """The outcome of the whole build. If it is `ok`, the sandbox holds the binary."""
-        with self._lock:
-            if flags not in self._direct:
-                self._direct[flags] = check_flags(sandbox, flags)
+        direct = self._checked(sandbox, flags)
         spent: list[Outcome] = []
-        if list(files) == [MAIN] and (direct := self._direct[flags]):
+        if list(files) == [MAIN] and direct:
             steps = sandbox.build([Stage(files, direct)], seconds)
             rejected = len(steps) == 1 and steps[0].exit_code == 1 and b"No space left" not in steps[0].stderr
             if steps[-1].ok or steps[-1].limit or rejected:
@@ -38,6 +38,42 @@ class Builder:
         # If the assembler or gold failed, the compiler's own driver and linker decide, in the time that is left.
         left = seconds - sum(step.time_s for step in spent)
         return _combine([*spent, *sandbox.build([Stage(files, [gfortran.build(list(files), flags)])], left)])
+
+    def build_with(
+        self, sandbox: Sandbox, given: Sources, answer: Sources, hidden: Sources, flags: tuple[str, ...], seconds: float
+    ) -> tuple[Outcome, bool]:
+        """Build the given sources, then the answer, and only then write and build the hidden ones.
+
+        Gives the outcome, and whether the answer itself had compiled. Each stage keeps its modules in its own folder,
+        so that an answer cannot replace a given module under the driver.
+        """
+        self._checked(sandbox, flags)
+        given = {f"given/{name}": text for name, text in given.items()}
+        stages = [
+            _compiling({"given/.keep": "", **given}, flags, "given", []),
+            _compiling({"answer/.keep": "", **answer}, flags, "answer", ["given"]),
+            _compiling(hidden, flags, ".", ["given", "answer"], quiet=True),
+        ]
+        objects = [gfortran.object_of(name) for name in (*given, *answer, *hidden) if gfortran.is_compiled(name)]
+        link = gfortran.build(objects, (*flags, gfortran.WRAP_MAIN) if hidden else flags)
+        steps = sandbox.build([*stages, Stage({}, [link])], seconds)
+        last, of_given = steps[-1], len(stages[0].steps)
+        if len(steps) <= of_given and last.exit_code == 1 and b"rror: " in last.stderr and not is_machine_fault(last):
+            raise InputError(f"a task's given source does not compile: {_text(last.stderr)[:2000]}")
+        # The warnings of earlier steps would stand between a reader and the error.
+        outcome = _combine([*map(without_output, steps[:-1]), last])
+        return outcome, len(steps) > of_given + len(stages[1].steps)
+
+    def _checked(self, sandbox: Sandbox, flags: tuple[str, ...]) -> Steps | None:
+        with self._lock:
+            if flags not in self._direct:
+                self._direct[flags] = check_flags(sandbox, flags)
+            return self._direct[flags]
+
+
+def _compiling(files: Sources, flags: tuple[str, ...], modules: str, search: list[str], quiet: bool = False) -> Stage:
+    sources = filter(gfortran.is_compiled, files)
+    return Stage(files, [gfortran.compile_only(name, flags, modules, search, quiet) for name in sources])
 
 
 def compiler_version(sandbox: Sandbox) -> str:
@@ -68,7 +104,7 @@ def _probe_fault(sandbox: Sandbox, steps: Steps) -> str | None:
     built = _combine(sandbox.build([Stage(_PROBE, steps)], _PROBE_SECONDS))
     if not built.ok:
         return _text(built.stderr) or f"the build hit the {built.limit} limit"
-    ran = sandbox.run([b""], _PROBE_SECONDS, _PROBE_SECONDS)
+    ran = sandbox.run([Invocation()], _PROBE_SECONDS, _PROBE_SECONDS)
     if not ran:
         return "no binary was made"
     return None if ran[0].ok and ran[0].stdout == b"ready\n" else _text(ran[0].stderr) or "the binary does not run"

@@ -35,7 +35,11 @@ def require_started(outcome: Outcome) -> Outcome:
     return outcome
 
 
-def raise_if_doubtful(outcome: Outcome, result: Result) -> None:
+def is_machine_fault(outcome: Outcome) -> bool:
     failed = outcome.limit is None and not outcome.ok
-    if failed and (not outcome.started or _MACHINE_FAULT.search(outcome.stderr)):
+    return failed and (not outcome.started or _MACHINE_FAULT.search(outcome.stderr) is not None)
+
+
+def raise_if_doubtful(outcome: Outcome, result: Result) -> None:
+    if is_machine_fault(outcome):
         raise DoubtfulFailureError(result)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,24 @@ class Limit(StrEnum):
     STDERR = "stderr"
 
 
+class FileFault(StrEnum):
+    """Why a file that a program was to leave has no content."""
+
+    MISSING = "missing"
+    IRREGULAR = "irregular"  # a link, a pipe, a folder, or unreadable
+    TOO_LARGE = "too_large"
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """One run of a program. Its files exist only while it runs."""
+
+    stdin: bytes = b""
+    args: Sequence[str] = ()
+    files: Mapping[str, str] = field(default_factory=dict)
+    collect: Sequence[str] = ()  # the names of files to bring back
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How one command ended."""
@@ -44,6 +62,7 @@ class Outcome:
     peak_kib: int
     stdout: bytes
     stderr: bytes
+    files: Mapping[str, bytes | FileFault] = field(default_factory=dict)  # those that were to be collected
 
     @property
     def ok(self) -> bool:
@@ -79,14 +98,16 @@ class Sandbox:
             "HOME": SCRATCH,
             "TMPDIR": SCRATCH,
             "LC_ALL": "C",
-            "OMP_NUM_THREADS": str(min(math.ceil(limits.cpus), MAX_TASKS // 2)),
+            "OMP_NUM_THREADS": str(limits.threads or min(math.ceil(limits.cpus), MAX_TASKS // 2)),
+            "OMP_WAIT_POLICY": "passive",  # a thread that spins while it waits would use up the CPU time
+            "OPENBLAS_NUM_THREADS": "1",
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             **backend.settings.environment,
         }
         try:
             self._send(
-                "hello", environment=environment, user=program_user(), process_rlimit=backend.settings.process_rlimit
+                "hello", environment=environment, user=program_user(), stack=limits.stack_mib << 20, process_rlimit=backend.settings.process_rlimit
             )
             self.facts: dict[str, Any] = self._receive()[0]
         except BaseException:
@@ -100,9 +121,12 @@ class Sandbox:
         self._send("build", texts, stages=plan, binary=BINARY, limits=self._budget(seconds, seconds))
         return self._outcomes(*self._receive())
 
-    def run(self, inputs: Sequence[bytes], cpu: float, left: float) -> list[Outcome]:
-        """Run the binary on the first input and perhaps on more, with `left` seconds of `--timeout` to go."""
-        self._send("run", _batch(inputs), limits=self._budget(cpu, left))
+    def run(self, tests: Sequence[Invocation], cpu: float, left: float, command: Sequence[str] = ()) -> list[Outcome]:
+        """Run the binary, or `command`, for the first test and perhaps for more, with `left` seconds of `--timeout`."""
+        batch = _batch(tests)
+        blobs = [blob for test in batch for blob in (test.stdin, *(text.encode() for text in test.files.values()))]
+        plan = [{"args": test.args, "files": list(test.files), "collect": test.collect} for test in batch]
+        self._send("run", blobs, tests=plan, command=command or None, limits=self._budget(cpu, left))
         return self._outcomes(*self._receive())
 
     def save(self) -> bytes:
@@ -147,10 +171,13 @@ class Sandbox:
         return {"cpu": min(cpu, left), "time": time, "wall": wall, "tasks": MAX_TASKS, "files": MAX_FILES, **sizes}
 
     def _outcomes(self, header: dict[str, Any], blobs: list[bytes]) -> list[Outcome]:
-        outcomes = [
-            Outcome(**{**facts, "limit": facts["limit"] and Limit(facts["limit"])}, stdout=stdout, stderr=stderr)
-            for facts, stdout, stderr in zip(header["outcomes"], blobs[::2], blobs[1::2], strict=True)
-        ]
+        outcomes, parts = [], iter(blobs)
+        for facts in header["outcomes"]:
+            stdout, stderr = next(parts), next(parts)
+            faults = zip(facts.pop("files", {}).items(), parts, strict=False)
+            files = {name: FileFault(fault) if fault else content for (name, fault), content in faults}
+            limit = facts["limit"] and Limit(facts["limit"])
+            outcomes.append(Outcome(**{**facts, "limit": limit}, stdout=stdout, stderr=stderr, files=files))
         self.spent = self.spent or any(outcome.limit for outcome in outcomes)
         return outcomes
 
@@ -176,12 +203,12 @@ class Sandbox:
         return SandboxLostError(f"the sandbox stopped answering: {words[-1] if words else error}")
 
 
-def _batch(inputs: Sequence[bytes]) -> list[bytes]:
-    """The first input, and as many more as are cheap to send in vain."""
-    batch, size = list(inputs[:1]), 0
-    for stdin in inputs[1:_BATCH_INPUTS]:
-        size += len(stdin)
+def _batch(tests: Sequence[Invocation]) -> list[Invocation]:
+    """The first test, and as many more as are cheap to send in vain."""
+    batch, size = list(tests[:1]), 0
+    for test in tests[1:_BATCH_INPUTS]:
+        size += len(test.stdin) + sum(map(len, test.files.values()))
         if size > _BATCH_BYTES:
             break
-        batch.append(stdin)
+        batch.append(test)
     return batch

@@ -14,12 +14,35 @@ from pathlib import PurePosixPath
 from gauntlet_workers.sandbox.session import BINARY, Steps
 
 NAME = "gfortran"
+WRAP_MAIN = "-Wl,--wrap=main"
 VERSION = [NAME, "--version"]
 _TEMPORARY = re.compile(r".*/cc\w{6}(\.[so])")
 
 
 def build(sources: Sequence[str], flags: Sequence[str]) -> list[str]:
     return [NAME, *sources, *flags, "-o", BINARY, "-pipe"]
+
+
+def compile_only(source: str, flags: Sequence[str], module_folder: str, search: Sequence[str], quiet: bool = False) -> list[str]:
+    """It leaves `object_of(source)`. `quiet` keeps the source's lines out of the messages."""
+    modules = [] if source.endswith(".c") else [f"-J{module_folder}"]
+    options = [*modules, *(f"-I{folder}" for folder in search), *(["-fno-diagnostics-show-caret", "-w"] if quiet else [])]
+    return [NAME, "-c", source, *options, *flags, "-o", object_of(source), "-pipe"]
+
+
+def flags_for(libraries: Sequence[str], openmp: bool) -> list[str]:
+    """A program that may call LAPACK may call BLAS too."""
+    linked = dict.fromkeys([*libraries, *(["blas"] if "lapack" in libraries else [])])
+    return [*(["-fopenmp"] if openmp else []), *(f"-l{name}" for name in linked)]
+
+
+def object_of(source: str) -> str:
+    return f"{source}.o"
+
+
+def is_compiled(file: str) -> bool:
+    """Any other file is only there to be included."""
+    return file.lower().endswith((".f", ".for", ".ftn", ".fpp", ".f90", ".f95", ".f03", ".f08", ".c"))
 
 
 def list_steps(source: str, flags: Sequence[str]) -> list[str] | None:

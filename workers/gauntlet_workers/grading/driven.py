@@ -1,0 +1,39 @@
+"""What a task's hidden driver changes about a verdict."""
+
+import re
+
+from gauntlet_workers.contract import Job, Result, Verdict
+from gauntlet_workers.grading.stops import can_stop
+from gauntlet_workers.grading.verdicts import excerpt
+from gauntlet_workers.sandbox.session import Outcome
+
+_ERROR = re.compile(r"(?:Fatal )?Error: .*|(?:undefined reference to|multiple definition of) [`'].*?'")
+_CALLED_BY_THE_ANSWER = re.compile(r"^main\.f(?:90)?:.*undefined reference", re.MULTILINE)
+_UNFINISHED = ("no_output", "wrong_count", "missing_file")
+
+
+def of_driver_build(failure: Result) -> Result:
+    """The answer compiled, and then the driver did not, or the two did not link. Only the errors' words are shown."""
+    if failure.verdict is not Verdict.COMPILE_ERROR:
+        return failure
+    errors = "\n".join(dict.fromkeys(error.replace(" at (1)", "") for error in _ERROR.findall(failure.message)))
+    if _CALLED_BY_THE_ANSWER.search(failure.message):
+        return failure.but(reason="link_error", message=errors)
+    if "multiple definition of `main'" in errors:
+        errors = "The answer has a main program of its own."
+    return failure.but(reason="interface_mismatch", message=f"The answer does not fit the task's driver.\n{errors}".strip())
+
+
+def of_driver_run(outcome: Outcome, failure: Result | None, job: Job, *, ended: bool, checks_itself: bool) -> Result | None:
+    """`failure` is the verdict on the test as on any other. `ended` is whether the driver reached its end."""
+    if ended or outcome.limit:
+        return failure
+    stopped = outcome.exit_code == 0 and can_stop(job.source, job.form)
+    if stopped and (checks_itself or (failure and failure.reason in _UNFINISHED)):
+        reason, message = "early_stop", "The program stopped before the task's driver had reached its end."
+    elif checks_itself and (failure is None or (failure.reason == "stop_code" and not can_stop(job.source, job.form))):
+        reason, message = "check_failed", "The task's driver stopped before its end."
+    else:
+        return failure
+    message = f"{message}\n{excerpt(outcome.stderr)}".strip()
+    return Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, message=message, stdout=excerpt(outcome.stdout))

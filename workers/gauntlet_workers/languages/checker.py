@@ -1,0 +1,54 @@
+"""A task's checker, at work in the sandbox that holds answers."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gauntlet_workers.contract import Case, Limits, Result, Tests, Verdict
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading.verdicts import Checker, excerpt
+from gauntlet_workers.languages.runner import Lease
+from gauntlet_workers.sandbox.session import Outcome, Sandbox, SandboxOutOfMemoryError
+
+
+@contextmanager
+def checker_for(tests: Tests, limits: Limits, lease: Lease) -> Iterator[Checker | None]:
+    """Raises InputError if it does not load. It has the program's memory limit, and its time for each test."""
+    if tests.checker is None:
+        yield None
+        return
+    with lease() as sandbox:
+        process = _Process(sandbox, min(limits.timeout, limits.test_timeout * max(1, len(tests.cases))))
+        loaded = process.ask(tests.checker)
+        if "error" in loaded:
+            raise InputError(f"a task's checker does not load: {loaded['error']}")
+        yield process.check
+        if process.alive:
+            sandbox.stop()
+
+
+class _Process:
+    def __init__(self, sandbox: Sandbox, seconds: float) -> None:
+        self._sandbox, self._seconds = sandbox, seconds
+        self._argv = [sandbox.facts["interpreter"], "-SsB", "/sandbox/output_checker.py"]
+        self.alive = True
+
+    def ask(self, message: object) -> dict[str, object]:
+        answer: bytes | Outcome
+        try:
+            answer = self._sandbox.exchange(self._argv, json.dumps(message).encode(), self._seconds, 2 * self._seconds)
+        except SandboxOutOfMemoryError:
+            self.alive = False
+            return {"error": "it was stopped at the memory limit"}
+        if isinstance(answer, Outcome):
+            self.alive = False
+            return {"error": f"it was stopped at the {answer.limit} limit" if answer.limit else "it ended by itself"}
+        return dict(json.loads(answer))
+
+    def check(self, case: Case, stdout: str) -> Result | None:
+        answer = self.ask([case.input, stdout, case.output])
+        if answer.get("accepted"):
+            return None
+        message = f"The checker failed on this output: {answer['error']}" if "error" in answer else ""
+        reason = "checker_rejected" if stdout.strip() else "no_output"
+        return Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, message=message, stdout=excerpt(stdout.encode()))

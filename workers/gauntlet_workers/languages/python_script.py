@@ -1,0 +1,45 @@
+"""Python as a whole program that reads standard input, as contest problems want it."""
+
+import re
+
+from gauntlet_workers.contract import Case, Job, Result, Tests, Verdict
+from gauntlet_workers.grading import verdicts
+from gauntlet_workers.languages.cases import CaseRun
+from gauntlet_workers.languages.checker import checker_for
+from gauntlet_workers.languages.runner import Sandboxes
+from gauntlet_workers.sandbox.session import Outcome, Stage
+
+# With a capital, as none of our own reasons has.
+_EXCEPTION = re.compile(r"^(?:\w+\.)*([A-Z]\w{0,59})(?::|$)", re.MULTILINE | re.ASCII)
+
+
+def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
+    run = CaseRun(tests.cases, job.rules.limits, job.files)
+    with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
+
+        def grade(outcome: Outcome, case: Case) -> Result | None:
+            failure = verdicts.of_test(outcome, case, tests, job.rules, checker)
+            return failure and _named(failure, outcome)
+
+        result = None
+        while result is None:  # again only if a test left the sandbox unfit for the next one
+            with sandboxes.for_program() as sandbox:
+                launcher = [sandbox.facts["interpreter"], "-SsB", "/sandbox/python_main.py"]
+                (built,) = sandbox.build([Stage(job.files, [[*launcher, "--check"]])], run.build_seconds)
+                run.charge_build(built)
+                if built.ok:
+                    result = run.run(sandbox, grade, [*launcher, "--run"])
+                else:
+                    result = run.failed(built, _named(verdicts.of_build(built, "", job.rules.limits), built))
+    return result
+
+
+def _named(failure: Result, outcome: Outcome) -> Result:
+    """With the exception that ended the program as its reason."""
+    traceback = outcome.stderr.decode(errors="replace").rpartition("Traceback (most recent call last):")
+    found = _EXCEPTION.search(traceback[2]) if traceback[1] else None
+    if found is None or failure.verdict not in (Verdict.COMPILE_ERROR, Verdict.RUNTIME_ERROR):
+        return failure
+    if found[1] == "MemoryError":
+        return failure.but(verdict=Verdict.MEMORY_LIMIT, reason="memory")
+    return failure.but(reason=found[1])
