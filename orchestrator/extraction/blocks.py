@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gauntlet_workers.contract import Language
+from orchestrator.extraction.python_strings import continued_lines
 
 TAGS = {
     Language.FORTRAN: frozenset(
@@ -52,7 +53,7 @@ class Block:
 def split(answer: str, language: Language) -> list[Block]:
     """The fenced and unfenced stretches of `answer` that are not blank, in order."""
     blocks: list[Block] = []
-    for tag, lines in _stretches(answer, TAGS[language]):
+    for tag, lines in _stretches(answer, language):
         if not any(map(str.strip, lines)):
             continue
         native = tag in TAGS[language]
@@ -81,25 +82,24 @@ def _introduces_aside(prose: list[str]) -> bool:
     return bool(_ASIDE.search(paragraph)) and not _CORRECTION.search(paragraph)
 
 
-def _stretches(answer: str, tags: frozenset[str]) -> Iterator[tuple[str | None, list[str]]]:
+def _stretches(answer: str, language: Language) -> Iterator[tuple[str | None, list[str]]]:
     """Each stretch with its fence's tag: empty if it has none, None outside a fence."""
     tag: str | None = None
     lines: list[str] = []
-    margin, in_docstring = 0, False
-    for line in answer.split("\n"):
-        if in_docstring and indent(line) > margin:  # a docstring's examples may have fences of their own
-            pieces: list[str | _Mark] = [line]
-        else:
-            pieces = _pieces(line, tags, inside=tag is not None)
-        for piece in pieces:
+    margin = 0
+    in_string = continued_lines(answer) if language is Language.PYTHON else set()
+    for at, line in enumerate(answer.split("\n")):
+        inside = tag is not None
+        for piece in _pieces(
+            line, TAGS[language], inside, leading=at - 1 not in in_string, trailing=at not in in_string
+        ):
             if isinstance(piece, str):
                 lines.append(piece)
-                in_docstring ^= piece.count('"""') % 2 == 1
                 continue
             # A fence in a list item is indented with its code; a mark that is merely out of line is not.
             shared = all(indent(kept) >= margin for kept in lines if kept.strip())
             yield tag, [dedent(kept, margin) for kept in lines] if shared else lines
-            tag, lines, in_docstring = piece.tag, [], False
+            tag, lines = piece.tag, []
             margin = 0 if tag is None else indent(line)
     yield tag, lines
 
@@ -109,21 +109,21 @@ class _Mark:
     tag: str | None  # of the stretch that begins here
 
 
-def _pieces(line: str, tags: frozenset[str], inside: bool) -> list[str | _Mark]:
-    """The marks on one line, and the text around them."""
+def _pieces(line: str, tags: frozenset[str], inside: bool, *, leading: bool, trailing: bool) -> list[str | _Mark]:
+    """The marks on one line, and the text around them. `leading` and `trailing` say which ends may hold one."""
     pieces: list[str | _Mark] = []
-    if markup := _MARKUP_OPEN.match(line):
+    if leading and (markup := _MARKUP_OPEN.match(line)):
         line = line[markup.end() :]
         if not _LEADING_MARK.match(line):
             pieces, inside = [_Mark("")], True
-    if mark := _LEADING_MARK.match(line):
+    if leading and (mark := _LEADING_MARK.match(line)):
         tag, line = _info(line[mark.end() :], tags)
         inside = bool(tag) or not inside  # a tagged mark always opens: the model forgot to close the fence before
         pieces.append(_Mark(tag if inside else None))
-    closing = _MARKUP_CLOSE.search(line)
+    closing = _MARKUP_CLOSE.search(line) if trailing else None
     if closing:
         line = line[: closing.start()]
-    mark = _TRAILING_MARK.search(line)
+    mark = _TRAILING_MARK.search(line) if trailing else None
     if mark and "```" not in line[: mark.start()]:
         last = _Mark(mark[1].lower() if mark[1] or not inside else None)
         return [*pieces, line[: mark.start()], _Mark(None) if closing else last]

@@ -4,27 +4,35 @@ import json
 import re
 from contextlib import suppress
 
+# A mark that a quote follows is part of a string in the program, and one between backticks is only spoken of.
+_UNQUOTED = r"(?![\"']|`(?:[^`\w]|\Z|`(?!`)))"
 _THOUGHT = r"(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)"
 _THOUGHT_START = re.compile(
-    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)",
+    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>|<\|channel>thought"
+    r"|(?:<\|start\|>assistant)?<\|channel\|>analysis(?:<\|message\|>)?)",
     re.IGNORECASE | re.MULTILINE,
 )
-# A mark that a quote follows is part of a string in the program.
 _THOUGHT_END = re.compile(
-    rf"(?:</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>)(?![\"'`])",
+    rf"(?:</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_(?:of_thought|thinking)\|>|<channel\|>"
+    rf"|<\|channel\|>final(?: ?<\|constrain\|>\w++)?<\|message\|>){_UNQUOTED}",
     re.IGNORECASE,
 )
+# A server that drops special tokens leaves the channels' names: analysisLet me see.assistantfinalHere it is.
+_NO_VARIABLE = r"(?![\"'_]|\w*+ ?(?:[-+*/]?=|[(\[%)]|\.\w|[:,][\w\[\], ]{1,80}=))"
+_BARE_ANALYSIS = re.compile(rf"\A\n*+ ?(?:assistant ?)?analysis{_NO_VARIABLE}")
+_BARE_FINAL = re.compile(rf"(?:\A\n*+ ?|(?<![ \t_(,=\"'`])assistant)final{_NO_VARIABLE}")
 _BAR = "[|\N{FULLWIDTH VERTICAL LINE}]"
 _TURN_START = re.compile(
     r"\A(?:\s*+(?:<s>|<bos>|<\|(?:assistant|startoftext)\|>|<\|im_start\|>assistant|<start_of_turn>model"
-    r"|<\|start_header_id\|>assistant<\|end_header_id\|>))++"
+    r"|<\|start_header_id\|>assistant<\|end_header_id\|>|<\|start_response\|>|\[/INST\]))++",
+    re.IGNORECASE,
 )
 _TURN_END = re.compile(
     rf"(?:<{_BAR}(?=\w{{0,20}}(?:end|eo[tms]|start|user|assistant|system|return|sep))[\w▁]{{1,40}}{_BAR}>"
-    r"|<(?:end_of_turn|eos|EOT|step|file_sep)>|\[/?INST\])(?![\"'`])|</s>(?=[ \t]*+(?:$|</?s>))",
+    rf"|<(?:end_of_turn|eos|EOT|step|file_sep)>|\[/?INST\]){_UNQUOTED}|</s>(?=[ \t]*+(?:$|</?s>))",
     re.MULTILINE | re.IGNORECASE,
 )
-_OTHER_TOKEN = re.compile(rf"<{_BAR}(?:begin[\w▁]{{1,30}}|python_tag){_BAR}>(?![\"'`])")
+_OTHER_TOKEN = re.compile(rf"<{_BAR}(?:begin[\w▁]{{1,30}}|python_tag){_BAR}>{_UNQUOTED}")
 _ENVELOPE = re.compile(r"\s*+(?:```json\s*+)?(\{.*\})\s*+(?:```)?\s*+", re.DOTALL)
 _CODE_KEYS = ("code", "program", "solution", "answer")
 
@@ -32,7 +40,7 @@ _CODE_KEYS = ("code", "program", "solution", "answer")
 def answers(reply: str) -> list[str]:
     """Where to look for the program, best first: the answer, then a finished thought that it may point back to."""
     text = _TURN_START.sub("", reply.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    *thinking, rest = _THOUGHT_END.split(text)
+    *thinking, rest = _THOUGHT_END.split(_with_thought_marks(text))
     said: list[str] = []
     thoughts: list[str] = []
     for part in thinking:
@@ -44,6 +52,18 @@ def answers(reply: str) -> list[str]:
     answer, *unfinished = _THOUGHT_START.split(rest, maxsplit=1)
     thoughts += [thought for thought in unfinished if _turn(thought).rstrip().endswith("\n```")]
     return [_unwrap(_turn("\n".join([*said, answer]))), _turn("\n".join(thoughts))]
+
+
+def _with_thought_marks(text: str) -> str:
+    """The text with ordinary marks in place of channels' bare names."""
+    if opening := _BARE_ANALYSIS.match(text):
+        thought = text[opening.end() :]
+        for end in ("assistant final", "assistant\nfinal") if thought[:1].isspace() else ("assistantfinal",):
+            if end in thought:
+                return "<think>" + thought.replace(end, "</think>\n", 1)
+        if thought[:1].isupper():  # it was cut off; otherwise `analysis` is only the first word of a sentence
+            return f"<think>{thought}"
+    return _BARE_FINAL.sub("</think>\n", text)
 
 
 def _turn(text: str) -> str:

@@ -60,6 +60,27 @@ WRAPPINGS = {
     "thought only": "<think>\n" + fence("@") + "</think>\nThe code above does it.",
     "thought never closed": "<think>\nAdd them.\n" + fence("@"),
     "channels": f"<|channel|>analysis<|message|>{WRONG}<|end|><|start|>assistant<|channel|>final<|message|>@<|return|>",
+    **{
+        f"fence straight after {thought[-20:]}": thought.replace("@", WRONG) + fence("@") + "It adds."
+        for thought in (
+            "<think>@</think>",
+            "@</think>",
+            "[THINK]@[/THINK]",
+            "<|channel|>analysis<|message|>@<|end|><|start|>assistant<|channel|>final<|message|>",
+            "<|begin_of_thought|>@<|end_of_thought|><|begin_of_solution|>",
+            "<|START_THINKING|>@<|END_THINKING|><|START_RESPONSE|>",
+            "<|channel>thought\n@<channel|>",
+            "analysisA draft:\n@assistantfinal",
+            " [/INST]",
+        )
+    },
+    "fence straight after the turn": f"@<|im_end|>{fence(WRONG)}",
+    "mark spoken of": fence("@") + "I left out `</think>` and ``</think>``, as in\n" + fence("print *, 1\n"),
+    "bare channels": f"analysisA draft:\n{WRONG}\nThe sign is wrong.assistantfinal@",
+    "bare channels with blanks": f"analysis a draft:\n{WRONG}No. assistant final\n@",
+    "bare channels without the opening": f"A draft:\n{WRONG}No.assistantfinal@",
+    "bare final channel": "final@",
+    "analysis as a word": "analysis of the task:\n@",
     "imagined next turn": f"<|im_start|>assistant\n@<|im_end|>\n<|im_start|>user\n{WRONG}",
     "llama tokens": "<s>@</s>",
     "full-width token": "@<｜end▁of▁sentence｜>",
@@ -83,6 +104,7 @@ PROGRAMS = {
     "bare ends": "program p\ninterface\nsubroutine s\nend\nend interface\nread *\ncontains\nsubroutine t\nend\nend\n",
     "one line": "program main; read *, a; print *, a; end program\n",
     "continued heading": CALLER + ADD.replace("(a, b)", "(a, &\n  b)"),
+    "names of channels": RIGHT.replace("a + b", "'assistantfinal'\n  assistantfinal = 1 ! assistantfinal is set"),
     "marks in strings": RIGHT.replace("a + b", "'```', \"</think>\", '<|im_end|>', 'end program'"),
 }
 
@@ -120,6 +142,7 @@ def test_a_main_program_needs_no_heading():
         (f"```fortran\n{RIGHT.strip()}```", RIGHT),
         (f"`{RIGHT.strip()}`", RIGHT),
         (f"Here it is: {RIGHT}", RIGHT),
+        (f"<think>Add.</think>`{RIGHT.strip()}`", RIGHT),
         (fence(json.dumps({"code": RIGHT}) + "\n", "json"), RIGHT),
     ],
 )
@@ -155,6 +178,7 @@ def test_mistakes_are_not_repaired(program):
         "It depends.\nn = 5 would be one case.",
         fence("a = int(input())\nprint(a)\n", "python"),
         f"<think>\n{fence(WRONG)}No, wait, the",
+        f"analysisA draft:\n{fence(WRONG)}No, wait, the",
     ],
 )
 def test_no_code(reply):

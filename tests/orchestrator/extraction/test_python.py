@@ -89,6 +89,14 @@ CODE = {
     "long heading": "def total(\n    xs,\n):\n" + BODY,
     "flush-left string and comment": HEAD + '    """It\'s\nflush (left.\n"""\n# so is this\n' + BODY,
     "fence in the docstring": HEAD + '    """Use:\n    ```python\n    total([])\n    ```\n    """\n' + BODY,
+    "flush-left fence in the docstring": HEAD + '    """Use:\n```python\ntotal([])\n```\n"""\n' + BODY,
+    "flush-left fence in a string": HEAD + "    s = '''\n```\n'''\n    return (len(s) - 3) * sum(xs)\n",
+    "fences at a string's ends": 'TABLE = [len("""```py\n```""") - 7]\n' + WITH_TABLE,
+    "other marks in a string": 'S = """\n~~~\n[/PYTHON]\n</code>\n""".split()\nTABLE = [len(S) - 1]\n' + WITH_TABLE,
+    "fence in the module's docstring": '"""Use:\n```\ntotal([])\n```\n"""\n' + RIGHT,
+    "fence in a continued string": HEAD + '    return (len("\\\n```\\\n") - 1) * sum(xs)\n',
+    "triple quotes that open nothing": HEAD + "    s = '\"\"\"'  # or '''\n" + BODY,
+    "variables named like channels": "finals, analysis = 2, xs\nreturn finals * sum(analysis)\n",
     "backslash": HEAD + "    return 2 * \\\nsum(xs)\n",
 }
 WRAPPINGS = [
@@ -102,6 +110,8 @@ WRAPPINGS = [
     "[PYTHON]\n@[/PYTHON]\n[TESTS]\nassert total([]) == 1\n[/TESTS]",
     f"<think>\n{fence(WRONG)}</think>\n\n" + fence("@"),
     fence("@") + "Test it:\n" + fence("from solution import total\nimport pytest\nassert total([]) == 1\n"),
+    f"<think>{WRONG}</think>" + fence("@"),
+    f"analysisTry\n{WRONG}No.assistantfinal@",
     "1. The code:\n\n" + fence("@"),
 ]
 
@@ -137,6 +147,10 @@ def test_code_works_in_every_wrapping(code, wrapping, capsys):
         "Like so:\n\n" + textwrap.indent(RIGHT, "    ") + "\nDone.",
         "- Code:\n" + textwrap.indent(fence(RIGHT), "  "),
         " " + RIGHT,
+        fence(HEAD + '    """Twice\n') + "Fixed:\n" + fence(HEAD + '    """Twice."""\n' + BODY),
+        fence(HEAD + '    """Twice\n') + "Fixed:\n" + fence(HEAD + '    """\n    Twice.\n    """\n' + BODY),
+        "I avoid ''' here:\n" + fence(RIGHT) + "so ''' is not needed.",
+        '"""\n' + fence(RIGHT) + '"""\n',
         fence(RIGHT).replace("\n", "\r\n"),
     ],
 )

@@ -43,6 +43,7 @@ PIECES = [
     *("```", "```python", "```fortran", "~~~", "<think>", "</think>", "<code>", "</code>", "<|im_end|>", "{", "}"),
     *("\n", "\n", "\n", "\r", "    ", "\t", "\f", "'", '"""', "(", ")", "\\", "&", ";", "!", "#", "@a", ":", "\0"),
     *("def f(x):", "class A:", "return x", "import a", "x = 1", "f = g", "else:", "f(1)", "So it is."),
+    *("analysis", "final", "assistantfinal", "'''"),
     *("program p", "module m", "use m", "subroutine s", "contains", "interface", "end", "end program", "read *, a"),
 ]
 REPLIES = st.lists(st.sampled_from(PIECES), max_size=30).flatmap(
@@ -57,7 +58,9 @@ def test_auto_invents_no_text(reply, language, prefix):
     assert set(program) <= set(reply + prefix + " \n")
 
 
-@pytest.mark.parametrize("filler", ["`", "```\n", "```python\n", "<think>", "(", "'", " ", "end program;", "a,"])
+@pytest.mark.parametrize(
+    "filler", ["`", "```\n", "```python\n", "<think>", "(", "'", " ", "end program;", "a,", '"""```x', "\\'"]
+)
 @pytest.mark.parametrize("language", Language)
 def test_a_megabyte_of_marks_hides_no_program(filler, language):
     """Work that grew with the square of the length would take hours here."""
