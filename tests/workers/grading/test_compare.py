@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,6 +41,25 @@ scalars = st.booleans() | st.integers() | reals | texts
         ("a b", "a b", True, True),
         ("[s]a", " a", True, True),
         ("a", " a", False, True),
+        (" *\n***\n", " *\n***", True, True),
+        ("\n *\n***", " *\n***\n", True, True),
+        ("[s]*\n***", " *\n***\n", True, False),
+        ("*\n***", " *\n***", False, True),
+        ("  *\n***", " *\n***", False, True),
+        (" *\n ***", " *\n***", False, False),
+        ("1 2 \n", "1 2 ", True, True),
+        ("1 2\n3\n", "1 2 \n3 \n", True, False),
+        ("1 2 \n3", "1 2\n3", False, False),
+        ("1  2", "1 2 ", False, False),
+        ("a[s]", "a ", True, True),
+        ("a[s]", "a", False, False),
+        ("a[s][s]", "a ", False, False),
+        ("a[s]b", "a[s]b", True, True),
+        ("a\nb\n", "a\r\nb", True, False),
+        ("a b", "a\r\nb", False, False),
+        ("a\n\nb", "a\r\nb", False, False),
+        ("0\n", "\n0", True, True),
+        ("a", " ", False, False),
         ("11", "0011", False, True),
         ("None 1", [None, 1], True, True),
         ("7", None, False, True),
@@ -89,3 +110,21 @@ def test_a_mapping_passes_in_any_order(mapping, random):
 @given(st.text(), st.none() | scalars | st.lists(scalars) | st.dictionaries(texts, scalars), st.sampled_from(Scoring))
 def test_blanks_around_any_output_change_nothing(stdout, expected, scoring):
     assert matches(stdout, expected, scoring) == matches(f" \n{stdout}\n ", expected, scoring)
+
+
+@given(st.text() | st.lists(st.sampled_from(["a", " ", "\t", "\n", "\r\n", "\r", "[s]"])).map("".join))
+def test_any_text_accepts_itself_and_nothing_more(text):
+    assert matches(text, text, STRICT)
+    assert matches(text.replace("\r\n", "\n").replace("\r", "\n"), text.rstrip("\r\n"), STRICT)
+    assert not matches(f"{text}x", text, STRICT)
+    assert not matches(f"x{text}", text, STRICT)
+
+
+def test_every_contest_test_accepts_its_own_text(data):
+    lines = (data / "contests" / "code_eval_code_contests.jsonl").read_text().splitlines()
+    texts = [test["output"]["stdout"] for line in lines for test in json.loads(json.loads(line)["test"])]
+    assert len(texts) == 2233
+    for text in texts:
+        for expected in (text, text.rstrip("\r\n"), text.replace("\n", "\r\n")):
+            assert matches(text, expected, STRICT), expected
+            assert matches("\n".join(line.rstrip() for line in text.split("\n")), expected, STRICT), expected

@@ -31,7 +31,7 @@ def matches(stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float
         case Scoring.UPSTREAM:
             return _upstream(stdout.strip(), expected)
         case Scoring.STRICT:
-            return _strict(stdout.strip(), expected, DEFAULT_TOLERANCE if tolerance is None else tolerance)
+            return _strict(stdout, expected, DEFAULT_TOLERANCE if tolerance is None else tolerance)
         case _:
             assert_never(scoring)
 
@@ -96,10 +96,39 @@ def _upstream_word(word: str, value: JsonValue) -> bool:
 
 def _strict(output: str, expected: JsonValue, tolerance: float) -> bool:
     if isinstance(expected, str):
-        return output.replace(BLANK, " ") == expected
+        return _strict_text(output, expected)
     if isinstance(expected, dict):
         return _strict_mapping(output, expected, tolerance)
     return _strict_words(words(output), expected, tolerance)
+
+
+def _strict_text(output: str, expected: str) -> bool:
+    printed, wanted = _lines(output), _lines(expected)
+    # `print *` begins with a blank, so the first line's indentation counts only if the expected text has some.
+    if printed and wanted and not wanted[0][0].isspace():
+        printed[0] = printed[0].lstrip()
+    if len(printed) == len(wanted) and all(map(_strict_line, printed, wanted)):
+        return True
+    return _unix(output).strip().replace(BLANK, " ") == _unix(expected).strip("\n")  # its ends are spelt as [s]
+
+
+def _unix(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _lines(text: str) -> list[str]:
+    """From the first line that is not blank to the last character that is not."""
+    text = _unix(text).rstrip()
+    start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+    return text[start:].split("\n") if text else []
+
+
+def _strict_line(line: str, wanted: str) -> bool:
+    if line.replace(BLANK, " ") == wanted:
+        return True
+    if wanted[-1:].isspace():  # nobody can see these blanks in a task's example, so no program needs to print them
+        line, wanted = line.rstrip(), wanted.rstrip()
+    return wanted in (line, line.replace(BLANK, " "))
 
 
 def _strict_words(printed: list[str], expected: JsonValue, tolerance: float) -> bool:
