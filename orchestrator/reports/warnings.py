@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import Language, Verdict
 from orchestrator.records.runs import Row, Run, State
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports.text import count, some
@@ -18,12 +18,18 @@ _MESSAGE_CHARS = 300
 def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
     found = [*_unfinished(run), *_unjudged(store, run, rows), *_cut_off(rows)]
     found += _not_compiling(store, run, rows, scores)
-    if faulty := list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input")):
+    if faulty := _without_text_input(run, rows):
         found.append(
             f"No program can pass {count(len(faulty), 'task')} whose test input is not text: {some(faulty, 10)}. "
             "The suite is at fault, and they count as failures."
         )
     return found
+
+
+def _without_text_input(run: Run, rows: Sequence[Row]) -> list[str]:
+    # A Python task has no input. In older stored results, this reason is the name of the program's own exception.
+    fortran = {suite.name for suite in run.spec.suites if suite.rules.language is Language.FORTRAN}
+    return list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input" and row.suite in fortran))
 
 
 def _unfinished(run: Run) -> Iterator[str]:
@@ -60,7 +66,7 @@ def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequenc
         if score.judged >= _ENOUGH_TO_TELL and _unbuilt(score) >= _NEARLY_ALL * score.judged:
             groups[score.model, score.suite].append(score)
     for (model, suite), group in groups.items():
-        seq = next(row.seq for row in rows if (row.model, row.suite) == (model, suite) and row.reason != "pending")
+        seq = next(r.seq for r in rows if (r.model, r.suite) == (model, suite) and r.verdict is not Verdict.UNJUDGED)
         detail = store.details_of(run, [seq])[0]
         who = f"{model} on {suite}" if len(run.spec.suites) > 1 else model
         if detail.reply is None and detail.program is not None:

@@ -27,6 +27,11 @@ PROGRAMS = {
     "broken": ("def f(x) return", "compile_error", "SyntaxError"),
     "a null byte": ("def f(x): return 2 * x\0", "compile_error", None),
     "raises": ("def f(x): return y\n", "runtime_error", "NameError"),
+    "raises one of our words": (
+        "class bad_task_input(Exception): pass\ndef f(x): raise bad_task_input\n",
+        "runtime_error",
+        "raised_bad_task_input",
+    ),
     "its own failed assertion": ("def f(x): assert False\n", "runtime_error", "AssertionError"),
     "reads stdin": ("input()\ndef f(x): return 2 * x\n", "runtime_error", "EOFError"),
     "another name": ("def g(x): return 2 * x\n", "runtime_error", "missing_function"),

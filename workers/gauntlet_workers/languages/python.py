@@ -9,6 +9,7 @@ import json
 from gauntlet_workers.contract import Job, Limits, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
+from gauntlet_workers.grading.reasons import exception_reason
 from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 
@@ -71,7 +72,7 @@ def _of_ending(ending: dict[str, str]) -> Result:
     if ending["kind"] == "passed":
         return Result(verdict=Verdict.PASSED)
     error = ending.get("error", "")
-    reason = error if error.isascii() and error.isidentifier() and len(error) <= 60 else "other"
+    reason = exception_reason(error)
     verdict, message = Verdict.RUNTIME_ERROR, ending.get("message", "")
     if ending["kind"] == "failed":
         verdict, reason = Verdict.WRONG_OUTPUT, "wrong_value" if error == "AssertionError" else reason

@@ -12,6 +12,8 @@ no_main_program:
 link_error:
   - "integer :: a(3); call sort(a)"
   - "integer, external :: gcd; print *, gcd(4, 6)"
+  - "integer :: square; print *, square(4)"
+  - "character(5) :: s, upper; read *, s; print *, upper(s)"
 unknown_module:
   - "!; program p; use stdlib_sorting; end program"
   - "!; program p; use iso_fortran_env, only: int128; end program"
@@ -51,6 +53,7 @@ name_clash:
   - "contains; function f(n) result(n); integer :: n; end function"
   - "contains; integer function f() result(r); integer :: r; end function"
   - "p = 1"
+  - "contains; subroutine f(size, a); integer, intent(in) :: size, a(:); print *, size(a); end subroutine"
 misplaced_declaration:
   - "print *, 1; integer :: i"
   - "use iso_fortran_env"
@@ -101,6 +104,14 @@ bad_subscript:
   - "character(5) :: s; s(1) = 'a'"
   - "integer :: n; n = 1; n(2) = 1"
   - "character(5) :: s; print *, trim(s)(1:1)"
+  - "character(5) :: s; print *, s(1); s = 'a'"
+  - "character(5) :: s; print *, s(1)"
+  - "character(5) :: s = 'abc'; print *, s(1)"
+  - "character(5) :: s; print *, s(1); print *, s"
+  - "character(5) :: s; print *, s(1), len(s)"
+  - "character(5) :: s; print *, s(1); print *, s(1:1)"
+  - "integer :: n; print *, n(1); n = 2"
+  - "contains; subroutine f(s, i); character(*), intent(in) :: s; integer :: i; print *, ichar(s(i)); end subroutine"
 bad_allocation:
   - "integer :: a(3); allocate(a(3))"
   - "integer, allocatable :: a(3)"
@@ -133,6 +144,8 @@ rank_mismatch:
   - "integer :: a(3); if (a > 1) stop"
   - "integer :: n; print *, size(n)"
   - "character :: s(3); print *, trim(s)"
+  - "integer :: a(2, 3); a = reshape([1, 2, 3], [2, 3])"
+  - "integer :: a(2, 2) = reshape([1, 2, 3], [2, 2])"
 wrong_arguments:
   - "print *, mod(1)"
   - "print *, abs(1, 2)"
@@ -177,6 +190,13 @@ foreign_syntax:
   - "// a comment"
   - "contains; logical function f(); return .true.; end function"
   - "integer :: n; if (n > 1 and n < 3) then; end if"
+  - "integer :: a[10]"
+needs_coarrays:
+  - "print *, this_image()"
+  - "sync all"
+  - "integer :: a[*]"
+  - "real, allocatable :: a(:)[:]"
+  - "integer :: n; call co_sum(n)"
 not_fortran:
   - "!; ```fortran; program p; end program; ```"
   - "!; Here is the program:; program p; end program"

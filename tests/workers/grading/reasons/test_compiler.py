@@ -33,6 +33,24 @@ def test_a_long_line(build):
     assert compile_reason(build(program, "-ffree-line-length-132"), program) == "line_too_long"
 
 
+WORDS = "reads the two integers and then prints the sum of them " * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"!; program p; end program; This {WORDS}at once.", "not_fortran"),
+        (f"!; - **Input**: it {WORDS * 5}; program p; end program", "not_fortran"),
+        (f"print *, '{WORDS}'", "line_too_long"),
+        (f"print *, '{WORDS}&; &'", "line_too_long"),
+        (f"print *, 'It &; & {WORDS}'", "line_too_long"),
+    ],
+)
+def test_long_prose_is_not_a_long_line(text, reason, build):
+    program = source(text)
+    assert compile_reason(build(program, "-ffree-line-length-132"), program) == reason
+
+
 def test_a_crash_of_the_compiler():
     assert compile_reason("f951: internal compiler error: Segmentation fault\n", "end") == "compiler_crash"
     assert compile_reason("main.f90:1:3:\n\ninternal compiler error: in fold_convert_loc\n", "end") == "compiler_crash"

@@ -75,6 +75,21 @@ def test_what_only_the_other_rules_accept_is_near():
     assert output_reason("0.3333", 1 / 3, Scoring.STRICT, 1e-9) == "near_miss"
 
 
+@pytest.mark.parametrize(
+    ("stdout", "expected", "reason"),
+    [
+        ("1.5000001 2.5", [1.5, 2.5], "near_miss"),
+        ("1.5000001", [1.5], "near_miss"),
+        ("3.0000001 T", [3, True], "near_miss"),
+        ("2.5 1.5000001", [1.5, 2.5], "wrong_order"),
+        ("1.5000002 1.5000001", [1.5000001, 1.5000002], "wrong_order"),
+        ("1.0 a", ["1", "a"], "wrong_value"),
+    ],
+)
+def test_only_values_that_moved_are_in_the_wrong_order(stdout, expected, reason):
+    assert output_reason(stdout, expected, Scoring.STRICT, 1e-9) == reason
+
+
 @pytest.mark.parametrize("filler", ["1", "1 ", " ", "a:", "ab\n"])
 def test_the_largest_output(filler):
     stdout = "7" + filler * (MAX_OUTPUT_BYTES // len(filler) - 1)

@@ -158,7 +158,7 @@ COMPILE_REASONS = (
         r"must be (an array|of rank)|not conformable|Array index at \(1\) is an array|too few elements",
         r"(not|cannot be) an array",
         r"valid dimension index|Shapes for operands|Illegal rank|must have rank|nonzero rank|incommensurate",
-        r"must have the same rank|^Bad array dimension",
+        r"must have the same rank|^Bad array dimension|not enough elements",
     ),
     _reason(
         "wrong_arguments",
@@ -197,7 +197,12 @@ COMPILE_REASONS = (
     _reason(
         "foreign_syntax",
         "A statement borrows from another language: `while`, `for`, `+=`, `!=`, `&&`, `a[i]`, or `a % b`.",
-        r"Coarrays? (designator|disabled)",
+        r"Coarray designator",
+    ),
+    _reason(
+        "needs_coarrays",
+        "The program uses coarrays, such as `this_image()` or `sync all`, which need `--flags=-fcoarray=single`.",
+        r"^Coarrays disabled",
     ),
     _reason("not_fortran", "Prose or Markdown reached the compiler: look at the extraction."),
     _reason(

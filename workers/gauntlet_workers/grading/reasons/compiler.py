@@ -18,9 +18,15 @@ _LINKER = re.compile(
 _WARNING = re.compile(r"(?:f951: )?(?:Warning|note):")
 _UNIT_END = re.compile(r"end ?(?:(?:program|module|subroutine|function)\b.*)?$")
 
+_MARKUP = re.compile(r"```|~~~|#{1,6} |\*\*\w|<[|/]?\w+\|?>")
 _PROSE = re.compile(
-    r"```|~~~|#{1,6} |\*\*\w|<[|/]?\w+\|?>|(?:[a-z][\w'-]*+[,.:]? ){3}.*[.:]$|(?:here|sure|certainly)\b[^=]*$"
+    rf"{_MARKUP.pattern}|"
+    r"(?:[a-z][\w'-]*+[,.:]? ){3}.*[.:]$|(?:here|sure|certainly)\b[^=]*$"
 )
+_WORDS = re.compile(r"(?:^| )(?:[a-z]++ ){6}")  # more in a row than any statement has
+_STRING_BEGINS = re.compile(r"""&|[,(=] ?["']""")  # one that is continued is not emptied
+_BRACKETS = re.compile(r"\w\[[^\]*:]*+\]")  # a coarray is declared with `*` or `:` in them
+_NAMED = re.compile(r"'(\w+?)_?'")  # the linker adds the underscore
 _FOREIGN = re.compile(
     r"^(?:\} ?)?(?:while|for|foreach|elif|elsif|def|switch|until|repeat|int|float|bool|string|let|var)\b(?! ?=)"
     r"|^(?:break|end ?(?:while|for)|else ?:)$|^return\b.|^//|[-+*]=|!=|&&|\|\||\w(?:\+\+|--)$|[{}]$|\w\[[^\]]*\]"
@@ -31,9 +37,15 @@ _DECLARATION = re.compile(r"(?:integer|real|logical|character|complex|double pre
 _HEADING_NAME = re.compile(r"\bfunction (\w++) ?\(")
 _ENTITY = re.compile(r"\b([a-z]\w*+) ?(\([^)]*+\)?)?(?: ?=[^,]*+)?")
 _SUBSCRIPTED = re.compile(r"\b(\w++) ?\((?![^()]*:)")
+_ONE_SUBSCRIPT = re.compile(r'\b(\w++)(?= ?\(((?:[^():,"]|\([^()]*+\))++)\))')
 _UNSUBSCRIPTED = re.compile(r"\b(\w++)(?! ?\()")
 _SUBSCRIPTED_RESULT = re.compile(r"\b(?:trim|adjustl|adjustr|repeat) ?\([^()]*+\)\(")
 _VAGUE = re.compile(r"Syntax error in (?:PRINT|WRITE|READ)|Expected expression|Alternate RETURN")
+# gfortran reads `s(1)` as a call if it is the scalar's first use, and objects only to what else is done with `s`.
+_TAKEN_FOR_FUNCTION = re.compile(
+    r"is not a variable|^PROCEDURE attribute conflicts|requires an argument list|cannot have an initializer"
+    r"|^undefined reference|intrinsic at \(1\) must be CHARACTER|^Syntax error in argument list"
+)
 # Those that make tempting names for variables.
 _INTRINSICS = frozenset(
     re.findall(
@@ -92,6 +104,16 @@ def _errors(diagnostics: str) -> list[_Error]:
 
 def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str:
     """gfortran has one message for many mistakes. The statement that it points at tells them apart."""
+    if reason == "line_too_long":
+        before_strings = _STRING_BEGINS.split(statement)[0]
+        return "not_fortran" if _WORDS.search(before_strings) or _MARKUP.match(statement) else reason
+    if reason == "needs_coarrays":
+        return "foreign_syntax" if _BRACKETS.search(statement) else reason
+    if _TAKEN_FOR_FUNCTION.search(message):
+        named = set(_NAMED.findall(message) if message.count("'") == 2 else re.findall(r"\w++", statement))
+        # A number that only the linker misses was meant as a function.
+        if named & _subscripted_scalars(lines, strings_only=reason == "link_error"):
+            return "bad_subscript"
     if reason == "unknown_procedure":
         name = message.split("'")[1]
         return "missing_interface" if name in _HEADING_NAME.findall("\n".join(lines)) else reason
@@ -113,6 +135,15 @@ def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str
     if misused := scalars.intersection(_SUBSCRIPTED.findall(statement)):
         return "name_clash" if misused & _INTRINSICS else "bad_subscript"
     return "bad_subscript" if _SUBSCRIPTED_RESULT.search(statement) else reason
+
+
+def _subscripted_scalars(lines: list[str], *, strings_only: bool) -> set[str]:
+    """The scalars that are given one subscript somewhere, and are not the name of a function."""
+    strings = _declared([line for line in lines if line.startswith("character")], arrays=False)
+    scalars = strings if strings_only else _declared(lines, arrays=False)
+    others = _declared(lines, arrays=True).union(_HEADING_NAME.findall("\n".join(lines)), _INTRINSICS)
+    uses = (use for line in lines if not _DECLARATION.match(line) for use in _ONE_SUBSCRIPT.findall(line))
+    return {name for name, subscript in uses if name in scalars and subscript not in strings} - others
 
 
 def _declared(lines: list[str], *, arrays: bool) -> set[str]:

@@ -79,7 +79,7 @@ def output_reason(stdout: str, expected: JsonValue, scoring: Scoring, tolerance:
     words = stdout.split() if any(isinstance(value, str) for value in values) else bare.split()
     if len(words) != len(values):
         return "wrong_count" if isinstance(expected, list | dict) else "wrong_value"
-    if isinstance(expected, list) and sorted(map(_canonical, words)) == sorted(map(_canonical, wanted.split())):
+    if isinstance(expected, list) and _reordered(words, wanted.split()):
         return "wrong_order"
     wrong = [
         (word, value) for word, value in zip(words, values, strict=True) if not matches(word, value, scoring, tolerance)
@@ -108,6 +108,20 @@ def _without_labels(stdout: str, values: list[JsonValue]) -> list[str]:
     if all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
         found.append(" ".join(word for word in stdout.split() if not _WORD.search(word)))
     return [text for text in found if text.strip()]
+
+
+def _reordered(words: list[str], wanted: list[str]) -> bool:
+    """Whether the same values stand in other places. Those that differ only in late digits have not moved."""
+    for form in (_canonical, _exact):
+        ours, theirs = list(map(form, words)), list(map(form, wanted))
+        if ours != theirs and sorted(ours) == sorted(theirs):
+            return True
+    return False
+
+
+def _exact(word: str) -> str:
+    value = number(word)
+    return _LOGICALS.get(word, word) if value is None else repr(float(value))
 
 
 def _canonical(word: str) -> str:

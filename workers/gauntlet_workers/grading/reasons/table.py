@@ -1,6 +1,6 @@
 """Every reason that a result can carry. docs/reasons.md shows this table."""
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import Language, Verdict
 from gauntlet_workers.grading.reasons.compile_reasons import COMPILE_REASONS
 from gauntlet_workers.grading.reasons.output import OUTPUT_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, Reason
@@ -39,7 +39,11 @@ REASONS: tuple[Reason, ...] = (
         stdout_flood="The program printed more than the limit allows, usually in an endless loop.",
         stderr_flood="The program wrote more to stderr than the limit allows.",
     ),
-    *_reasons(Verdict.NO_CODE, empty="The reply is empty, or holds no program."),
+    *_reasons(
+        Verdict.NO_CODE,
+        empty="The reply is empty, or holds no program.",
+        refusal="The provider refused the request, or filtered the reply.",
+    ),
     *_reasons(
         Verdict.UNJUDGED,
         request_failed="The model's provider gave no reply. This does not count against the model.",
@@ -55,12 +59,32 @@ REASONS: tuple[Reason, ...] = (
     ),
 )
 
-_DESCRIPTIONS = {reason.name: reason.description for reason in REASONS}
+_BY_NAME = {reason.name: reason for reason in REASONS}
+_RAISED = "raised_"
+_LONGEST_EXCEPTION = 60
+# The verdicts that an exception can lead to, and the reasons of ours that a Python program can get with them.
+_OF_EXCEPTIONS = (Verdict.COMPILE_ERROR, Verdict.RUNTIME_ERROR, Verdict.WRONG_OUTPUT)
+_OF_PYTHON = frozenset({"early_exit", "missing_function", "bad_reply", "process_limit", "wrong_value", OTHER})
 
 
-def describe(reason: str) -> str:
-    """One line on what a reason means, or nothing for one that is unknown."""
-    # Python's failures go by exception type. Programs define their own, so only the spelling tells.
-    if reason.isidentifier() and reason[0].isupper():
+def exception_reason(name: str) -> str:
+    """The reason for a Python exception. The program chooses its name, which must never read as one of ours."""
+    if not (name.isascii() and name.isidentifier() and len(name) <= _LONGEST_EXCEPTION):
+        return OTHER
+    return name if name[0].isupper() else _RAISED + name
+
+
+def describe(reason: str, verdict: Verdict | None = None, language: Language | None = None) -> str:
+    """One line on what a reason means, or nothing for one that is unknown.
+
+    Older stored results hold an exception's bare name in any case. The verdict and the language tell it from ours.
+    """
+    ours = _BY_NAME.get(reason)
+    if ours is None:
+        raised = reason.isidentifier() and (reason[0].isupper() or reason.startswith(_RAISED))
+        return f"Python raised {reason.removeprefix(_RAISED)}." if raised else ""
+    if verdict in _OF_EXCEPTIONS and (
+        verdict not in ours.verdicts or (language is Language.PYTHON and reason not in _OF_PYTHON)
+    ):
         return f"Python raised {reason}."
-    return _DESCRIPTIONS.get(reason, "")
+    return ours.description
