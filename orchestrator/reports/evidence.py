@@ -19,10 +19,11 @@ class FailedTest(NamedTuple):
     actual: str
 
 
-def meaning(run: Run, reason: str | None) -> str:
+def meaning(run: Run, verdict: Verdict, reason: str | None) -> str:
     if run.spec.generate_only and reason == "pending":
         return "This run only generates replies. `export --replies` writes them as a file to score."
-    return describe(reason or "")
+    languages = {suite.rules.language for suite in run.spec.suites}
+    return describe(reason or "", verdict, languages.pop() if len(languages) == 1 else None)
 
 
 def failed_case(task: Task, result: Result) -> Case | None:

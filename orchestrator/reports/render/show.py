@@ -86,7 +86,7 @@ def _print_entry(console: Console, run: Run, language: Language, task: Task, det
     console.print()
     reason = f" ({row.reason})" if row.reason else ""
     print_line(console, f"Verdict: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
-    if meaning := evidence.meaning(run, row.reason):
+    if meaning := evidence.meaning(run, row.verdict, row.reason):
         print_line(console, meaning)
     if result and result.message:
         _section(console, "Diagnostic", result.message)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
-from gauntlet_workers.grading.reasons import describe
+from orchestrator.records.runs import Run
+from orchestrator.reports.evidence import meaning
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.text import NOTHING, count, percent
@@ -84,14 +85,14 @@ def failure_tables(report: Report) -> Iterator[Table]:
     """Models side by side; in an extraction study, each model's strategies."""
     for study in report.studies:
         columns = [Column(score.extraction) for score in study.scores]
-        yield _failures(f"Verdicts and reasons: {study.model} on {study.suite}", columns, study.scores)
+        yield _failures(report.run, f"Verdicts and reasons: {study.model} on {study.suite}", columns, study.scores)
     if not report.studies:
         for suite, scores in by_suite(report).items():
             columns = [Column(s.model, ColumnKind.SERIES) for s in scores] if len(scores) > 1 else [Column("Samples")]
-            yield _failures(f"Verdicts and reasons on {suite}", columns, scores)
+            yield _failures(report.run, f"Verdicts and reasons on {suite}", columns, scores)
 
 
-def _failures(title: str, columns: Sequence[Column], scores: Sequence[Score]) -> Table:
+def _failures(run: Run, title: str, columns: Sequence[Column], scores: Sequence[Score]) -> Table:
     rows = []
     for verdict in Verdict:
         totals = [score.verdicts.get(verdict, 0) for score in scores]
@@ -99,7 +100,8 @@ def _failures(title: str, columns: Sequence[Column], scores: Sequence[Score]) ->
             rows.append([Cell(verdict, verdict, strong=True), *(Cell(f"{n:,}", strong=True) for n in totals), Cell("")])
         reasons = [Counter(score.reasons_by_verdict.get(verdict, {})) for score in scores]
         for reason, _ in sum(reasons, Counter[str]()).most_common():
-            rows.append([Cell(reason, inset=True), *(Cell(f"{n[reason]:,}") for n in reasons), Cell(describe(reason))])
+            counts = [Cell(f"{n[reason]:,}") for n in reasons]
+            rows.append([Cell(reason, inset=True), *counts, Cell(meaning(run, verdict, reason))])
     return Table(
         title, [Column("Verdict, reason", ColumnKind.NAME), *columns, Column("Meaning", ColumnKind.ASIDE)], rows
     )

@@ -91,7 +91,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
         "models": [printable(model) for model in models],
         "extractions": list(extractions),
         "outcomes": [
-            {"verdict": v, "reason": r or "", "meaning": evidence.meaning(report.run, r)} for v, r in outcomes
+            {"verdict": v, "reason": r or "", "meaning": evidence.meaning(report.run, v, r)} for v, r in outcomes
         ],
         "tasks": [
             {
