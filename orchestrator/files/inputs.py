@@ -5,12 +5,14 @@ import io
 import json
 import re
 import sys
+import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -23,11 +25,14 @@ MAX_REPLY_CHARS = 4 << 20
 MAX_TEST_CHARS = 4 << 20
 MAX_LINE_CHARS = 64 << 20
 MAX_DOCUMENT_CHARS = 512 << 20
+MAX_BLANK_CHARS = 4 << 20
 MAX_NESTING = 32
 MAX_YAML_VALUES = 5_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
 _GAP = re.compile(r"[\s\ufeff]*")  # files joined by `cat` keep their byte-order marks
+_CHUNK_CHARS = 1 << 20
+_KEYS_SHOWN = 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -49,10 +54,27 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def listed(keys: Collection[Any]) -> str:
+    """Keys for a message, however many and however long they are."""
+    shown = ", ".join(f"`{well_formed(str(key)):.40}`" for key in islice(keys, _KEYS_SHOWN))
+    return (shown or "no keys") + (f" and {len(keys) - _KEYS_SHOWN:,} more" if len(keys) > _KEYS_SHOWN else "")
+
+
+@contextmanager
+def within_memory(path: Path) -> Iterator[None]:
+    """A file that is within our limits may still be beyond the machine's."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(
+            f"{display(path)} does not fit in this process's memory. Split the file, or allow more memory."
+        ) from None
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
     try:
-        with ExitStack() as stack:
+        with within_memory(path), ExitStack() as stack:
             raw: Any = stack.enter_context(
                 open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN)
             )
@@ -63,35 +85,71 @@ def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
         raise InputError(f"cannot read {display(path)}: {getattr(error, 'strerror', None) or error}") from error
 
 
+@contextmanager
+def _measured(file: IO[str], limit: int, name: str, start: str = "") -> Iterator[IO[str]]:
+    """`start` and the rest of `file`, set aside on disk, so that what is over the limit never fills the memory."""
+    with tempfile.SpooledTemporaryFile(
+        16 * _CHUNK_CHARS, "w+", encoding="utf-8", errors="surrogateescape", newline="\n"
+    ) as copy:
+        size = copy.write(start)
+        while size <= limit and (chunk := file.read(_CHUNK_CHARS)):
+            size += copy.write(chunk)
+        if size > limit:
+            raise _too_long(name, limit)
+        copy.seek(0)
+        yield copy
+
+
+def _too_long(what: str, limit: int) -> InputError:
+    return InputError(f"{what} is over the limit of {limit:,} characters. Is it the right file? If so, split it.")
+
+
 def read_text(path: Path, limit: int = MAX_DOCUMENT_CHARS) -> str:
-    with _opened(path) as file:
-        return _checked(file.read(limit + 1), limit, display(path))
+    with _opened(path) as file, _measured(file, limit, display(path)) as copy:
+        return _checked(copy.read(), display(path), 1)
 
 
-def _checked(text: str, limit: int, name: str, line: int | None = None) -> str:
-    """`text` is the whole file, or the one `line` of it."""
-    if len(text) > limit:
-        raise InputError(f"{name}{f', line {line}' if line else ''} is over the limit of {limit:,} characters.")
+def _checked(text: str, name: str, first_line: int) -> str:
     if not text.isascii() and (found := _UNDECODED.search(text)):
-        line = line or text.count("\n", 0, found.start()) + 1
+        line = first_line + text.count("\n", 0, found.start())
         raise InputError(f"{name}, line {line}: not UTF-8 text. Save the file as UTF-8.")
     return text
 
 
-def read_records(path: Path) -> Iterator[tuple[str, Any]]:
-    """The values of a JSON Lines file, of a JSON array or of one JSON object, each with its place in the file."""
+def read_records(path: Path, whole: bool = False) -> Iterator[tuple[str, Any]]:
+    """The values of a JSON Lines file, of a JSON array or of one JSON object, each with its place in the file.
+
+    A caller that keeps them all says `whole`. The limit is then on the file, and not on each line.
+    """
     name = display(path)
     with _opened(path) as file:
-        first = True
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS + 1), ""), start=1):
-            if not line.strip():
-                continue
+        if whole:
+            with _measured(file, MAX_DOCUMENT_CHARS, name) as copy:
+                yield from _records(copy, name, MAX_DOCUMENT_CHARS)
+        else:
+            yield from _records(file, name, MAX_LINE_CHARS)
+
+
+def _records(file: IO[str], name: str, line_limit: int) -> Iterator[tuple[str, Any]]:
+    first, blank_allowed = True, MAX_BLANK_CHARS
+    for number, line in enumerate(iter(lambda: file.readline(line_limit + 1), ""), start=1):
+        found = False
+        if not line.isspace():
             if first and (line.lstrip().startswith("[") or _is_unfinished(line)):
-                text = "\n" * (number - 1) + line + file.read(MAX_DOCUMENT_CHARS)
-                yield from _values(_checked(text, MAX_DOCUMENT_CHARS, name), name, 1)
+                with _measured(file, MAX_DOCUMENT_CHARS, name, line) as copy:
+                    yield from _values(_checked(copy.read(), name, number), name, number)
                 return
+            if len(line) > line_limit:
+                raise _too_long(f"{name}, line {number}", line_limit)
             first = False
-            yield from _values(_checked(line, MAX_LINE_CHARS, name, number).rstrip(), name, number)
+            for record in _values(_checked(line, name, number).rstrip(), name, number):
+                found = True
+                yield record
+        blank_allowed += len(line) if found else -len(line)
+        if blank_allowed < 0:
+            raise InputError(
+                f"{name}, line {number}: blank lines are over the limit of {MAX_BLANK_CHARS:,} characters. Remove them."
+            )
 
 
 def _is_unfinished(line: str) -> bool:
@@ -146,7 +204,8 @@ def read_yaml(path: Path, model: type[Model], prepare: Callable[[Any], Any] = la
 
     name = display(path)
     try:
-        document = Document(read_text(path), MAX_NESTING, MAX_YAML_VALUES)
+        with within_memory(path):
+            document = Document(read_text(path), MAX_NESTING, MAX_YAML_VALUES)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = str(error.problem).replace("any token", "a value. Indent with blanks, not tabs, and quote odd text")
@@ -186,10 +245,10 @@ def validate(
 def _describe(fault: ErrorDetails, model: type[BaseModel]) -> str:
     key = ".".join(map(str, fault["loc"]))
     if fault["type"] == "extra_forbidden":
-        schema = model.model_json_schema()
-        known = {name for part in (schema, *schema.get("$defs", {}).values()) for name in part.get("properties", ())}
-        close = get_close_matches(str(fault["loc"][-1]), sorted(known - {fault["loc"][-1]}), 1)
-        return f"unknown key `{key}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+        known = _keys_at(model, fault["loc"][:-1])
+        close = get_close_matches(str(fault["loc"][-1]), known, 1)
+        hint = f"did you mean `{close[0]}`?" if close else f"the keys here are {listed(known)}"
+        return f"unknown key `{key}` ({hint})"
     if fault["type"] == "missing":
         return f"`{key}` is missing"
     message = fault["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
@@ -198,3 +257,22 @@ def _describe(fault: ErrorDetails, model: type[BaseModel]) -> str:
     if fault["type"] == "string_type" and isinstance(fault["input"], int | float):
         message = "must be text. Put it in quotes"
     return f"`{key}`: {message}" if key else message
+
+
+def _keys_at(model: type[BaseModel], place: Sequence[str | int]) -> list[str]:
+    """The keys that `model` takes at that place in its data."""
+    schema = model.model_json_schema()
+
+    def choices(part: dict[str, Any]) -> list[dict[str, Any]]:
+        if "$ref" in part:
+            return choices(schema["$defs"][part["$ref"].rpartition("/")[2]])
+        return [choice for inner in part.get("anyOf", ()) for choice in choices(inner)] or [part]
+
+    parts = choices(schema)
+    for step in place:
+        inner = (
+            part.get("properties", {}).get(step) or part.get("items") or part.get("additionalProperties")
+            for part in parts
+        )
+        parts = [choice for part in inner if isinstance(part, dict) for choice in choices(part)]
+    return [key for part in parts for key in part.get("properties", ())]

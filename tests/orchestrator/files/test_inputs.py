@@ -143,3 +143,20 @@ def _doubling(first, times):
 def test_refused_yaml(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         inputs.read_yaml(saved(text), Anything)
+
+
+@pytest.mark.parametrize("blank", ["\n", " \t\r\n", "\ufeff\n", "[]\n", "\n" * 50 + "{}\n"])
+def test_blank_lines_have_an_end(saved, monkeypatch, blank):
+    monkeypatch.setattr(inputs, "MAX_BLANK_CHARS", 100)
+    assert len(list(inputs.read_records(saved("{}\n\n" * 200)))) == 200
+    with pytest.raises(InputError, match=r"line \d+: blank lines are over the limit of 100 "):
+        list(inputs.read_records(saved("{}\n" + blank * 200)))
+
+
+def test_a_file_that_is_kept_whole_has_one_limit_however_it_is_laid_out(saved, monkeypatch):
+    monkeypatch.setattr(inputs, "MAX_LINE_CHARS", 8)
+    monkeypatch.setattr(inputs, "MAX_DOCUMENT_CHARS", 12)
+    assert [value for _, value in inputs.read_records(saved('{"a": 12345}'), whole=True)] == [{"a": 12345}]
+    for text in ('{"a": 123456}', "{}\n" * 5, "[\n" + "{}," * 5):
+        with pytest.raises(InputError, match="my file is over the limit of 12 "):
+            next(inputs.read_records(saved(text), whole=True))

@@ -134,3 +134,54 @@ def test_a_wrong_value_anywhere_is_loaded_or_refused_cleanly(folder, data):
         assert str(folder) in str(error)
     else:
         assert all(task.tests or task.check for task in suite.tasks)
+
+
+FORTRAN = {"task": "t", "tests": [{"input": "", "output": 1}]}
+PLUS = {"contract": "", "base_input": [[1]], "plus_input": [[2]], "atol": 0}
+
+
+@pytest.mark.parametrize(
+    ("records", "key"),
+    [
+        ([PYTHON | PLUS], "plus_input"),
+        ([{"task_id": "Mbpp/2", "prompt": "", "entry_point": "f", **PLUS}], "plus_input"),
+        ([PYTHON, PYTHON | PLUS], "plus_input"),
+        ([PYTHON | {"test_case_list": ["assert f()"]}], "test_case_list"),
+        ([PYTHON | FORTRAN], "tests"),
+        ([FORTRAN, FORTRAN | {"hiddenTests": FORTRAN["tests"]}], "hiddenTests"),
+        ([FORTRAN | {"private_test_cases": "[{}]"}], "private_test_cases"),
+    ],
+)
+def test_tests_that_would_not_be_run_are_refused_in_one_sentence(folder, records, key):
+    with pytest.raises(
+        InputError, match=rf"line {len(records)}: the tests under [^.]*`{key}` would not be run[^.]*\.$"
+    ):
+        load(folder, "\n".join(map(json.dumps, records)), "plus.jsonl")
+
+
+@pytest.mark.parametrize("record", [PYTHON, FORTRAN])
+def test_other_keys_change_nothing(folder, record):
+    others = {"example_test": "assert f()", "num_tests": 3, "plus_input": [], "contest": "c", "input_types": ["int"]}
+    assert load(folder, json.dumps(record | others), "b.json") == load(folder, json.dumps(record), "b.json")
+
+
+@pytest.mark.parametrize(
+    ("record", "told"),
+    [
+        ({"question": "q", "cases": []}, "it has `question`, `cases`. .* needs `tests`.*`entry_point`.*`tasks`"),
+        ({"question": "q", "solution": "s"}, "it has `question`, `solution`. .* needs `tests`"),
+        ({"tests": [{"stdin": "", "stdout": ""}]}, "`input` and `output`, and this has `stdin`, `stdout`"),
+        (PYTHON | {"test": "program t"}, "no Python function `check`.* It has `task_id`"),
+        ({"tasks": [{"task": "t", "zzz": []}]}, r"`tasks.0.zzz` \(the keys here are `id`, `task`, .*`tests`"),
+        (dict.fromkeys(map(str, range(100))), "`19` and 80 more"),
+    ],
+)
+def test_unknown_keys_are_named_beside_those_wanted(folder, record, told):
+    with pytest.raises(InputError, match=told) as error:
+        load(folder, json.dumps(record), "b.json")
+    assert "swapped" not in str(error.value)
+
+
+def test_a_suite_of_70_megabytes_on_one_line(tmp_path):
+    tasks = [{"task": "t", "tests": [{"input": "1 " * 500_000, "output": 1}]}] * 70
+    assert len(load(tmp_path, json.dumps({"tasks": tasks}), "large.json").tasks) == 70
