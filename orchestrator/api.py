@@ -1,6 +1,7 @@
 """The Python API. Import these names from `orchestrator`."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from orchestrator.runs.progress import Watcher
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.store.reader import Reader
 from orchestrator.store.writer import Store
+from orchestrator.submissions.repeats import Repeats
 from orchestrator.submissions.responses import parse_responses
 from orchestrator.submissions.submission import from_samples
 from orchestrator.suites.catalog import load_suite
@@ -39,7 +41,7 @@ def score(
     *,
     model: str = "model",
     name: str | None = None,
-    extract: str = "auto",
+    extract: str | None = None,
     broker: str | None = None,
     jobs: int | None = None,
     sandbox: str | None = None,
@@ -47,26 +49,35 @@ def score(
 ) -> RunReport:
     """Score programs, and store the run as the command line would.
 
-    `responses` maps task ids to one finished program or several; or it holds the records of a responses file.
+    `responses` maps task ids to one text or several: finished programs, or raw replies if `extract` is given.
+    Or it holds the records of a responses file.
     `options` are `timeout`, `test_timeout`, `memory_mib`, `cpus`, `flags`, `scoring`, `fresh_containers`, `no_cache`.
     Raises InputError for bad input, and SetupError for a broken environment.
     """
     try:
-        chosen = inputs.validate(Options, {**options, "extract": parse_strategies(extract)}, "score()")
+        chosen = inputs.validate(
+            Options, {**options, "extract": parse_strategies("auto" if extract is None else extract)}, "score()"
+        )
     except ValueError as error:
         raise InputError(str(error)) from error
     placement = inputs.validate(Placement, {"broker": broker, "jobs": jobs, "sandbox": {"kind": sandbox}}, "score()")
     if isinstance(responses, Mapping):
         responses = [
-            {"task_id": task_id, "code": program}
-            for task_id, programs in responses.items()
-            for program in (programs if isinstance(programs, list | tuple) else [programs])
+            {"task_id": task_id, "code" if extract is None else "response": text}
+            for task_id, texts in responses.items()
+            for text in (texts if isinstance(texts, list | tuple) else [texts])
         ]
     records = ((f"response {number}", record) for number, record in enumerate(responses))
     loaded = load_suite(suite if isinstance(suite, str) else Path(suite))
-    submission = from_samples(parse_responses(records, "`responses`", model, loaded, Counter()), loaded, chosen)
+    samples, repeats = parse_responses(records, "`responses`", model, loaded, Counter()), Repeats()
+    submission = from_samples(repeats.watch("`responses`", samples), loaded, chosen)
+    notices = repeats.warnings()
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
     with Store() as store, open_scorer(placement) as scorer:
-        return _report(store, submit(store, submission, name, scorer, Watcher()))
+        report = _report(store, submit(store, submission, name, scorer, Watcher()))
+    report.document["warnings"] += notices
+    return report
 
 
 def load_run(run: str = "latest") -> RunReport:

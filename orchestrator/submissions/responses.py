@@ -9,20 +9,25 @@ from typing import Any
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.samples import Form, Sample
+from orchestrator.submissions.repeats import Repeats
+from orchestrator.suites.files import is_task
 from orchestrator.suites.model import Suite
 
 # In order of precedence: a file that keeps the raw reply beside the finished program is scored on the program.
 _FORMS = {"code": Form.PROGRAM, "solution": Form.PROGRAM, "completion": Form.COMPLETION, "response": Form.REPLY}
+_SURPLUS_COUNTED = 100_000
 
 Records = Iterable[tuple[str, Any]]
 
 
-def read_responses(paths: Sequence[Path], suite: Suite) -> Iterator[Sample]:
-    if len({path.resolve() for path in paths}) < len(paths):
+def read_responses(paths: Sequence[Path], suite: Suite, repeats: Repeats | None = None) -> Iterator[Sample]:
+    if len({os.path.realpath(path) for path in paths}) < len(paths):
         raise InputError("one responses file is given twice. Its samples would count double.")
     numbers: Counter[tuple[str, str]] = Counter()
     for path, model in zip(paths, _default_models(paths), strict=True):
-        yield from parse_responses(inputs.read_records(path), inputs.display(path), model, suite, numbers)
+        name = inputs.display(path)
+        samples = parse_responses(inputs.read_records(path), name, model, suite, numbers)
+        yield from repeats.watch(name, samples) if repeats else samples
 
 
 def refuse_suite_as_responses(path: Path) -> None:
@@ -51,6 +56,8 @@ def parse_responses(
             others += 1
             continue
         if named is None and count > len(suite.tasks):
+            if count > len(suite.tasks) + _SURPLUS_COUNTED:
+                raise _unmatched(name, f"over {count - 1}", suite)
             continue  # counted, for the message below
         task_id = suite.tasks[count - 1].id if named is None else _task_id(named, suite, where)
         model = _model(record, where) or default_model
@@ -61,10 +68,14 @@ def parse_responses(
     if first is None or others == count:
         raise InputError(f"{name} holds no responses{f' to {suite.name}' if others else ''}.")
     if not first[1] and count != len(suite.tasks):
-        raise InputError(
-            f"{name} has {count} responses and {suite.name} has {len(suite.tasks)} tasks. Without ids they are "
-            "matched by position, so the counts must be equal. Give each line a `task_id`."
-        )
+        raise _unmatched(name, str(count), suite)
+
+
+def _unmatched(name: str, count: str, suite: Suite) -> InputError:
+    return InputError(
+        f"{name} has {count} responses and {suite.name} has {len(suite.tasks)} tasks. Without ids they are "
+        "matched by position, so the counts must be equal. Give each line a `task_id`."
+    )
 
 
 def _is_for_another(record: dict[str, Any], suite: Suite) -> bool:
@@ -77,9 +88,13 @@ def _content(record: Any, where: str) -> tuple[Form, str]:
         raise InputError(f'{where}: a response must be a JSON object, such as {{"code": "..."}}.')
     keys = [key for key in _FORMS if key in record]
     if not keys:
-        if {"tests", "tasks", "entry_point"} & record.keys():
-            raise InputError(f"{where}: this is a task, not a response. Are the files swapped? Responses come first.")
-        raise InputError(f"{where}: a response needs one of the keys {', '.join(f'`{key}`' for key in _FORMS)}.")
+        keys_told = f"needs one of the keys {inputs.listed(_FORMS)}, and this has {inputs.listed(record)}."
+        if is_task(record):
+            raise InputError(
+                f"{where}: this is a task, not a response. Are the files swapped? Responses come first. "
+                f"A response {keys_told}"
+            )
+        raise InputError(f"{where}: a response {keys_told} Rename the key that holds the program or the reply.")
     key = next((key for key in keys if record[key] is not None), keys[0])
     text = "" if record[key] is None else record[key]
     if not isinstance(text, str):
@@ -117,6 +132,6 @@ def _default_models(paths: Sequence[Path]) -> list[str]:
 
 def _tails(path: Path) -> list[str]:
     """Ever longer ends of a path: first without the file's ending, then with it."""
-    *folders, file = inputs.well_formed(str(path.resolve())).split("/")
+    *folders, file = inputs.well_formed(os.path.realpath(path)).split("/")
     depths = range(len(folders) + 1)
     return ["/".join([*folders[len(folders) - depth :], end]) for end in (inputs.stem(path), file) for depth in depths]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gauntlet_workers.contract import digest
@@ -11,6 +11,7 @@ from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.records.samples import Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec, SuiteUse
+from orchestrator.submissions.repeats import Repeats
 from orchestrator.submissions.responses import read_responses, refuse_suite_as_responses
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.model import Suite, Task
@@ -44,10 +45,12 @@ def from_files(paths: Sequence[Path], suite_name: str | Path, options: Options, 
     refuse_suite_as_responses(paths[0])
     suite = load_suite(suite_name)
     chosen = {task.id for task in select_tasks(suite, tasks)}
-    submission = from_samples((s for s in read_responses(paths, suite) if s.task_id in chosen), suite, options)
+    repeats = Repeats()
+    samples = read_responses(paths, suite, repeats)
+    submission = from_samples((sample for sample in samples if sample.task_id in chosen), suite, options)
     if not submission.samples.count:
         raise InputError(f"no response is for the tasks {tasks}.")
-    return submission
+    return replace(submission, notices=[f"Warning: {warning}" for warning in repeats.warnings()])
 
 
 def select_tasks(suite: Suite, selection: str | None) -> list[Task]:

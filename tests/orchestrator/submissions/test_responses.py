@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import repeat
 
 import pytest
 from hypothesis import given
@@ -87,3 +88,15 @@ def test_files_of_one_name_stay_two_models(tmp_path):
     assert [sample.model for sample in read_responses(paths, SUITE)] == ["a/out", "b/out", "llama-3.1"]
     with pytest.raises(InputError, match="given twice"):
         list(read_responses([paths[0], tmp_path / "b/../a/out.jsonl"], SUITE))
+
+
+@pytest.mark.parametrize("others", [{}, {"entry_point": "f", "test": "t"}, {"tests": 5}])
+def test_unknown_keys_are_named_beside_those_wanted(others):
+    with pytest.raises(InputError, match=r"`completion`, `response`, and this has `id`, `generation`") as error:
+        parse({"id": 0, "generation": "end", **others})
+    assert "swapped" not in str(error.value)
+
+
+def test_lines_without_ids_are_not_counted_without_end():
+    with pytest.raises(InputError, match="has over 100003 responses and s has 3 tasks"):
+        list(parse_responses(repeat(("line", {"code": ""})), "file", "default", SUITE, Counter()))
