@@ -1,14 +1,13 @@
 """The `orchestrator` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
 import os
-import signal
 import sys
 
 import click
 
 from gauntlet_workers import __version__
 from gauntlet_workers.errors import GauntletError, InputError
-from orchestrator.cli import machines, results, scoring, suites
+from orchestrator.cli import hangup, machines, results, scoring, suites
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -30,7 +29,8 @@ for command in (
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's SIGTERM ends a run as Ctrl-C does
+    hangup.stop_on_signals()
+    hangup.outlive_stderr()
     try:
         cli(prog_name="orchestrator")
     except (GauntletError, OSError) as error:  # an OSError that gets here is the machine's: a full disk, a lost right

@@ -1,21 +1,17 @@
-"""The terminal: notices and progress on stderr, results on stdout or in a file."""
+"""The terminal: notices and progress on stderr, results on stdout."""
 
 import json
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 
 import click
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Progress
 from orchestrator.reports.text import printable
 from orchestrator.runs.progress import Watcher
@@ -88,34 +84,3 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
-
-
-def check_output(path: str | None, sources: Iterable[Path] = ()) -> None:
-    """Before a run, not after it."""
-    if path is None:
-        return
-    if any(source.resolve() == Path(path).resolve() for source in sources):
-        raise InputError(f"--output {path} would overwrite an input of this run. Choose another name.")
-    if not os.access(path if Path(path).exists() else Path(path).parent, os.W_OK):
-        raise InputError(f"cannot write {path}: its folder is missing, or is not yours to write in.")
-
-
-def write_output(path: str | None, parts: Iterable[str]) -> None:
-    """To stdout, or to a file that is replaced only once the new one is whole."""
-    chunks = (part.encode() for part in parts)
-    if path in (None, "-"):
-        sys.stdout.buffer.writelines(chunks)
-        sys.stdout.buffer.flush()
-        return
-    check_output(path)
-    target = Path(str(path))
-    if target.exists() and not target.is_file():  # a pipe or a device
-        with target.open("wb") as file:
-            file.writelines(chunks)
-        return
-    target = target.resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        with Path(folder, target.name).open("wb") as file:
-            file.writelines(chunks)
-        Path(folder, target.name).replace(target)
-    notify(f"Wrote {path}.")

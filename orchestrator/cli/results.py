@@ -2,7 +2,6 @@
 
 import io
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -18,7 +17,9 @@ if TYPE_CHECKING:
     from orchestrator.store.reader import Reader
 
 _run = click.argument("which", metavar="RUN", default="latest")
-_ENDINGS = {".json": "json", ".md": "markdown", ".csv": "csv", ".html": "html"}
+_REPORT_FORMS = ("table", "json", "markdown", "csv", "html")
+_COMPARISON_FORMS = ("table", "json", "markdown", "csv")
+_BY_ENDING = "[by the ending of --output, else table]"
 
 
 @click.command()
@@ -81,16 +82,17 @@ def status(which: str, as_json: bool) -> None:
 
 @click.command()
 @_run
-@click.option(
-    "--format", "form", type=click.Choice(["table", *_ENDINGS.values()]), help="[by the ending of --output, else table]"
-)
+@click.option("--format", "form", type=click.Choice(_REPORT_FORMS), help=_BY_ENDING)
 @options.output
 def report(which: str, form: str | None, output: str | None) -> None:
     """Report a run: scores with intervals, failure reasons, and how it was made."""
+    from orchestrator.cli.output import check_output, format_for
     from orchestrator.store.reader import Reader
 
+    check_output(output)
+    form = form or format_for(output, _REPORT_FORMS)
     with Reader() as store:
-        print_run(store, store.run(which), form or _ENDINGS.get(Path(output or "").suffix, "table"), output)
+        print_run(store, store.run(which), form, output)
 
 
 @click.command()
@@ -110,22 +112,24 @@ def show(which: str, task: str, model: str | None, sample: int | None) -> None:
 
 @click.command()
 @click.argument("which", metavar="RUN...", nargs=-1, required=True)
-@click.option("--format", "form", type=click.Choice(["table", "json", "markdown", "csv"]), default="table")
+@click.option("--format", "form", type=click.Choice(_COMPARISON_FORMS), help=_BY_ENDING)
 @options.as_json
 @options.output
-def compare(which: tuple[str, ...], form: str, as_json: bool, output: str | None) -> None:
+def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str | None) -> None:
     """Set models or runs side by side, on their common tasks."""
-    from orchestrator.cli.display import write_output
+    from orchestrator.cli.output import check_output, format_for, write_output
     from orchestrator.reports.comparison import comparison
     from orchestrator.reports.render.comparison import print_comparison, render_comparison
     from orchestrator.store.reader import Reader
 
+    check_output(output)
+    form = "json" if as_json else form or format_for(output, _COMPARISON_FORMS)
     with Reader() as store:
         compared = comparison(store, [store.run(one) for one in which])
-    if form == "table" and not as_json:
+    if form == "table":
         _print_tables(lambda console: print_comparison(console, compared), output)
     else:
-        write_output(output, [render_comparison(compared, "json" if as_json else form)])
+        write_output(output, [render_comparison(compared, form)])
 
 
 @click.command()
@@ -134,17 +138,19 @@ def compare(which: tuple[str, ...], form: str, as_json: bool, output: str | None
 @options.output
 def export(which: str, replies: bool, output: str | None) -> None:
     """Print one JSON line for each sample and extraction."""
-    from orchestrator.cli.display import write_output
+    from orchestrator.cli.output import check_output, format_for, write_output
     from orchestrator.reports.render.export import export_lines, reply_lines
     from orchestrator.store.reader import Reader
 
+    check_output(output)
+    format_for(output, ("jsonl", "json"))
     with Reader() as store:
         lines = (reply_lines if replies else export_lines)(store, store.run(which))
         write_output(output, (line.rstrip("\n") + "\n" for line in lines))
 
 
 def print_run(store: "Reader", run: "Run", form: str, output: str | None = None) -> None:
-    from orchestrator.cli.display import write_output
+    from orchestrator.cli.output import write_output
 
     if form == "table":
         from orchestrator.reports.render.terminal import print_report
@@ -159,7 +165,8 @@ def print_run(store: "Reader", run: "Run", form: str, output: str | None = None)
 def _print_tables(print_to: "Callable[[Console], Any]", output: str | None) -> None:
     from rich.console import Console
 
-    from orchestrator.cli.display import console, write_output
+    from orchestrator.cli.display import console
+    from orchestrator.cli.output import write_output
 
     if output is None:
         print_to(console())

@@ -42,11 +42,11 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 
     A file may be gzipped, or - for standard input. The same command again runs only what is missing.
     """
-    from orchestrator.cli.display import check_output
     from orchestrator.files import inputs
     from orchestrator.submissions.submission import from_files
 
-    check_output(values["output"], [*files, Path(suite or "-")])
+    sources = [*files, Path(os.path.expanduser(suite or "-"))]
+    _check_detailed(values["output"], [*sources, *(source / "suite.yaml" for source in sources)])
     chosen = options.to_options(values)
     if (len(files) == 1 and suite is None and files[0] == inputs.STDIN) or inputs.suffix(files[0]) in (".yaml", ".yml"):
         from orchestrator.submissions.sweep import from_sweep
@@ -61,7 +61,7 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
     elif len(files) == 2:
         submission = from_files(files[:1], files[1] if os.path.exists(files[1]) else str(files[1]), chosen, tasks)
     elif len(files) == 1 and os.path.isfile(beside := files[0].parent / "benchmark.json"):
-        check_output(values["output"], [beside])
+        _check_detailed(values["output"], [beside])
         click.echo("No suite is named, so the benchmark.json beside the responses is used.", err=True)
         submission = from_files(files, beside, chosen, tasks)
     else:
@@ -109,11 +109,11 @@ def resume(which: str, **values: Any) -> None:
 
     RUN is an id, a name or `latest`. Without options it goes on where it ran before.
     """
-    from orchestrator.cli.display import check_output, watching
+    from orchestrator.cli.display import watching
     from orchestrator.runs import lifecycle
     from orchestrator.store.writer import Store
 
-    check_output(values["output"])
+    _check_detailed(values["output"], [])
     with Store() as store:
         with watching() as watcher:
             run = lifecycle.resume(store, store.run(which), options.to_placement(values), watcher)
@@ -133,6 +133,13 @@ def cancel(which: str, broker: str | None) -> None:
     with Store() as store:
         run = lifecycle.cancel(store, store.run(which), broker, Watcher(notify))
     click.echo(f"Run {run.id} is {run.state}.")
+
+
+def _check_detailed(output: str | None, sources: list[Path]) -> None:
+    from orchestrator.cli.output import check_output, format_for
+
+    check_output(output, sources)
+    format_for(output, ("json", "jsonl"))
 
 
 def _submit(submission: "Submission", values: dict[str, Any]) -> None:
@@ -167,16 +174,23 @@ def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> 
     )
 
 
+def _write_detailed(store: "Store", run: "Run", output: str) -> None:
+    from orchestrator.cli.output import write_output
+    from orchestrator.reports.render.export import upstream_document
+
+    write_output(output, [json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False), "\n"])
+
+
 def _print_outcome(store: "Store", run: "Run", values: dict[str, Any]) -> None:
-    from orchestrator.cli.display import notify, write_output
+    from orchestrator.cli.display import notify
     from orchestrator.cli.results import print_run
     from orchestrator.records.runs import State
 
-    print_run(store, run, "json" if values["as_json"] else "table")
-    if values.get("output"):
-        from orchestrator.reports.render.export import upstream_document
-
-        write_output(values["output"], [json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False), "\n"])
+    try:
+        if values.get("output"):  # first, since the reader of stdout may leave, as `head` does
+            _write_detailed(store, run, values["output"])
+    finally:
+        print_run(store, run, "json" if values["as_json"] else "table")
     if run.state is not State.COMPLETE:
         notify(f"Run {run.id} is {run.state}. The same command, or `orchestrator resume {run.id}`, does the rest.")
         sys.exit(1)

@@ -2,11 +2,11 @@
 
 import hashlib
 import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from gauntlet_workers.errors import InputError, SetupError
+from orchestrator.files import atomic
 from orchestrator.files.home import home
 
 _MAX_BYTES = 16 << 20
@@ -47,9 +47,8 @@ class Source:
                 )
         for file, content in contents.items():
             self.folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self.folder) as draft:
-                Path(draft, file).write_bytes(content)
-                Path(draft, file).replace(self.folder / file)
+            with atomic.replacing(self.folder / file) as draft:
+                draft.write(content)
         return self.folder
 
     def _copy(self, path: Path) -> bytes:
