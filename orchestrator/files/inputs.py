@@ -202,13 +202,16 @@ def read_yaml(path: Path, model: type[Model], prepare: Callable[[Any], Any] = la
 
     from orchestrator.files.yaml_loader import Document
 
-    name = display(path)
+    name, text = display(path), read_text(path)
     try:
         with within_memory(path):
-            document = Document(read_text(path), MAX_NESTING, MAX_YAML_VALUES)
+            document = Document(text, MAX_NESTING, MAX_YAML_VALUES)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = str(error.problem).replace("any token", "a value. Indent with blanks, not tabs, and quote odd text")
+        if "\xa0" in text:  # as when it is copied from a web page
+            place = text.count("\n", 0, text.index("\xa0")) + 1
+            problem += f". Line {place} has a no-break space (U+00A0), which YAML does not take for a blank"
         raise InputError(f"{name}{line}: broken YAML: {problem}.") from error
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{name}: broken YAML: {str(error).splitlines()[0]}.") from error
@@ -266,6 +269,9 @@ def _keys_at(model: type[BaseModel], place: Sequence[str | int]) -> list[str]:
     def choices(part: dict[str, Any]) -> list[dict[str, Any]]:
         if "$ref" in part:
             return choices(schema["$defs"][part["$ref"].rpartition("/")[2]])
+        if "entry" in part.get("properties", ()):  # a wrapper, whose entry's keys are written beside its own
+            own = dict(part["properties"])
+            return [*choices(own.pop("entry")), {"properties": own}]
         return [choice for inner in part.get("anyOf", ()) for choice in choices(inner)] or [part]
 
     parts = choices(schema)

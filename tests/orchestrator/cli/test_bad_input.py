@@ -21,6 +21,7 @@ FILES = {
     "latin.jsonl": '{"code": ""}\n{"code": "! café"}',
     "empty.jsonl": "",
     "sweep.yaml": "models: [m]\nsuites: benchmark.json\nsample: 2",
+    "keys.yaml": "llm: {model: m, zzz: 1}",
     "arena.yaml": "test:\n  upper_bound: many",
 }
 GOOD = "submit good.jsonl benchmark.json"
@@ -66,6 +67,7 @@ def files(tmp_path, monkeypatch):
         (f"{GOOD} --tasks 2", "names no task"),
         (f"{GOOD} --generate-only", "is for a sweep file"),
         ("arena arena.yaml", "arena.yaml, line 2: `test.upper_bound"),
+        ("arena keys.yaml", "unknown key `llm.0.zzz` (the keys here are `model`, `name`"),
         ("arena --bound 1e11", "overflows 64 bits"),
         ("arena --programs .", "not a folder with .f90 files"),
     ],

@@ -131,6 +131,7 @@ def _doubling(first, times):
     [
         ("a: 1\na: 2", "line 2.*given twice"),
         ("a:\n\tb: 1", "line 2.*tabs"),
+        ("a:\xa01\nb: 2", "Line 1 has a no-break space"),
         ("a: !!bool x", "line 1.*tags"),
         ("[" * 40, "over the limit"),
         ("[" * 100_000, "nesting"),
@@ -138,7 +139,7 @@ def _doubling(first, times):
         (_doubling("x", 40), "over the limit"),
         (_doubling("x" * 100_000, 15), "over the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refused_yaml(saved, text, cause):
     with pytest.raises(InputError, match=cause):
