@@ -71,13 +71,11 @@ def score(
     loaded = load_suite(suite if isinstance(suite, str) else Path(suite))
     samples, repeats = parse_responses(records, "`responses`", model, loaded, Counter()), Repeats()
     submission = from_samples(repeats.watch("`responses`", samples), loaded, chosen)
-    notices = repeats.warnings()
-    for notice in notices:
-        warnings.warn(notice, stacklevel=2)
+    submission = submission.with_warnings(repeats.warnings())
+    for warning in submission.spec.warnings:
+        warnings.warn(warning, stacklevel=2)
     with Store() as store, open_scorer(placement) as scorer:
-        report = _report(store, submit(store, submission, name, scorer, Watcher()))
-    report.document["warnings"] += notices
-    return report
+        return _report(store, submit(store, submission, name, scorer, Watcher()))
 
 
 def load_run(run: str = "latest") -> RunReport:

@@ -101,10 +101,11 @@ def arena(
 
 @click.command(short_help="Run what a run still lacks.")
 @click.argument("which", metavar="RUN", default="latest")
+@click.option("--rejudge", is_flag=True, help="Accept another toolchain than the run's, and then judge all again.")
 @options.placement
 @options.as_json
 @_detailed
-def resume(which: str, **values: Any) -> None:
+def resume(which: str, rejudge: bool, **values: Any) -> None:
     """Run what a run still lacks: missing results, failed requests, and whatever was left unjudged.
 
     RUN is an id, a name or `latest`. Without options it goes on where it ran before.
@@ -116,7 +117,7 @@ def resume(which: str, **values: Any) -> None:
     _check_detailed(values["output"], [])
     with Store() as store:
         with watching() as watcher:
-            run = lifecycle.resume(store, store.run(which), options.to_placement(values), watcher)
+            run = lifecycle.resume(store, store.run(which), options.to_placement(values), watcher, rejudge)
         _print_outcome(store, run, values)
 
 

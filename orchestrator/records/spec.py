@@ -1,5 +1,6 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
+from gauntlet_workers.contract import added
 from typing import NamedTuple
 
 from pydantic import Field
@@ -79,6 +80,7 @@ class RunSpec(Frozen):
     generation: Generation | None = None
     generate_only: bool = False
     race: Race | None = None
+    warnings: tuple[str, ...] = added(())  # about the input, for every report. No part of the run's fingerprint
 
     @property
     def variants(self) -> list[Variant]:

@@ -16,7 +16,7 @@ _MESSAGE_CHARS = 300
 
 
 def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
-    found = [*_unfinished(run), *_unjudged(store, run, rows), *_cut_off(rows)]
+    found = [*_unfinished(run), *run.spec.warnings, *_unjudged(store, run, rows), *_cut_off(rows)]
     found += _not_compiling(store, run, rows, scores)
     if faulty := _without_text_input(run, rows):
         found.append(

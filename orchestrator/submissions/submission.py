@@ -27,7 +27,12 @@ class Submission:
 
     def fingerprint(self, name: str | None) -> str:
         """Equal for the same command on the same content."""
-        return digest(f"{name!r} {self.samples.digest} {self.spec.model_dump_json()}")
+        return digest(f"{name!r} {self.samples.digest} {self.spec.model_dump_json(exclude={'warnings'})}")
+
+    def with_warnings(self, warnings: Sequence[str]) -> "Submission":
+        """They are told at once, and stored for the reports."""
+        notices = [*self.notices, *(f"Warning: {warning}" for warning in warnings)]
+        return replace(self, spec=self.spec.but(warnings=warnings), notices=notices)
 
 
 def from_samples(samples: Iterable[Sample], suite: Suite, options: Options) -> Submission:
@@ -50,7 +55,7 @@ def from_files(paths: Sequence[Path], suite_name: str | Path, options: Options, 
     submission = from_samples((sample for sample in samples if sample.task_id in chosen), suite, options)
     if not submission.samples.count:
         raise InputError(f"no response is for the tasks {tasks}.")
-    return replace(submission, notices=[f"Warning: {warning}" for warning in repeats.warnings()])
+    return submission.with_warnings(repeats.warnings())
 
 
 def select_tasks(suite: Suite, selection: str | None) -> list[Task]:

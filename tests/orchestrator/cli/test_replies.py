@@ -32,3 +32,4 @@ def test_the_api_warns_too(suite):
     with pytest.warns(UserWarning, match="m: 3 samples in `responses` duplicate earlier ones") as caught:
         report = score(EXPORT + EXPORT, suite, sandbox="bubblewrap")
     assert (report.document["warnings"], len(report.samples)) == ([str(caught[0].message)], 6)
+    assert json.loads(orchestrator("report", "--format", "json").stdout)["warnings"] == report.document["warnings"]
