@@ -2,6 +2,7 @@
 
 from gauntlet_workers.contract import StackMebibytes, added
 from gauntlet_workers.languages.compilers import gfortran
+from gauntlet_workers.contract import added
 from typing import NamedTuple
 
 from pydantic import Field
@@ -100,6 +101,7 @@ class RunSpec(Frozen):
     generation: Generation | None = None
     generate_only: bool = False
     race: Race | None = None
+    warnings: tuple[str, ...] = added(())  # about the input, for every report. No part of the run's fingerprint
 
     @property
     def variants(self) -> list[Variant]:
