@@ -1,5 +1,7 @@
 """What the command line and the API make of raw replies, and of replies that come twice."""
 
+import json
+
 import pytest
 
 from orchestrator import score
