@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds
+from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds, added
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation
