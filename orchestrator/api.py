@@ -51,7 +51,8 @@ def score(
 
     `responses` maps task ids to one text or several: finished programs, or raw replies if `extract` is given.
     Or it holds the records of a responses file.
-    `options` are `timeout`, `test_timeout`, `memory_mib`, `cpus`, `flags`, `scoring`, `fresh_containers`, `no_cache`.
+    `options` are `timeout`, `test_timeout`, `memory_mib`, `stack_mib`, `cpus`, `flags`, `scoring`, `fresh_containers`
+    and `no_cache`.
     Raises InputError for bad input, and SetupError for a broken environment.
     """
     try:

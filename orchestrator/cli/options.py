@@ -1,5 +1,6 @@
 """Options that several commands share, and turning their values into the models that the rest of the code takes."""
 
+from orchestrator.files.sizes import mebibytes
 import re
 import shlex
 from collections.abc import Callable
@@ -17,12 +18,14 @@ _SECONDS = click.FloatRange(0, 1e6, min_open=True)
 class Memory(click.ParamType[int]):
     name = "size"
 
+    def __init__(self, least: int = 64, most: int = 1 << 24) -> None:
+        self._least, self._most = least, most
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?(?:([mg])(?:i?b)?)?", str(value).lower())
-        mebibytes = int(float(found[1]) * (1024 if found[2] == "g" else 1)) if found else 0
-        if not 64 <= mebibytes <= 1 << 24:
-            self.fail(f"{value!r} is not a size of 64 MiB or more, such as 512, 512m or 2g.", param, ctx)
-        return mebibytes
+        size = mebibytes(value) or 0
+        if not self._least <= size <= self._most:
+            self.fail(f"{value!r} is not a size of {self._least} MiB or more, such as 512, 512m or 2g.", param, ctx)
+        return size
 
 
 def _text(value: str) -> str:
@@ -64,6 +67,7 @@ limits = _together(
         "--test-timeout", type=_SECONDS, metavar="S", help="CPU time for one test. [10; under upstream, as --timeout]"
     ),
     click.option("--memory", "memory_mib", type=Memory(), help="For one program, in MiB or as 2g. [512]"),
+    click.option("--stack", "stack_mib", type=Memory(1, 1 << 20), help="For one program, in MiB or as 1g. [8]"),
     click.option("--cpus", type=click.FloatRange(0.01, 4096), metavar="N", help="Cores for one program. [1]"),
     click.option("--flags", type=_text, metavar="FLAGS", help="Compiler flags, as one argument. [the suite's]"),
     click.option("--fresh-containers", is_flag=True, help="Give each program a sandbox of its own. Slower."),

@@ -24,7 +24,7 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
 class Planner:
     def __init__(self, spec: RunSpec, suites: Mapping[str, Suite], toolchain: Toolchain) -> None:
         self._suites, self.toolchain = suites, toolchain
-        self._rules = {use.name: use.rules for use in spec.suites}
+        self._uses = {use.name: use for use in spec.suites}
 
     def plan(self, entry: Unplanned) -> tuple[Planned, JobRequest | None]:
         sample = entry.sample
@@ -32,9 +32,9 @@ class Planner:
         program = program_of(sample, entry.variant.extraction, suite)
         if not program.strip():
             return Planned(entry.seq, entry.variant, "", None, _no_code(sample)), None
-        tests = suite.by_id[sample.task_id].test_set
-        files = {suite.language.main_file: program}
-        job = Job(files=files, tests=tests.id, rules=self._rules[suite.name], toolchain=self.toolchain.id)
+        task = suite.by_id[sample.task_id]
+        tests, files = task.test_set, task.files_of(program, suite.language)
+        job = Job(files=files, tests=tests.id, rules=self._uses[suite.name].rules_for(task), toolchain=self.toolchain.id)
         label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
         return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, tests, label)
 

@@ -1,5 +1,7 @@
 """Suites from files: our own format, Fortran HumanEval's `benchmark.json`, and Python HumanEval's JSON Lines."""
 
+from orchestrator.suites.own_format import with_files_read
+from orchestrator.suites.validation import checked
 import json
 import re
 from collections import Counter
@@ -32,7 +34,7 @@ def load_file(path: Path) -> Suite:
         path = path / "suite.yaml"
     with inputs.within_memory(path):
         if inputs.suffix(path) in (".yaml", ".yml"):
-            return _checked(inputs.read_yaml(path, Suite, lambda data: _whole(data, path)), inputs.display(path))
+            return checked(inputs.read_yaml(path, Suite, lambda data: with_files_read(data, path)), inputs.display(path))
         return _from_json(path)
 
 
@@ -61,14 +63,14 @@ def _from_json(path: Path) -> Suite:
         raise InputError(f"{name} holds no tasks.")
     first, records = head[0][1], chain(head, rest)
     if len(head) == 1 and "tasks" in first:
-        return _checked(inputs.validate(Suite, _whole(first, path), name), name)
+        return checked(inputs.validate(Suite, with_files_read(first, path), name), name)
     if "entry_point" in first and ("test" in first or "plus_input" in first):
         tasks = tuple(_python_task(record, where) for where, record in records)
-        return _checked(Suite(name=inputs.stem(path), language=Language.PYTHON, tasks=tasks), name)
+        return checked(Suite(name=inputs.stem(path), language=Language.PYTHON, tasks=tasks), name)
     tasks = tuple(_benchmark_task(record, position, where) for position, (where, record) in enumerate(records))
     system = path.with_name("system_prompt.txt")  # as in that benchmark's own folder
     prompt = Prompt(system=inputs.read_text(system) if system.is_file() else None, user=_BENCHMARK_MESSAGE)
-    return _checked(Suite(name=inputs.stem(path), scoring=Scoring.UPSTREAM, prompt=prompt, tasks=tasks), name)
+    return checked(Suite(name=inputs.stem(path), scoring=Scoring.UPSTREAM, prompt=prompt, tasks=tasks), name)
 
 
 def _benchmark_task(record: dict[str, Any], position: int, where: str) -> Task:
@@ -144,67 +146,3 @@ def _python_task(record: dict[str, Any], where: str) -> Task:
     )
 
 
-def _whole(data: Any, path: Path) -> Any:
-    """A suite of our own format, with its defaults set and its files read in."""
-    if isinstance(data, dict):
-        data = {"name": path.resolve().parent.name if path.name == "suite.yaml" else inputs.stem(path), **data}
-        if isinstance(data.get("tasks"), list):
-            data["tasks"] = [_inlined(task, position, path) for position, task in enumerate(data["tasks"])]
-    return data
-
-
-def _inlined(task: Any, position: int, path: Path) -> Any:
-    """The task with the files that it names read in."""
-    if not isinstance(task, dict):
-        return task
-    task = {"id": position, **task}
-    if type(task["id"]) is int:  # a real is left to be refused: 1.10 would become 1.1
-        task["id"] = str(task["id"])
-    for key in ("reference", "tests"):
-        if key in task and f"{key}_file" in task:
-            raise InputError(f"{path}: task {task['id']} has both `{key}` and `{key}_file`. Keep one.")
-    if "reference_file" in task:
-        task["reference"] = inputs.read_text(path.parent / str(task.pop("reference_file")), inputs.MAX_PROGRAM_CHARS)
-    for key in ("tests", "examples"):
-        if isinstance(task.get(key), list):
-            task[key] = [_test(test, f"{path}: task {task['id']}, {key}.{n}") for n, test in enumerate(task[key])]
-    if "tests_file" in task:
-        records = inputs.read_records(path.parent / str(task.pop("tests_file")), whole=True)
-        task["tests"] = [inputs.validate(Case, _test(test, where), where) for where, test in records]
-    return task
-
-
-def _test(test: Any, where: str) -> Any:
-    inputs.check_nesting(test, where)
-    if not isinstance(test, dict):
-        return test
-    if not isinstance(test.get("input", ""), str):
-        raise InputError(f"{where}: `input` must be text. Put it in quotes.")
-    # A program's output is stripped before it is compared, so the line end that `output: |` leaves could never match.
-    return {**test, "output": test["output"].rstrip("\r\n")} if isinstance(test.get("output"), str) else test
-
-
-def _checked(suite: Suite, name: str) -> Suite:
-    if not suite.tasks:
-        raise InputError(f"{name} holds no tasks.")
-    task_id, count = Counter(task.id for task in suite.tasks).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"{name}: {count} tasks have the id {task_id!r}. Give each its own.")
-    for task in suite.tasks:
-        _check_task(task, suite.language, f"{name}: task {task.id}")
-    try:
-        _ = suite.digest
-    except ValueError as error:
-        raise InputError(f"{name} holds half of a surrogate pair (\\ud800 to \\udfff), which is not text.") from error
-    return suite
-
-
-def _check_task(task: Task, language: Language, where: str) -> None:
-    if not (task.check and "check" in task.check.code if language is Language.PYTHON else task.tests):
-        raise InputError(f"{where} has no tests, so every program would pass it. Add one, or remove the task.")
-    for number, case in enumerate(task.tests):
-        sizes = (len(part if isinstance(part, str) else json.dumps(part)) for part in (case.input, case.output))
-        if max(sizes) > inputs.MAX_TEST_CHARS:
-            raise InputError(f"{where}, test {number}, is over the limit of {inputs.MAX_TEST_CHARS:,} characters.")
-    if task.check and len(task.check.code) > inputs.MAX_TEST_CHARS:
-        raise InputError(f"{where}: its check is over the limit of {inputs.MAX_TEST_CHARS:,} characters.")

@@ -3,7 +3,6 @@
 import hashlib
 from enum import StrEnum
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
@@ -25,12 +24,6 @@ def _inside(name: str) -> str:
     if len(name.encode()) > 200 or any(part in ("", ".", "..") or not part.isprintable() for part in parts):
         raise ValueError("must be a file's name inside the program's folder, such as data.txt or in/data.txt")
     return name
-
-
-def _distinct(files: dict[str, Any]) -> dict[str, Any]:
-    if clashes := files.keys() & {str(folder) for name in files for folder in PurePosixPath(name).parents}:
-        raise ValueError(f"{min(clashes)} is both a file and a folder")
-    return files
 
 
 FileName = Annotated[str, Field(pattern=r"^\w[\w.+-]{0,99}$")]
@@ -137,7 +130,7 @@ class Case(Frozen):
     output: JsonValue
     any_output: bool = added(False)  # the test gave no `output`, since its files or a checker decide
     args: tuple[Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=10_000)], ...] = added((), max_length=100)
-    files: Annotated[dict[DataFileName, str], AfterValidator(_distinct)] = added({}, max_length=MAX_FILES_OF_A_TEST)
+    files: dict[DataFileName, str] = added({}, max_length=MAX_FILES_OF_A_TEST)
     output_files: dict[DataFileName, JsonValue] = added({}, max_length=MAX_FILES_OF_A_TEST)
     tolerance: AnyTolerance | None = added(None)  # outranks the task's
 

@@ -96,7 +96,7 @@ def _race(config: ArenaConfig, problem: Problem) -> tuple[Race, tuple[Case, ...]
 def _limited(options: Options, config: ArenaConfig, checks: int) -> Options:
     """The config's limit is for one run, so the whole program gets that much for each check."""
     each = options.test_timeout or config.test.timeout
-    whole = options.timeout if "timeout" in options.model_fields_set else config.compiler.timeout + checks * each
+    whole = options.timeout or config.compiler.timeout + checks * each
     limits = {"timeout": min(whole, 1e6), "test_timeout": each, "compile_timeout": config.compiler.timeout}
     return options.but(**limits)
 

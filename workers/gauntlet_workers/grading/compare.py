@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import Scoring
+from gauntlet_workers.contract import Compare, Scoring, Tolerance
 
 DEFAULT_TOLERANCE = 1e-4
 UPSTREAM_TOLERANCE = 0.01
@@ -21,17 +21,45 @@ _LOGICALS = {
 }
 # Fortran drops the exponent's letter when the exponent has three digits or more: 0.15+121.
 _NUMBER = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++))(?:[edq]([+-]?\d++)|([+-]\d{3,}+))?", re.ASCII | re.IGNORECASE)
+_INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,3999})", re.ASCII)  # Python converts no more digits; longer ones are words
+_REAL = re.compile(r"-?(?:0|[1-9]\d*+)?\.\d++(?:[eE][+-]?\d++)?|-?[1-9]\d*+[eE][+-]\d++", re.ASCII)
+_PADDED = re.compile(r"[+-]?0\d")
 _NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|nan)", re.ASCII | re.IGNORECASE)
 _MAPPING_WORD = re.compile(r"""'([^']*+)'|"([^"]*+)"|([^\s{}:,]++)""")
 
 
-def matches(stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float | None = None) -> bool:
-    """Whether `stdout` is a right answer. `tolerance` is the task's own, which only `strict` honours."""
+class Bounds(NamedTuple):
+    relative: float
+    absolute: float
+
+    def around(self, value: float) -> float:
+        """How far from `value` a real may be."""
+        return max(self.relative * abs(value), self.absolute)
+
+
+def bounds_of(tolerance: float | Tolerance | None) -> Bounds:
+    if isinstance(tolerance, Tolerance):
+        return Bounds(tolerance.relative, tolerance.absolute)
+    both = DEFAULT_TOLERANCE if tolerance is None else tolerance
+    return Bounds(both, both)
+
+
+def matches(
+    stdout: str,
+    expected: JsonValue,
+    scoring: Scoring,
+    tolerance: float | Tolerance | None = None,
+    compare: Compare = Compare.TYPED,
+) -> bool:
+    """Whether `stdout` is a right answer. `tolerance` is the task's own, which `upstream` does not honour."""
+    bounds = bounds_of(tolerance)
+    if compare is Compare.TOKENS and isinstance(expected, str):
+        return _tokens_match(stdout.split(), expected.split(), bounds)
     match scoring:
         case Scoring.UPSTREAM:
             return _upstream(stdout.strip(), expected)
         case Scoring.STRICT:
-            return _strict(stdout, expected, DEFAULT_TOLERANCE if tolerance is None else tolerance)
+            return _strict(stdout, expected, bounds)
         case _:
             assert_never(scoring)
 
@@ -39,6 +67,24 @@ def matches(stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float
 def words(text: str) -> list[str]:
     """The elements of a printed list."""
     return [word.replace(BLANK, " ") for word in text.split()]
+
+
+def tokens(text: str) -> list[JsonValue]:
+    """Expected text as integers, reals and words. Digits with a zero in front, such as 0011, are a word."""
+    return [_token(word) for word in text.split()]
+
+
+def _token(word: str) -> JsonValue:
+    if _INTEGER.fullmatch(word):
+        return int(word)
+    return float(word) if _REAL.fullmatch(word) and math.isfinite(float(word)) else word
+
+
+def _tokens_match(printed: list[str], wanted: list[str], tolerance: Bounds) -> bool:
+    return len(printed) == len(wanted) and all(
+        word == token or (not _PADDED.match(word) and _strict_word(word, _token(token), tolerance))
+        for word, token in zip(printed, wanted, strict=True)
+    )
 
 
 def number(word: str) -> Decimal | None:
@@ -94,7 +140,7 @@ def _upstream_word(word: str, value: JsonValue) -> bool:
     return word == str(value)
 
 
-def _strict(output: str, expected: JsonValue, tolerance: float) -> bool:
+def _strict(output: str, expected: JsonValue, tolerance: Bounds) -> bool:
     if isinstance(expected, str):
         return _strict_text(output, expected)
     if isinstance(expected, dict):
@@ -131,20 +177,20 @@ def _strict_line(line: str, wanted: str) -> bool:
     return wanted in (line, line.replace(BLANK, " "))
 
 
-def _strict_words(printed: list[str], expected: JsonValue, tolerance: float) -> bool:
+def _strict_words(printed: list[str], expected: JsonValue, tolerance: Bounds) -> bool:
     values = list(leaves(expected))
     return len(printed) == len(values) and all(
         _strict_word(word, value, tolerance) for word, value in zip(printed, values, strict=True)
     )
 
 
-def _strict_mapping(output: str, expected: dict[str, JsonValue], tolerance: float) -> bool:
+def _strict_mapping(output: str, expected: dict[str, JsonValue], tolerance: Bounds) -> bool:
     """Each key and then its value, in any order, bare or with the punctuation of Python or JSON."""
     unquoted = ["".join(groups).replace(BLANK, " ") for groups in _MAPPING_WORD.findall(output)]
     return _strict_pairs(words(output), expected, tolerance) or _strict_pairs(unquoted, expected, tolerance)
 
 
-def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance: float) -> bool:
+def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance: Bounds) -> bool:
     missing, at = dict(expected), 0
     while at < len(printed):
         if printed[at] not in missing:
@@ -156,7 +202,7 @@ def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance:
     return not missing
 
 
-def _strict_word(word: str, value: JsonValue, tolerance: float) -> bool:
+def _strict_word(word: str, value: JsonValue, tolerance: Bounds) -> bool:
     if isinstance(value, bool):
         return _LOGICALS.get(word.lower()) == value
     if not isinstance(value, int | float):
@@ -168,4 +214,4 @@ def _strict_word(word: str, value: JsonValue, tolerance: float) -> bool:
         return found == value
     if not math.isfinite(value):
         return str(float(found)) == str(value)
-    return abs(float(found) - value) <= tolerance * max(1.0, abs(value))
+    return abs(float(found) - value) <= tolerance.around(value)

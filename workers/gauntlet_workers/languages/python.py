@@ -4,6 +4,7 @@ The check holds the answers, so it runs in a sandbox of its own. The host passes
 reads none of the program's.
 """
 
+from gauntlet_workers.languages.python_script import judge_script
 import json
 
 from gauntlet_workers.contract import Job, Limits, Result, Tests, Verdict
@@ -19,7 +20,7 @@ _END = b'{"end":'
 class PythonRunner:
     def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
         if tests.check is None:
-            raise InputError("a Python task needs a `check`")
+            return judge_script(job, tests, sandboxes)
         limits = job.rules.limits
         with sandboxes.for_answers() as answers, sandboxes.for_program() as sandbox:
             checker, program = _Peer(answers, "python_checker", limits), _Peer(sandbox, "python_program", limits)

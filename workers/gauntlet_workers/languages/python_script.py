@@ -1,5 +1,7 @@
 """Python as a whole program that reads standard input, as contest problems want it."""
 
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading.reasons import exception_reason
 import re
 
 from gauntlet_workers.contract import Case, Job, Result, Tests, Verdict
@@ -9,11 +11,12 @@ from gauntlet_workers.languages.checker import checker_for
 from gauntlet_workers.languages.runner import Sandboxes
 from gauntlet_workers.sandbox.session import Outcome, Stage
 
-# With a capital, as none of our own reasons has.
-_EXCEPTION = re.compile(r"^(?:\w+\.)*([A-Z]\w{0,59})(?::|$)", re.MULTILINE | re.ASCII)
+_EXCEPTION = re.compile(r"^(?:[\w<>]+\.)*(\w+)(?::|$)", re.MULTILINE | re.ASCII)
 
 
 def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
+    if not tests.cases:
+        raise InputError("a Python task needs a `check`, or tests")
     run = CaseRun(tests.cases, job.rules.limits, job.files)
     with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 
@@ -42,4 +45,4 @@ def _named(failure: Result, outcome: Outcome) -> Result:
         return failure
     if found[1] == "MemoryError":
         return failure.but(verdict=Verdict.MEMORY_LIMIT, reason="memory")
-    return failure.but(reason=found[1])
+    return failure.but(reason=exception_reason(found[1]))

@@ -1,0 +1,72 @@
+"""The data of a suite.yaml, made ready for the `Suite` model: defaults are set, and the files that it names are read in."""
+
+from pathlib import Path
+from typing import Any
+
+from gauntlet_workers.contract import Case
+from gauntlet_workers.errors import InputError
+from orchestrator.files import inputs
+
+_IN_FILES = {"reference": "reference_file", "tests": "tests_file", "given": "given_files", "driver": "driver_file", "checker": "checker_file"}
+
+
+def with_files_read(data: Any, path: Path) -> Any:
+    """Data of the wrong shape is left for the model to refuse."""
+    if isinstance(data, dict):
+        data = {"name": path.resolve().parent.name if path.name == "suite.yaml" else inputs.stem(path), **data}
+        if isinstance(data.get("tasks"), list):
+            data["tasks"] = [_task(task, position, path) for position, task in enumerate(data["tasks"])]
+    return data
+
+
+def _task(task: Any, position: int, path: Path) -> Any:
+    if not isinstance(task, dict):
+        return task
+    task = {"id": position, **task}
+    if type(task["id"]) is int:  # a real is left to be refused: 1.10 would become 1.1
+        task["id"] = str(task["id"])
+    place = f"{path}: task {task['id']}"
+    for key, file_key in _IN_FILES.items():
+        if key in task and file_key in task:
+            raise InputError(f"{place} has both `{key}` and `{file_key}`. Keep one.")
+    if "driver_file" in task:
+        task["driver_extension"] = Path(str(task["driver_file"])).suffix
+    for key in ("reference", "driver", "checker"):
+        if f"{key}_file" in task:
+            task[key] = _source(path.parent / str(task.pop(f"{key}_file")))
+    if "given_files" in task:
+        task["given"] = _given(task.pop("given_files"), path.parent, place)
+    has_checker = task.get("checker") is not None
+    for key in ("tests", "examples"):
+        if isinstance(task.get(key), list):
+            task[key] = [_test(test, has_checker, f"{place}, {key}.{n}") for n, test in enumerate(task[key])]
+    if "tests_file" in task:
+        records = inputs.read_records(path.parent / str(task.pop("tests_file")), whole=True)
+        task["tests"] = [inputs.validate(Case, _test(test, has_checker, where), where) for where, test in records]
+    return task
+
+
+def _source(path: Path) -> str:
+    return inputs.read_text(path, inputs.MAX_PROGRAM_CHARS)
+
+
+def _given(listed: Any, folder: Path, place: str) -> dict[str, str]:
+    paths = [folder / str(one) for one in (listed if isinstance(listed, list) else [listed])]
+    if len({path.name for path in paths}) < len(paths):
+        raise InputError(f"{place}: two of its `given_files` have the same name. Rename one.")
+    return {path.name: _source(path) for path in paths}
+
+
+def _test(test: Any, has_checker: bool, where: str) -> Any:
+    inputs.check_nesting(test, where)
+    if not isinstance(test, dict):
+        return test
+    if not isinstance(test.get("input", ""), str):
+        raise InputError(f"{where}: `input` must be text. Put it in quotes.")
+    test = {"input": "", **test}
+    if isinstance(test.get("args"), list):
+        test["args"] = [str(word) if type(word) is int else word for word in test["args"]]
+    if "output" not in test and (has_checker or test.get("output_files")):
+        return {**test, "output": None, "any_output": True}
+    # The line end that `output: |` leaves means nothing, and suites' digests were made without it.
+    return {**test, "output": test["output"].rstrip("\r\n")} if isinstance(test.get("output"), str) else test

@@ -1,0 +1,62 @@
+"""What a suite of any format must satisfy beyond its model, before any program is judged on it."""
+
+import json
+from collections import Counter
+
+from gauntlet_workers.contract import Case, Language
+from gauntlet_workers.errors import InputError
+from orchestrator.files import inputs
+from orchestrator.suites.model import Suite, Task
+
+_FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver")
+
+
+def checked(suite: Suite, name: str) -> Suite:
+    """`name` is its file's, for messages."""
+    if not suite.tasks:
+        raise InputError(f"{name} holds no tasks.")
+    task_id, count = Counter(task.id for task in suite.tasks).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{name}: {count} tasks have the id {task_id!r}. Give each its own.")
+    try:
+        _ = suite.digest
+    except ValueError as error:
+        raise InputError(f"{name} holds half of a surrogate pair (\\ud800 to \\udfff), which is not text.") from error
+    for task in suite.tasks:
+        _check_task(task, suite.language, f"{name}: task {task.id}")
+    return suite
+
+
+def _check_task(task: Task, language: Language, where: str) -> None:
+    python = language is Language.PYTHON
+    if python and (keys := [key for key in _FORTRAN_ONLY if getattr(task, key)]):
+        raise InputError(f"{where}: `{keys[0]}` is for Fortran tasks. Remove it.")
+    if not ("check" in task.check.code if python and task.check else task.tests or task.driver):
+        raise InputError(f"{where} has no tests, so every program would pass it. Add one, or remove the task.")
+    if task.checker is not None:
+        _check_checker(task, where)
+    for number, case in enumerate(task.tests):
+        _check_test(case, task, f"{where}, test {number},")
+    if task.check and len(task.check.code) > inputs.MAX_TEST_CHARS:
+        raise InputError(f"{where}: its check is over the limit of {inputs.MAX_TEST_CHARS:,} characters.")
+
+
+def _check_checker(task: Task, where: str) -> None:
+    """It is compiled here, and run only in a sandbox."""
+    if not task.tests or task.check:
+        raise InputError(f"{where} has a checker, and no `tests` whose output it could check. Add one.")
+    try:
+        compile(task.checker or "", "checker.py", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise InputError(f"{where}: its checker does not load: {error}.") from error
+
+
+def _check_test(case: Case, task: Task, where: str) -> None:
+    if case.any_output and task.checker is None and not case.output_files:
+        raise InputError(f"{where} expects nothing, so every program would pass it. Give it an `output`.")
+    names = [*case.files, *case.output_files]
+    if nested := [name for name in names if any(other.startswith(f"{name}/") for other in names)]:
+        raise InputError(f"{where} has {nested[0]} as a file and as a folder. Rename one.")
+    parts = (case.input, case.output, case.files, case.output_files)
+    if max(len(part if isinstance(part, str) else json.dumps(part)) for part in parts) > inputs.MAX_TEST_CHARS:
+        raise InputError(f"{where} is over the limit of {inputs.MAX_TEST_CHARS:,} characters.")
