@@ -1,12 +1,12 @@
 """Options that several commands share, and turning their values into the models that the rest of the code takes."""
 
-from orchestrator.files.sizes import mebibytes
-import re
 import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from orchestrator.files.sizes import mebibytes
 
 if TYPE_CHECKING:
     from orchestrator.records.spec import Options, Placement

@@ -1,13 +1,22 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
-from gauntlet_workers.contract import StackMebibytes, added
-from gauntlet_workers.languages.compilers import gfortran
-from gauntlet_workers.contract import added
 from typing import NamedTuple
 
 from pydantic import Field
 
-from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds, added
+from gauntlet_workers.contract import (
+    Cores,
+    Frozen,
+    Language,
+    Limits,
+    Mebibytes,
+    Rules,
+    Scoring,
+    Seconds,
+    StackMebibytes,
+    added,
+)
+from gauntlet_workers.languages.compilers import gfortran
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation

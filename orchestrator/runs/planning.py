@@ -34,7 +34,9 @@ class Planner:
             return Planned(entry.seq, entry.variant, "", None, _no_code(sample)), None
         task = suite.by_id[sample.task_id]
         tests, files = task.test_set, task.files_of(program, suite.language)
-        job = Job(files=files, tests=tests.id, rules=self._uses[suite.name].rules_for(task), toolchain=self.toolchain.id)
+        job = Job(
+            files=files, tests=tests.id, rules=self._uses[suite.name].rules_for(task), toolchain=self.toolchain.id
+        )
         label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
         return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, tests, label)
 

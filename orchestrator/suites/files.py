@@ -1,19 +1,17 @@
 """Suites from files: our own format, Fortran HumanEval's `benchmark.json`, and Python HumanEval's JSON Lines."""
 
-from orchestrator.suites.own_format import with_files_read
-from orchestrator.suites.validation import checked
-import json
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from gauntlet_workers.contract import Case, Check, Language, Scoring
+from gauntlet_workers.contract import Check, Language, Scoring
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.model import Prompt, Suite, Task
+from orchestrator.suites.own_format import with_files_read
+from orchestrator.suites.validation import checked
 
 _RESPONSE_KEYS = {"code", "solution", "completion", "response"}
 _RESPONSE_LABELS = {"task_id", "id", "model", "suite", "sample", "finish_reason", "only_for"}
@@ -34,7 +32,9 @@ def load_file(path: Path) -> Suite:
         path = path / "suite.yaml"
     with inputs.within_memory(path):
         if inputs.suffix(path) in (".yaml", ".yml"):
-            return checked(inputs.read_yaml(path, Suite, lambda data: with_files_read(data, path)), inputs.display(path))
+            return checked(
+                inputs.read_yaml(path, Suite, lambda data: with_files_read(data, path)), inputs.display(path)
+            )
         return _from_json(path)
 
 
@@ -144,5 +144,3 @@ def _python_task(record: dict[str, Any], where: str) -> Task:
         reference=prompt + solution if isinstance(solution, str) else None,
         check=Check(prelude=prelude, code=record["test"], entry_point=record["entry_point"]),
     )
-
-

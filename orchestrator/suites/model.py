@@ -1,14 +1,30 @@
 """A suite, whole: everything that prompts, tests and checks need, with no reference to a file."""
 
-from typing import Annotated
-from pydantic import BeforeValidator, ValidationInfo, field_validator
-from orchestrator.files.sizes import mebibytes
-from gauntlet_workers.contract import AnyTolerance, Compare, Construct, FileName, Mebibytes, Seconds, SourceForm, StackMebibytes, Threads, added
 from functools import cached_property
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
-from gauntlet_workers.contract import Case, Check, Frozen, Language, Scoring, Tests, digest
+from gauntlet_workers.contract import (
+    AnyTolerance,
+    Case,
+    Check,
+    Compare,
+    Construct,
+    FileName,
+    Frozen,
+    Language,
+    Mebibytes,
+    Scoring,
+    Seconds,
+    SourceForm,
+    StackMebibytes,
+    Tests,
+    Threads,
+    added,
+    digest,
+)
+from orchestrator.files.sizes import mebibytes
 
 
 def _size(written: object) -> int:
@@ -91,7 +107,9 @@ class Suite(Settings):
     @field_validator("tasks")
     @classmethod
     def _inherit(cls, tasks: tuple[Task, ...], info: ValidationInfo) -> tuple[Task, ...]:
-        shared = {key: info.data[key] for key in (*Settings.model_fields, "tolerance") if info.data.get(key) is not None}
+        shared = {
+            key: info.data[key] for key in (*Settings.model_fields, "tolerance") if info.data.get(key) is not None
+        }
 
         def inherit(task: Task) -> Task:
             changes = {key: value for key, value in shared.items() if getattr(task, key) is None}

@@ -7,7 +7,13 @@ from gauntlet_workers.contract import Case
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 
-_IN_FILES = {"reference": "reference_file", "tests": "tests_file", "given": "given_files", "driver": "driver_file", "checker": "checker_file"}
+_IN_FILES = {
+    "reference": "reference_file",
+    "tests": "tests_file",
+    "given": "given_files",
+    "driver": "driver_file",
+    "checker": "checker_file",
+}
 
 
 def with_files_read(data: Any, path: Path) -> Any:

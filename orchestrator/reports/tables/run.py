@@ -1,11 +1,10 @@
 """The tables that any run may have: what its replies cost, and how it was made."""
 
-from gauntlet_workers.contract import DEFAULT_STACK_MIB
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from gauntlet_workers.contract import Language, Toolchain
+from gauntlet_workers.contract import DEFAULT_STACK_MIB, Language, Toolchain
 from orchestrator.records.runs import Run
 from orchestrator.records.spec import SuiteUse
 from orchestrator.reports.report import Report

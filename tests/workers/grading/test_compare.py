@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gauntlet_workers.contract import Scoring
+from gauntlet_workers.contract import Compare, Scoring, Tolerance
 from gauntlet_workers.grading.compare import matches, number, render
 
 STRICT, UPSTREAM = Scoring.STRICT, Scoring.UPSTREAM
@@ -128,3 +128,42 @@ def test_every_contest_test_accepts_its_own_text(data):
         for expected in (text, text.rstrip("\r\n"), text.replace("\n", "\r\n")):
             assert matches(text, expected, STRICT), expected
             assert matches("\n".join(line.rstrip() for line in text.split("\n")), expected, STRICT), expected
+
+
+@pytest.mark.parametrize(
+    ("stdout", "expected", "right"),
+    [
+        ("  10\n 16  0.625000 DONE", "10 16 \r\n0.62500 DONE\r\n", True),
+        ("1016", "10 16", False),
+        ("10.000", "10", True),
+        ("10.00001", "10", False),
+        ("9007199254740993", "9007199254740992", False),
+        ("0.62501D+00", "0.625", True),
+        ("0.63", "0.625", False),
+        ("11", "0011", False),
+        ("0011", "11", False),
+        ("100000", "1e5", False),
+        ("yes", "YES", False),
+        ("a[s]b", "a b", False),
+        ("NaN", "0.5", False),
+        ("9" * 5000, "9" * 5000, True),
+        ("9" * 4999 + "8", "9" * 5000, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_tokens(stdout, expected, right):
+    assert [matches(stdout, expected, scoring, None, Compare.TOKENS) for scoring in Scoring] == [right] * 2
+
+
+@given(st.lists(st.text("01.-eab", min_size=1, max_size=5)), st.sampled_from([" ", "\r\n", "\t  "]))
+def test_tokens_pass_in_any_layout_and_only_in_their_number(words, gap):
+    assert matches(gap + gap.join(words), " ".join(words), STRICT, None, Compare.TOKENS)
+    assert not matches(gap.join([*words, "0"]), " ".join(words), STRICT, None, Compare.TOKENS)
+
+
+@given(st.floats(1e-200, 1e200), st.floats(1e-9, 0.1))
+def test_a_real_passes_within_either_bound_at_any_size(value, share):
+    for tolerance in (Tolerance(relative=share), Tolerance(absolute=share * value)):
+        assert matches(repr(value * (1 + share / 2)), value, STRICT, tolerance)
+        assert not matches(repr(value * (1 + 2 * share)), value, STRICT, tolerance)
+        assert not matches("0", value, STRICT, tolerance)

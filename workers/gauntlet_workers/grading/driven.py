@@ -21,10 +21,14 @@ def of_driver_build(failure: Result) -> Result:
         return failure.but(reason="link_error", message=errors)
     if "multiple definition of `main'" in errors:
         errors = "The answer has a main program of its own."
-    return failure.but(reason="interface_mismatch", message=f"The answer does not fit the task's driver.\n{errors}".strip())
+    return failure.but(
+        reason="interface_mismatch", message=f"The answer does not fit the task's driver.\n{errors}".strip()
+    )
 
 
-def of_driver_run(outcome: Outcome, failure: Result | None, job: Job, *, ended: bool, checks_itself: bool) -> Result | None:
+def of_driver_run(
+    outcome: Outcome, failure: Result | None, job: Job, *, ended: bool, checks_itself: bool
+) -> Result | None:
     """`failure` is the verdict on the test as on any other. `ended` is whether the driver reached its end."""
     if ended or outcome.limit:
         return failure

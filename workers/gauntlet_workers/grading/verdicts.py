@@ -1,21 +1,17 @@
 """From facts to verdicts. Pure functions: nothing here runs anything."""
 
-from collections.abc import Callable
-from gauntlet_workers.contract import Case, Compare, Tests
-from gauntlet_workers.sandbox.session import FileFault
-from gauntlet_workers.grading.compare import tokens
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import assert_never
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import MAX_OUTPUT_BYTES, Limits, Result, Rules, Scoring, Verdict
-from gauntlet_workers.grading.compare import matches
+from gauntlet_workers.contract import MAX_OUTPUT_BYTES, Case, Compare, Limits, Result, Rules, Scoring, Tests, Verdict
+from gauntlet_workers.grading.compare import matches, tokens
 from gauntlet_workers.grading.reasons import compile_reason, output_reason, runtime_reason
 from gauntlet_workers.sandbox.backend import MAX_TASKS
-from gauntlet_workers.sandbox.session import Limit, Outcome
+from gauntlet_workers.sandbox.session import FileFault, Limit, Outcome
 
 EXCERPT_BYTES = 6000
 Checker = Callable[[Case, str], Result | None]
@@ -23,7 +19,11 @@ Checker = Callable[[Case, str], Result | None]
 _FILE_FAULTS = {
     FileFault.MISSING: (Verdict.WRONG_OUTPUT, "missing_file", "was not written"),
     FileFault.IRREGULAR: (Verdict.WRONG_OUTPUT, "irregular_file", "is not a plain file that can be read"),
-    FileFault.TOO_LARGE: (Verdict.OUTPUT_LIMIT, "file_flood", f"takes the output files over {MAX_OUTPUT_BYTES >> 20} MiB"),
+    FileFault.TOO_LARGE: (
+        Verdict.OUTPUT_LIMIT,
+        "file_flood",
+        f"takes the output files over {MAX_OUTPUT_BYTES >> 20} MiB",
+    ),
 }
 
 

@@ -1,6 +1,5 @@
 """Turning Fortran sources into a binary, inside a sandbox."""
 
-from gauntlet_workers.languages.start_failures import is_machine_fault
 import shlex
 import threading
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.verdicts import without_output
 from gauntlet_workers.languages.compilers import gfortran
+from gauntlet_workers.languages.start_failures import is_machine_fault
 from gauntlet_workers.sandbox.session import Invocation, Outcome, Sandbox, Stage, Steps
 
 MAIN = Language.FORTRAN.main_file

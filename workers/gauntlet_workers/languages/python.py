@@ -4,13 +4,13 @@ The check holds the answers, so it runs in a sandbox of its own. The host passes
 reads none of the program's.
 """
 
-from gauntlet_workers.languages.python_script import judge_script
 import json
 
 from gauntlet_workers.contract import Job, Limits, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.reasons import exception_reason
+from gauntlet_workers.languages.python_script import judge_script
 from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 

@@ -1,11 +1,11 @@
 """Python as a whole program that reads standard input, as contest problems want it."""
 
-from gauntlet_workers.errors import InputError
-from gauntlet_workers.grading.reasons import exception_reason
 import re
 
 from gauntlet_workers.contract import Case, Job, Result, Tests, Verdict
+from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
+from gauntlet_workers.grading.reasons import exception_reason
 from gauntlet_workers.languages.cases import CaseRun
 from gauntlet_workers.languages.checker import checker_for
 from gauntlet_workers.languages.runner import Sandboxes

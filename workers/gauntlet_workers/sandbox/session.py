@@ -107,7 +107,11 @@ class Sandbox:
         }
         try:
             self._send(
-                "hello", environment=environment, user=program_user(), stack=limits.stack_mib << 20, process_rlimit=backend.settings.process_rlimit
+                "hello",
+                environment=environment,
+                user=program_user(),
+                stack=limits.stack_mib << 20,
+                process_rlimit=backend.settings.process_rlimit,
             )
             self.facts: dict[str, Any] = self._receive()[0]
         except BaseException:

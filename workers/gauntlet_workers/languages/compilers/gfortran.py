@@ -23,10 +23,16 @@ def build(sources: Sequence[str], flags: Sequence[str]) -> list[str]:
     return [NAME, *sources, *flags, "-o", BINARY, "-pipe"]
 
 
-def compile_only(source: str, flags: Sequence[str], module_folder: str, search: Sequence[str], quiet: bool = False) -> list[str]:
+def compile_only(
+    source: str, flags: Sequence[str], module_folder: str, search: Sequence[str], quiet: bool = False
+) -> list[str]:
     """It leaves `object_of(source)`. `quiet` keeps the source's lines out of the messages."""
     modules = [] if source.endswith(".c") else [f"-J{module_folder}"]
-    options = [*modules, *(f"-I{folder}" for folder in search), *(["-fno-diagnostics-show-caret", "-w"] if quiet else [])]
+    options = [
+        *modules,
+        *(f"-I{folder}" for folder in search),
+        *(["-fno-diagnostics-show-caret", "-w"] if quiet else []),
+    ]
     return [NAME, "-c", source, *options, *flags, "-o", object_of(source), "-pipe"]
 
 
