@@ -52,7 +52,10 @@ class Backend(Protocol):
     image: str | None  # recorded with a run's results
     environment_id: str | None  # equal ids mean equal tools; None where they are the host's, and may change unseen
     description: str  # for `doctor`
-    remedy: str  # what to try if its sandboxes cannot build a program
+
+    @property
+    def remedy(self) -> str:
+        """What to try, now that a sandbox could not build a program."""
 
     def start(self, limits: Limits, client: str) -> Channel: ...
 

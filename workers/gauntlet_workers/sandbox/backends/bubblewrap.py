@@ -9,16 +9,30 @@ import sys
 import sysconfig
 import tempfile
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.host.resources import data_path
 from gauntlet_workers.sandbox.backend import MAX_TASKS, SCRATCH, SandboxKind, Settings, sandbox_files, scratch_bytes
+from gauntlet_workers.sandbox.backends.host_files import find_host_files
 
-_PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu")
-_LOADER_FILES = ("/etc/ld.so.cache", "/etc/alternatives")
+_APPARMOR = (
+    "This is how AppArmor stops bubblewrap on Ubuntu 24.04 and later. An administrator can load its profile, which "
+    "covers only /usr/bin/bwrap: `sudo apt install bubblewrap apparmor-profiles && sudo cp "
+    "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && sudo apparmor_parser -r "
+    "/etc/apparmor.d/bwrap-userns-restrict`. Or use `--sandbox docker`."
+)
+_NO_NAMESPACES = (
+    "This host, or the container that this runs in, allows no new namespaces. An administrator can allow them with "
+    "the sysctl `user.max_user_namespaces`, and on Debian `kernel.unprivileged_userns_clone`. Or use "
+    "`--sandbox docker`."
+)
+_REMEDIES = {
+    r"Failed RTM_NEW(ADDR|LINK)|setting up uid map: Permission denied": _APPARMOR,
+    r"new namespace": _NO_NAMESPACES,
+}
 
 
 class BubblewrapBackend:
@@ -27,21 +41,14 @@ class BubblewrapBackend:
         self.image: str | None = None
         self.environment_id: str | None = None
         self.description = f"bubblewrap is installed, and uses {compiler}"
-        self.remedy = "Run `orchestrator doctor`."
-        self._launcher, self._python = launcher, python
+        self._launcher, self._compiler, self._python = launcher, compiler, python
         # Before bubblewrap 0.7, only the supervisor's sampling of memory bounds the scratch folder.
         self._can_size = b"--size" in subprocess.run([launcher, "--help"], capture_output=True).stdout
-        prefixes = {Path("/"), Path("/usr"), Path(sys.base_prefix), compiler.parents[1], compiler.resolve().parents[1]}
-        # Environment modules put a compiler's libraries on this path.
-        libraries = [Path(part) for part in os.environ.get("LD_LIBRARY_PATH", "").split(":") if part.startswith("/")]
-        self._folders = sorted(
-            {folder for prefix in prefixes for name in _PROGRAM_FOLDERS for folder in prefix.glob(name)}
-            | {folder for folder in libraries if folder.is_dir() and folder.name in _PROGRAM_FOLDERS}
-        )
-        visible = ":".join(str(folder) for folder in libraries if folder in self._folders)
+        files = find_host_files(compiler, python)
+        self._view = files.view
         self.settings = Settings(
-            path=f"{compiler.parent}:/usr/bin:/bin",
-            environment={"LD_LIBRARY_PATH": visible} if visible else {},
+            path=files.path,
+            environment={"LD_LIBRARY_PATH": files.library_path} if files.library_path else {},
             process_rlimit=MAX_TASKS if os.geteuid() == 0 or _counts_processes_per_namespace() else None,
         )
 
@@ -55,6 +62,20 @@ class BubblewrapBackend:
                 "packages or from conda-forge, or load its module."
             )
         return cls(launcher, Path(compiler).absolute(), Path(sys._base_executable).resolve())  # type: ignore[attr-defined]
+
+    @property
+    def remedy(self) -> str:
+        """Starts one more sandbox, to see whether it is bubblewrap itself that is stopped."""
+        with closing(self.start(Limits(), "remedy")) as process:
+            complaint = process.finish()
+        for sign, remedy in _REMEDIES.items():
+            if re.search(f"^bwrap: .*({sign})", complaint, re.MULTILINE):
+                return remedy
+        return (
+            f"The sandbox has only the programs and libraries of the system, of {self._compiler} and of "
+            f"{self._python}. See that this compiler works with no variable set but LD_LIBRARY_PATH, or use "
+            "`--sandbox docker`."
+        )
 
     def start(self, limits: Limits, client: str) -> "BubblewrapProcess":
         return BubblewrapProcess([self._launcher, *self._privileges(), *self._file_system(limits), *self._supervisor()])
@@ -70,8 +91,12 @@ class BubblewrapBackend:
 
     def _file_system(self, limits: Limits) -> list[str]:
         options = ["--proc", "/proc", "--dev", "/dev"]
-        for folder in (*self._folders, *map(Path, _LOADER_FILES)):
-            options += ["--dir", str(folder.parent), "--ro-bind-try", str(folder), str(folder)]
+        for folder in self._view.empty:
+            options += ["--dir", str(folder)]
+        for path in self._view.shown:
+            options += ["--ro-bind-try", str(path), str(path)]
+        for link, target in self._view.links.items():
+            options += ["--symlink", str(target), str(link)]
         for secret in self._hidden():
             options += ["--tmpfs", str(secret), "--remount-ro", str(secret)]
         options += ["--dir", "/sandbox"]
@@ -80,7 +105,7 @@ class BubblewrapBackend:
         options += ["--perms", "1777"] if os.geteuid() == 0 else []
         options += ["--size", str(scratch_bytes(limits))] if self._can_size else []
         options += ["--tmpfs", SCRATCH]
-        if not any(folder.is_relative_to("/tmp") for folder in self._folders):
+        if Path("/tmp") not in (*self._view.empty, *self._view.links):
             options += ["--symlink", SCRATCH, "/tmp"]
         return [*options, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]
 
@@ -88,13 +113,9 @@ class BubblewrapBackend:
         """Places with expected outputs in them, wherever they show through a folder that the sandbox needs."""
         places = [Path(sysconfig.get_path("purelib")), data_path("benchmarks")]
         places += [Path(home)] if (home := os.environ.get("ORCHESTRATOR_HOME")) else []
-        views = {
-            folder / place.resolve().relative_to(folder.resolve())
-            for place in places
-            for folder in self._folders
-            if place.is_dir() and place.resolve().is_relative_to(folder.resolve())
-        }
-        return [view for view in views if not views.intersection(view.parents)]
+        real = {place.resolve() for place in places if place.is_dir()}
+        visible = {place for place in real if any(map(place.is_relative_to, self._view.shown))}
+        return [place for place in visible if visible.isdisjoint(place.parents)]
 
     def _supervisor(self) -> list[str]:
         return [str(self._python), "-ESsB", "/sandbox/supervisor.py"]
@@ -142,17 +163,25 @@ class BubblewrapProcess:
     def ran_out_of_memory(self) -> bool:
         return False
 
+    def finish(self) -> str:
+        """Let it end, and give all that it wrote to stderr."""
+        self._wait()
+        return self.stderr()
+
     def close(self) -> None:
         with self._closing:
-            with suppress(OSError):
-                self._stdin.close()
-            try:
-                self._process.wait(10)
-            except subprocess.TimeoutExpired:
-                self._process.kill()
-                self._process.wait()
+            self._wait()
             self._stdout.close()
             self._stderr.close()
+
+    def _wait(self) -> None:
+        with suppress(OSError):
+            self._stdin.close()
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
 
 
 def _counts_processes_per_namespace() -> bool:
