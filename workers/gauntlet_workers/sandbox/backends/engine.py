@@ -2,10 +2,13 @@
 
 import hashlib
 import io
+import os
 import tarfile
 from collections.abc import Callable
+from contextlib import suppress
 
 import docker
+from docker.context import ContextAPI
 from docker.errors import DockerException, ImageNotFound
 
 from gauntlet_workers.errors import SetupError
@@ -15,6 +18,12 @@ OFFICIAL_BASE = "debian:bookworm-slim"
 LOCAL_BASE = "fortran-gauntlet-base:bookworm"
 """Debian 12 made from its packages, by `scripts/setup`, where no registry is reachable."""
 
+_REMAPPED = (
+    "\nThis engine has userns-remap, which keeps a build off the host's network. If its bridge has no route to a "
+    "package mirror, give it one (`dns` in daemon.json), or bring the image from another engine with `docker save` "
+    "and `docker load`."
+)
+
 ENGINE_ERRORS = (DockerException, OSError)  # docker-py lets the errors of `requests` through, and those are OSErrors
 
 
@@ -22,7 +31,15 @@ def connect() -> docker.DockerClient:
     """A client of the engine that the `docker` command would use. A client must stay on one thread."""
     try:
         return docker.from_env()
-    except ENGINE_ERRORS as error:
+    except Exception as error:  # over SSH, any of paramiko's
+        if _address().startswith("ssh://"):
+            raise SetupError(
+                f"Docker's Python client cannot reach an ssh:// engine ({str(error).rstrip('.')}), so forward its "
+                "socket with `ssh -NL $HOME/docker.sock:/var/run/docker.sock HOST` and set "
+                "DOCKER_HOST=unix://$HOME/docker.sock. Or run `orchestrator worker` on that host."
+            ) from error
+        if not isinstance(error, ENGINE_ERRORS):
+            raise
         if "Permission" in str(error):
             raise SetupError(
                 "this user has no right to Docker's socket. Join the `docker` group (`sudo usermod -aG docker $USER`, "
@@ -32,6 +49,12 @@ def connect() -> docker.DockerClient:
             "no Docker engine answers. Start one (`scripts/setup` installs and starts it), check DOCKER_HOST, "
             "or use `--sandbox bubblewrap`."
         ) from error
+
+
+def _address() -> str:
+    with suppress(DockerException):  # a context that cannot be read
+        return os.environ.get("DOCKER_HOST") or str(ContextAPI.kwargs_from_context().get("base_url", ""))
+    return ""
 
 
 def default_base(client: docker.DockerClient) -> str:
@@ -60,13 +83,14 @@ def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str],
         return found
     notify(f"Building the sandbox image {tag} from {base}. This happens once, and takes about a minute.")
     log: list[str] = []
-    # The host's network, because a bridge often has no route to a site's package mirror.
+    # The host's network, because a bridge often has no route to a site's package mirror. userns-remap forbids it.
+    remapped = "name=userns" in (client.info().get("SecurityOptions") or ())
     for event in client.api.build(
         fileobj=_context(),
         custom_context=True,
         tag=tag,
         buildargs={"BASE": base},
-        network_mode="host",
+        network_mode="default" if remapped else "host",
         forcerm=True,
         rm=True,
         decode=True,
@@ -75,6 +99,7 @@ def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str],
             raise SetupError(
                 f"the sandbox image could not be built from {base}: {' '.join([*log[-2:], event['error']])}\n"
                 "Without a registry, `scripts/setup` makes a base image; `--base-image` names one that you have."
+                + (_REMAPPED if remapped else "")
             )
         log += [line for line in event.get("stream", "").splitlines() if line.strip()]
         if event.get("stream", "").startswith(("Step ", "Fetched ", "Setting up gfortran", "Setting up python3 ")):
