@@ -11,6 +11,15 @@ from gauntlet_workers.sandbox.pool import Client
 
 _LIMITS = Limits(timeout=60, test_timeout=0.3, memory_mib=128, cpus=0.5)
 _FORK = "interface\ninteger function fork() bind(c)\nend function\nend interface\n"
+# Version 2 of cgroups has one file, and version 1 has two.
+_READ_QUOTA = """integer :: quota = -1, period = 0, s
+open(10, file='/sys/fs/cgroup/cpu.max', action='read', iostat=s)
+if (s == 0) read(10, *, iostat=s) quota, period
+open(11, file='/sys/fs/cgroup/cpu/cpu.cfs_quota_us', action='read', iostat=s)
+if (s == 0) read(11, *, iostat=s) quota
+open(12, file='/sys/fs/cgroup/cpu/cpu.cfs_period_us', action='read', iostat=s)
+if (s == 0) read(12, *, iostat=s) period
+"""
 
 
 @dataclass(frozen=True)
@@ -90,9 +99,7 @@ def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
     """Whether the kernel stands behind the supervisor's own sampling. Under bubblewrap it does not."""
     limits = _LIMITS.but(test_timeout=20, cpus=0.25)
     with _runner(judge) as run:
-        result = run("real :: t\nt = 0\ndo while (t < 0.3)\ncall cpu_time(t)\nend do\nprint *, .true.", limits)
-        share = result.cpu_s / max(result.wall_s, 1e-9)
-        yield Proof("the kernel holds a program to --cpus", share < 0.4, f"{share:.2f} of a core, of 0.25 allowed")
+        yield _prove_cpu_quota(run, limits)
         files = "'/sys/fs/cgroup/memory.max', '/sys/fs/cgroup/memory/memory.limit_in_bytes'"
         read = (
             f"character(50) :: files(2) = [character(50) :: {files}]\ninteger(8) :: cap\ninteger :: i, s\n"
@@ -101,6 +108,20 @@ def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
         )
         holds = run(read, limits).verdict is Verdict.PASSED
         yield Proof("the kernel caps the sandbox's memory", holds, "a cgroup limit" if holds else "no cgroup limit")
+
+
+def _prove_cpu_quota(run: Callable[[str, Limits], Result], limits: Limits) -> Proof:
+    """A busy host slows a program as a quota does, so the quota must be seen as well as felt."""
+    claim = "the kernel holds a program to --cpus"
+    if (
+        run(f"{_READ_QUOTA}print *, quota > 0 .and. quota <= {limits.cpus} * period", limits).verdict
+        is not Verdict.PASSED
+    ):
+        return Proof(claim, False, "no cgroup quota")
+    result = run("real :: t\nt = 0\ndo while (t < 0.3)\ncall cpu_time(t)\nend do\nprint *, .true.", limits)
+    share = result.cpu_s / max(result.wall_s, 1e-9)
+    holds = result.verdict is Verdict.PASSED and share < 0.4
+    return Proof(claim, holds, f"{share:.2f} of a core, of {limits.cpus} allowed")
 
 
 @contextmanager
