@@ -8,8 +8,10 @@ from urllib.parse import quote
 import redis
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
+from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 
+from gauntlet_workers.cluster.requirements import shortfall
 from gauntlet_workers.errors import InputError, SetupError
 
 if TYPE_CHECKING:
@@ -55,17 +57,26 @@ class Broker:
         return redis.Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), **_SOCKET_OPTIONS)
 
     def connect(self) -> redis.Redis:
-        """A client that has just been answered."""
+        """A client that has just been answered, by a Redis that has all that a cluster needs."""
         try:
             client = self.client()
             client.ping()
+            lacking = shortfall(client, self._parts.get("db", 0))
         except redis.AuthenticationError as error:
             raise SetupError(f"the broker at {self.shown} refused the password. Check the address.") from error
+        except NoPermissionError as error:
+            raise SetupError(
+                f"the broker at {self.shown} denies this user a command: {str(error).rstrip('.')}. Have its "
+                "administrator widen the ACL: `ACL SETUSER NAME +@connection +@transaction`."
+            ) from error
         except (redis.RedisError, OSError, TypeError) as error:
             raise SetupError(
                 f"the broker at {self.shown} cannot be reached: {str(error).rstrip('.')}. Start Redis "
                 "(`scripts/cluster up`), or check the address."
             ) from error
+        if lacking:
+            client.close()
+            raise SetupError(f"the broker at {self.shown} {lacking}")
         return client
 
     def celery(self, **transport_options: object) -> "Celery[Any]":
