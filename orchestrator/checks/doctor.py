@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.judging.judge import Judge
@@ -13,6 +14,9 @@ from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from orchestrator.records.spec import Placement
 from orchestrator.store.reader import Reader
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 _NO_CGROUP = (
     "The supervisor's sampling still enforces time and memory. For a hard cap, run inside a Slurm job, or use Docker "
@@ -49,6 +53,7 @@ def examine(placement: Placement, notify: Callable[[str], None]) -> Iterator[Fin
 
 def _store() -> Iterator[Finding]:
     with Reader() as store:
+        store.check()
         free = shutil.disk_usage(store.folder).free / 2**30
         low = "" if free >= 1 else ". Free some space, or point ORCHESTRATOR_HOME elsewhere."
         text = f"the store in {store.folder} opens: {len(store.runs())} runs, {free:.1f} GiB free{low}"
@@ -69,6 +74,20 @@ def _sandbox(choice: SandboxChoice, notify: Callable[[str], None]) -> Iterator[F
                     yield Finding(grade, f"not proven: {proof.claim} ({proof.seen}). {remedy}")
 
 
+def _redis_settings(client: "Redis") -> Iterator[Finding]:
+    from redis import ResponseError
+
+    try:
+        info = client.info()
+    except ResponseError:
+        yield Finding(Grade.WEAKER, "Redis refuses INFO, so its eviction and persistence are unknown. Grant `+info`.")
+        return
+    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
+        yield Finding(Grade.WEAKER, "Redis may evict keys, and jobs then run again. Set `maxmemory-policy noeviction`.")
+    if not info.get("aof_enabled"):
+        yield Finding(Grade.WEAKER, "a restart of Redis makes the jobs in flight run again. Set `appendonly yes`.")
+
+
 def _cluster(url: str) -> Iterator[Finding]:
     import redis
 
@@ -79,14 +98,10 @@ def _cluster(url: str) -> Iterator[Finding]:
     with broker.connect() as client:
         yield Finding(Grade.OK, f"the broker at {broker.shown} answers")
         try:
-            info = client.info()
             heartbeats, incompatible = ClusterState(client).workers()
+            yield from _redis_settings(client)
         except redis.RedisError as error:
-            raise SetupError(f"the broker refuses a command that is needed: {error}. Widen this user's ACL.") from error
-    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
-        yield Finding(Grade.WEAKER, "Redis may evict keys, and jobs then run again. Set `maxmemory-policy noeviction`.")
-    if not info.get("aof_enabled"):
-        yield Finding(Grade.WEAKER, "a restart of Redis makes the jobs in flight run again. Set `appendonly yes`.")
+            raise SetupError(f"the broker at {broker.shown} stopped answering: {error}. See its log.") from error
     for name in incompatible:
         yield Finding(Grade.WEAKER, f"worker {name} runs another version, and gets no jobs. Upgrade it.")
     usable = [worker for worker in heartbeats if worker.toolchain.judge == judge_version()]

@@ -1,5 +1,6 @@
 """The SQLite file: opening it safely, its format, and transactions."""
 
+import fcntl
 import os
 import sqlite3
 import threading
@@ -12,6 +13,8 @@ from orchestrator.store.migrations import MIGRATIONS
 
 _APPLICATION_ID = 0x46474E54
 _WAIT_SECONDS = 300
+_HEADER_BYTES = 100
+_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "no such table", "no such column", "unsupported file format")
 
 
 class Database:
@@ -24,11 +27,15 @@ class Database:
         self.path = path
         self._turn = threading.RLock()
         with self._explained():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                _create(path)
+            if (size := path.stat().st_size) < _HEADER_BYTES:  # SQLite would take an empty file for a new store
+                raise self.damaged(f"the file is cut short, to {size} bytes")
             self._connection = sqlite3.connect(
                 path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         try:
+            self._check_length()
             self._migrate()
         except BaseException:
             self.close()
@@ -54,6 +61,32 @@ class Database:
                 connection.execute("COMMIT")
             finally:
                 connection.rollback()
+
+    def check_pages(self) -> None:
+        """Raises if any table or index is damaged. It reads the whole file, and writers wait meanwhile."""
+        with self.reading() as connection:
+            (found,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+        if found != "ok":
+            raise self.damaged(found.splitlines()[-1])
+
+    def damaged(self, evidence: str) -> SetupError:
+        return SetupError(
+            f"the store {self.path} cannot be used: it is damaged ({evidence}). Restore it from a backup, or copy it "
+            "again if it is a copy. To start with no runs, move it aside or point ORCHESTRATOR_HOME elsewhere."
+        )
+
+    def _check_length(self) -> None:
+        """SQLite notices missing pages, but fills up a last page that is cut short with zeros."""
+        with self.reading() as connection:
+            try:
+                connection.execute("BEGIN")  # so that no other process is in the middle of a page
+                connection.execute("PRAGMA schema_version").fetchall()
+                (page,) = connection.execute("PRAGMA page_size").fetchone()
+                size = self.path.stat().st_size
+            finally:
+                connection.rollback()
+        if size % page:
+            raise self.damaged(f"the file is cut short, to {size} bytes")
 
     def _format(self) -> int:
         with self.reading() as connection:
@@ -89,8 +122,30 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage
+            raise self.damaged("its list of tables is garbled") from error
         except (sqlite3.DatabaseError, OSError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self.damaged(str(error)) from error
+            if str(error).startswith(_SIGNS_OF_DAMAGE):
+                raise self.damaged(str(error).partition(" with text")[0]) from error
             raise SetupError(
                 f"the store {self.path} cannot be used: {error}. What it already holds is unchanged. Free some space "
                 "or mend its permissions, then resume; or point ORCHESTRATOR_HOME elsewhere."
             ) from error
+
+
+def _create(path: Path) -> None:
+    """A new store appears with its first page in it, so an empty file is always one that was cut short."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path = path.resolve()
+    with Path(f"{path}.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if path.exists():  # another process was first
+            return
+        new = Path(f"{path}.new")
+        for left_over in (new, Path(f"{path}-journal")):  # a removed store's journal would be played into this one
+            left_over.unlink(missing_ok=True)
+        with closing(sqlite3.connect(new, isolation_level=None)) as connection:
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        new.rename(path)

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from gauntlet_workers.contract import Result, Toolchain, Verdict
+from pydantic import ValidationError
+
+from gauntlet_workers.contract import Result, Toolchain, Verdict, digest
 from gauntlet_workers.errors import InputError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
@@ -25,6 +28,13 @@ _DETAIL = f"""SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.bo
     LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program"""
 _IN_ORDER = "ORDER BY s.seq, e.variant"
 SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
+_JSON_COLUMNS = {
+    "runs": ("spec", "placement", "toolchain", "progress"),
+    "suites": ("body",),
+    "results": ("body",),
+    "timings": ("body",),
+    "toolchains": ("body",),
+}
 _VERDICTS = {str(verdict): verdict for verdict in Verdict}
 
 
@@ -39,9 +49,21 @@ class Reader:
     def __exit__(self, *_: object) -> None:
         self._db.close()
 
+    def check(self) -> None:
+        """Read the whole store, and raise if it is damaged. SQLite checks its structure, but not what a row holds."""
+        self._db.check_pages()
+        for table, columns in _JSON_COLUMNS.items():
+            for column in columns:
+                if self._all(f"SELECT 1 FROM {table} WHERE {column} IS NOT NULL AND NOT json_valid({column}) LIMIT 1"):
+                    raise self._db.damaged(f"one of its {table} is garbled")
+        with self._db.reading() as connection, closing(connection.execute("SELECT digest, body FROM texts")) as texts:
+            if not all(isinstance(body, str) and digest(body) == name for name, body in texts):
+                raise self._db.damaged("a reply or a program is garbled")
+
     def runs(self) -> list[Run]:
         """All runs, the newest first."""
-        return [_run(row) for row in self._all(f"{_RUN} ORDER BY key DESC")]
+        with self._parsing():
+            return [_run(row) for row in self._all(f"{_RUN} ORDER BY key DESC")]
 
     def run(self, which: str) -> Run:
         """The run of that id, else the newest of that name, else the newest of all for `latest`."""
@@ -51,7 +73,8 @@ class Reader:
         )
         if not found:
             raise InputError(f"there is no run {which!r} in {self.folder}. `orchestrator runs` lists them.")
-        return _run(found[0])
+        with self._parsing():
+            return _run(found[0])
 
     def state(self, run: Run) -> State:
         """As it is now: another process may have changed it."""
@@ -62,8 +85,9 @@ class Reader:
 
     def suite(self, run: Run, name: str) -> Suite:
         """The suite as it was when the run began."""
-        digest = next(use.digest for use in run.spec.suites if use.name == name)
-        return Suite.model_validate_json(self._all("SELECT body FROM suites WHERE digest = ?", digest)[0][0])
+        key = next(use.digest for use in run.spec.suites if use.name == name)
+        with self._parsing():
+            return Suite.model_validate_json(self._all("SELECT body FROM suites WHERE digest = ?", key)[0][0])
 
     def rows(self, run: Run) -> list[Row]:
         """Every sample under every variant, without texts, in the run's order."""
@@ -77,12 +101,15 @@ class Reader:
         query = f"""{_DETAIL}
             WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} AND (?3 IS NULL OR s.task = ?3) {_IN_ORDER}"""
         for start in range(0, self.sample_count(run), PAGE):
-            yield from _details(self._all(query, run.key, start, task_id), run)
+            with self._parsing():
+                page = _details(self._all(query, run.key, start, task_id), run)
+            yield from page
 
     def details_of(self, run: Run, seqs: Sequence[int]) -> list[Detail]:
         """The same for at most a page of chosen samples."""
         query = f"{_DETAIL} WHERE s.run = ? AND s.seq IN ({','.join('?' * len(seqs))}) {_IN_ORDER}"
-        return _details(self._all(query, run.key, *seqs), run)
+        with self._parsing():
+            return _details(self._all(query, run.key, *seqs), run)
 
     def samples(self, run: Run) -> Iterator[tuple[int, Sample]]:
         query = f"""SELECT s.seq, {SAMPLE} FROM samples s LEFT JOIN texts t ON t.key = s.text
@@ -110,10 +137,20 @@ class Reader:
         rows = self._all(
             "SELECT seq, bound, round, body FROM timings WHERE run = ? ORDER BY round, bound, seq", run.key
         )
-        return [Timing(seq, bound, round_, Result.model_validate_json(body)) for seq, bound, round_, body in rows]
+        with self._parsing():
+            return [Timing(seq, bound, round_, Result.model_validate_json(body)) for seq, bound, round_, body in rows]
 
     def has_reply(self, request: str) -> bool:
         return bool(self._all("SELECT 1 FROM replies WHERE request = ?", request))
+
+    @contextmanager
+    def _parsing(self) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            if error.errors()[0]["type"] not in ("json_invalid", "json_type"):
+                raise
+            raise self._db.damaged(f"a stored {error.title} is garbled") from error
 
     def _all(self, query: str, *values: object) -> list[Any]:
         with self._db.reading() as connection:

@@ -1,11 +1,14 @@
 import gzip
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from gauntlet_workers.errors import SetupError
+from orchestrator.checks.doctor import Grade, examine
+from orchestrator.records.spec import Placement
 from orchestrator.store import database
 from orchestrator.store.writer import Store
 from tests.support import ROOT, as_json, exported, orchestrator, query
@@ -80,3 +83,74 @@ def test_a_damaged_store_and_an_unknown_run_get_a_message(format_1):
     assert "no run" in orchestrator("status", "\udcff", status=2).stderr
     format_1.write_bytes(b"not a database" * 100)
     assert "cannot be used" in orchestrator("runs", status=1).stderr
+
+
+@pytest.fixture
+def current(format_1):
+    with Store():
+        return format_1
+
+
+def assert_called_damaged(store):
+    before = store.read_bytes()
+    finding = next(examine(Placement(), print))
+    assert finding.grade is Grade.FAILED
+    assert f"{store} cannot be used: it is damaged" in finding.text
+    assert "backup" in finding.text
+    assert "space" not in finding.text
+    assert store.read_bytes() == before
+
+
+def test_doctor_finds_a_sound_store_sound(format_1):
+    assert "opens: 3 runs" in next(examine(Placement(), print)).text
+
+
+@pytest.mark.parametrize("keep", [0, 1, 99, 100, 4096, 5000, -8192, -4096, -2000, -1])
+@pytest.mark.parametrize("kind", ["format_1", "current"])
+def test_a_store_that_is_cut_short_is_refused_untouched(request, kind, keep):
+    store = request.getfixturevalue(kind)
+    store.write_bytes(store.read_bytes()[:keep])
+    assert_called_damaged(store)
+    with pytest.raises(SetupError, match="it is damaged"):
+        Store()
+
+
+def test_doctor_finds_a_lost_page_of_any_table_or_index(current):
+    whole = current.read_bytes()
+    for (page,) in query("SELECT rootpage FROM sqlite_master"):
+        current.write_bytes(whole[: (page - 1) * 4096] + bytes(4096) + whole[page * 4096 :])
+        assert_called_damaged(current)
+
+
+@pytest.mark.parametrize("junk", [b"\0", b"\xff"])
+@pytest.mark.parametrize("text", [b"Here it is", b'"verdict":', b'"suites":', b"CREATE TABLE texts", b"placement TEXT"])
+def test_doctor_finds_damage_inside_a_row(current, text, junk):
+    whole = current.read_bytes()
+    assert text in whole
+    current.write_bytes(whole.replace(text, junk * len(text)))
+    assert_called_damaged(current)
+
+
+def test_a_command_that_meets_a_garbled_row_says_so(current):
+    current.write_bytes(current.read_bytes().replace(b'"verdict":', bytes(10)))
+    assert "it is damaged" in orchestrator("export", "file", status=1).stderr
+
+
+def test_a_store_that_others_are_making_is_not_taken_for_an_empty_one(tmp_path):
+    def count_runs(folder):
+        with Store(folder) as store:
+            return len(store.runs())
+
+    with ThreadPoolExecutor(6) as threads:
+        assert list(threads.map(count_runs, [tmp_path / str(n // 6) for n in range(30)])) == [0] * 30
+
+
+def test_a_store_that_was_moved_aside_leaves_nothing_in_the_next(current):
+    journal = current.with_name("store.sqlite-journal")
+    with closing(sqlite3.connect(current)) as connection:
+        connection.execute("PRAGMA synchronous = OFF")  # the journal is then valid from the start
+        connection.execute("DELETE FROM runs")
+        unfinished = journal.read_bytes()
+    current.rename(current.with_name("aside"))
+    journal.write_bytes(unfinished)
+    assert "opens: 0 runs" in next(examine(Placement(), print)).text
