@@ -1,4 +1,4 @@
-"""What a broker must offer: real Redis users that lack something, and a stand-in for the Redis of before 6."""
+"""What a broker must offer: real Redis users that lack something, and a stand-in for the Redis of before 6.2."""
 
 import re
 import socketserver
@@ -41,8 +41,12 @@ def refusal(url):
         ("resetchannels", "pub/sub channels (PSUBSCRIBE, PUBLISH)"),
         ("-publish", "pub/sub channels (PUBLISH)"),
         ("-@scripting resetchannels", "SCRIPT) and pub/sub channels"),
-        ("-@stream", "(XADD, XREAD)"),
-        ("resetkeys ~gauntlet*", "keys or the commands on them (SADD, HSET, ZADD)"),
+        ("-@stream", "(XADD, XREAD, XDEL)"),
+        ("-zrange", "(ZRANGE)"),
+        (
+            "resetkeys ~gauntlet*",
+            "keys or the commands on them (SADD, GET, HSCAN, HDEL, ZADD, ZRANGE, ZRANGEBYSCORE, ZREM)",
+        ),
         ("-ping", "'ping'"),
         ("-@transaction", "'multi'"),
     ],
@@ -79,8 +83,11 @@ def test_every_command_refuses_such_a_user_at_once(server, tmp_path):
         assert "denies this user scripting (EVAL, EVALSHA, SCRIPT) and pub/sub channels" in done.stdout + done.stderr
 
 
-def test_the_documented_rules_are_enough_for_a_run(server, tmp_path, processes):
-    env = {"ORCHESTRATOR_BROKER": user(server, f"{EVERYTHING} -@dangerous")}
+def test_the_remedies_are_enough_for_a_run(server, tmp_path, processes):
+    rules = ""
+    for _ in ("to connect", "the rest"):
+        rules += re.search(r"`ACL SETUSER NAME( .*)`", refusal(user(server, rules)))[1]
+    env = {"ORCHESTRATOR_BROKER": user(server, rules)}
     processes.start("worker", "--sandbox", "bubblewrap", "--jobs", 1, env=env).says("at once")
     files, expected = slow_work(tmp_path, 2, 0)
     orchestrator("submit", *files, env=env)
@@ -112,13 +119,13 @@ def old_redis(version, **answers):
             server.shutdown()
 
 
-@pytest.mark.parametrize(("version", "cause"), [("5.0.7", "Redis 5.0.7"), ("3.2.12", "Redis 3.2.12"), (None, "an old")])
-def test_a_redis_before_6_is_named(version, cause):
-    with old_redis(version, SCAN="-ERR syntax error") as url:
-        assert re.search(f"is {cause}.*, and Redis 6 or later is needed. Upgrade it", refusal(url))
+@pytest.mark.parametrize(("version", "cause"), [("5.0.7", "Redis 5.0.7"), ("6.0.16", "Redis 6.0.16"), (None, "an old")])
+def test_a_redis_that_is_too_old_is_named(version, cause):
+    with old_redis(version, ZRANGE="-ERR syntax error") as url:
+        assert re.search(f"is {cause}.*, and Redis 6.2 or later is needed. Upgrade it", refusal(url))
 
 
-@pytest.mark.parametrize("version", ["6.0.16", "10.0.0"])
+@pytest.mark.parametrize("version", ["6.2.0", "10.0.0"])
 def test_a_command_that_was_renamed_away_is_named(version):
     with old_redis(version, MULTI="+OK") as url:
         assert "has no EVAL command" in refusal(url)

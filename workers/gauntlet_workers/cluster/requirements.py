@@ -1,5 +1,6 @@
 """What a Redis must offer its user. Where a worker or Celery meets a refusal, it takes it for an outage and waits."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -7,15 +8,40 @@ from typing import Any
 import redis
 from redis.exceptions import NoPermissionError
 
-_OLDEST = 6
-_KEY = "gauntlet:run:probe:tests"
-_QUEUE = "gauntlet.probe"
+_OLDEST = (6, 2)  # kombu sends ZRANGE with BYSCORE
+_KEY_COMMANDS = """\
+SCAN 0
+SET gauntlet:worker:probe x
+MGET gauntlet:worker:probe
+HSET gauntlet:run:probe:tests x x
+HGET gauntlet:run:probe:tests x
+EXISTS gauntlet:run:probe:tests
+EXPIRE gauntlet:run:probe:tests 1
+TTL gauntlet:run:probe:tests
+DEL gauntlet:run:probe:tests
+XADD gauntlet:run:probe:results * x x
+XREAD STREAMS gauntlet:run:probe:results 0
+XDEL gauntlet:run:probe:results 0
+LPUSH gauntlet.probe x
+BRPOP gauntlet.probe 1
+LLEN gauntlet.probe
+LRANGE gauntlet.probe 0 0
+LREM gauntlet.probe 1 x
+SADD _kombu.binding.gauntlet.probe x
+GET unacked_mutex
+HSCAN unacked 0
+HDEL unacked x
+ZADD unacked_index 0 x
+ZRANGE unacked_index 0 0
+ZRANGEBYSCORE unacked_index 0 0
+ZREM unacked_index x"""
 
 
 def shortfall(client: redis.Redis, database: int) -> str | None:
     """What this broker lacks and how to mend that, as the rest of a sentence about it. It changes no data."""
     if old := _old_version(client):
-        return f"is {old}, and Redis {_OLDEST} or later is needed. Upgrade it, or start one with `scripts/cluster up`."
+        oldest = ".".join(map(str, _OLDEST))
+        return f"is {old}, and Redis {oldest} or later is needed. Upgrade it, or start one with `scripts/cluster up`."
     needs = _needs(database)
     commands = [command for group in needs.values() for command in group]
     refusals = _refusals(client, commands)
@@ -41,38 +67,28 @@ def _needs(database: int) -> dict[tuple[str, str], list[str]]:
     """Commands such as we and Celery send, by what they need and the ACL rules that grant it."""
     control, events = f"/{database}.celery.pidbox", f"/{database}.celeryev"
     return {
-        ("scripting", "+@scripting"): ["EVAL return 0", f"EVALSHA {'0' * 40} 0", "SCRIPT LOAD return"],
+        ("scripting", "+@scripting +time"): ["EVAL return 0", f"EVALSHA {'0' * 40} 0", "SCRIPT LOAD return", "TIME"],
         ("pub/sub channels", "+@pubsub allchannels"): [
             f"PSUBSCRIBE {control}",
             f"PUBLISH {events}/worker.heartbeat x",
         ],
-        ("keys or the commands on them", "allkeys +@read +@write +@transaction -@dangerous"): [
-            "SCAN 0",
-            "SET gauntlet:worker:probe x",
-            "MGET gauntlet:worker:probe",
-            f"HSET {_KEY} x x",
-            f"EXPIRE {_KEY} 1",
-            f"DEL {_KEY}",
-            "XADD gauntlet:run:probe:results * x x",
-            "XREAD STREAMS gauntlet:run:probe:results 0",
-            f"LPUSH {_QUEUE} x",
-            f"BRPOP {_QUEUE} 1",
-            f"SADD _kombu.binding.{_QUEUE} x",
-            "HSET unacked x x",
-            "ZADD unacked_index 0 x",
-        ],
+        (
+            "keys or the commands on them",
+            "allkeys +@read +@write +@transaction -@dangerous",
+        ): _KEY_COMMANDS.splitlines(),
     }
 
 
 def _old_version(client: redis.Redis) -> str | None:
     with suppress(redis.ResponseError):  # INFO is often withheld, and nothing else needs it
         info: Any = client.info("server")
-        version = str(info.get("redis_version", _OLDEST))
-        return f"Redis {version}" if int(version.partition(".")[0]) < _OLDEST else None
+        version = str(info.get("redis_version", ""))
+        if numbers := tuple(map(int, re.findall(r"\d+", version))):
+            return f"Redis {version}" if numbers < _OLDEST else None
     try:
-        client.scan(count=1, _type="list")
+        client.zrange("unacked_index", 0, 0, byscore=True)
     except redis.ResponseError as error:
-        return "an old Redis, without SCAN's TYPE" if "syntax error" in str(error) else None
+        return "an old Redis, without ZRANGE's BYSCORE" if "syntax error" in str(error) else None
     return None
 
 
