@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -14,7 +15,9 @@ from orchestrator.store.migrations import MIGRATIONS
 _APPLICATION_ID = 0x46474E54
 _WAIT_SECONDS = 300
 _HEADER_BYTES = 100
-_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "no such table", "no such column", "unsupported file format")
+_SIGNS_OF_DAMAGE = re.compile(
+    "Could not decode to UTF-8|no such (table|column)|table .* already exists|unsupported file format"
+)
 
 
 class Database:
@@ -127,7 +130,7 @@ class Database:
         except (sqlite3.DatabaseError, OSError) as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged(str(error)) from error
-            if str(error).startswith(_SIGNS_OF_DAMAGE):
+            if _SIGNS_OF_DAMAGE.match(str(error)):
                 raise self.damaged(str(error).partition(" with text")[0]) from error
             raise SetupError(
                 f"the store {self.path} cannot be used: {error}. What it already holds is unchanged. Free some space "

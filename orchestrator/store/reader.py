@@ -9,7 +9,7 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from gauntlet_workers.contract import Result, Toolchain, Verdict, digest
-from gauntlet_workers.errors import InputError
+from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
 from orchestrator.records.runs import Detail, Progress, Row, Run, State, Timing, Usage
@@ -148,9 +148,12 @@ class Reader:
         try:
             yield
         except ValidationError as error:
-            if error.errors()[0]["type"] not in ("json_invalid", "json_type"):
-                raise
-            raise self._db.damaged(f"a stored {error.title} is garbled") from error
+            if error.errors()[0]["type"] in ("json_invalid", "json_type"):
+                raise self._db.damaged(f"a stored {error.title} is garbled") from error
+            raise SetupError(
+                f"the store {self._db.path} holds a {error.title} that this release cannot read. If a newer release "
+                "wrote it, upgrade fortran-gauntlet. Otherwise it is damaged: restore it from a backup."
+            ) from error
 
     def _all(self, query: str, *values: object) -> list[Any]:
         with self._db.reading() as connection:

@@ -136,6 +136,11 @@ def test_a_command_that_meets_a_garbled_row_says_so(current):
     assert "it is damaged" in orchestrator("export", "file", status=1).stderr
 
 
+def test_a_row_with_an_unknown_field_gets_a_message(current):
+    current.write_bytes(current.read_bytes().replace(b'"suites":', b'"suitez":'))
+    assert "holds a RunSpec that this release cannot read" in next(examine(Placement(), print)).text
+
+
 def test_a_store_that_others_are_making_is_not_taken_for_an_empty_one(tmp_path):
     def count_runs(folder):
         with Store(folder) as store:
