@@ -124,7 +124,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _ChatHandler)
         self.answer, self.requests = answer, []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *details):
         self.shutdown()
@@ -148,8 +148,9 @@ def refusal(status, message, **headers):
 class _ChatHandler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request |= {"key": self.headers.get("Authorization", ""), "at": time.monotonic()}
-        request["prompt"] = request["messages"][-1]["content"]
+        request |= {"key": self.headers.get("Authorization", ""), "headers": str(self.headers), "at": time.monotonic()}
+        if "messages" in request:  # other protocols have other fields
+            request["prompt"] = request["messages"][-1]["content"]
         self.server.requests.append(request)
         answer = self.server.answer(request)
         status, body, headers = completion(answer) if isinstance(answer, str) else answer

@@ -9,6 +9,7 @@ models:
     api_base: http://127.0.0.1:11434
     temperature: 0.2
     concurrency: 1
+    extra: {num_ctx: 8192} # room for the prompt and for max_tokens, which is 4096 unless given
   - model: gpt-4o-mini
     api_key_env: OPENAI_API_KEY
     temperature: 0.2

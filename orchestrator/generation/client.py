@@ -1,53 +1,38 @@
 """One model: asking it once for one reply, with patience for a provider's passing faults and none for lasting ones."""
 
-import math
 import os
 import re
 import threading
 import time
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
+from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
-from pydantic import JsonValue
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential_jitter
 
 from orchestrator.files.inputs import MAX_REPLY_CHARS, well_formed
+from orchestrator.generation import endings
 from orchestrator.generation.config import VARIABLE, ModelEntry
+from orchestrator.generation.environment import expanded
+from orchestrator.generation.faults import ModelError, PassingError, RequestError, classified
 from orchestrator.generation.library import litellm, price
 from orchestrator.generation.prompts import Messages, seed_for
 from orchestrator.generation.reply import Reply
+from orchestrator.generation.routes import routed_name, with_openai_key
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-# LiteLLM reports several of these as a 400 or a 500.
-_LASTING = re.compile(
-    r"missing credentials|api_key client option|missing \w+ api key|provider not provided|insufficient_quota"
-    r"|model.{0,200}(not found|does not exist)|invalid model|model_not_found|api key not valid",
-    re.IGNORECASE,
-)
-
-
-class RequestError(Exception):
-    """This request failed. Its message holds no key."""
-
-
-class PassingError(RequestError):
-    """It may work later."""
-
-
-class ModelError(RequestError):
-    """No request to this model can work: a bad key, or an unknown name."""
+_QUIET_WAIT = 10  # seconds; the user is told of a longer one
 
 
 class Client:
-    """Many threads may ask at once. Setting `stop` ends their waiting."""
+    """Many threads may ask at once. Setting `stop` ends their waiting. `on_wait` is given the seconds of a long one."""
 
-    def __init__(self, entry: ModelEntry, key: str | None, stop: threading.Event) -> None:
-        self._entry, self._stop = entry, stop
+    def __init__(
+        self, entry: ModelEntry, key: str | None, stop: threading.Event, on_wait: Callable[[float], None]
+    ) -> None:
+        self._entry, self._stop, self._on_wait = entry, stop, on_wait
         # A line end, from `$(cat key)` on Windows, makes the HTTP library quote the whole key in its error.
         self._key = (key or os.environ.get(entry.api_key_env or "", "")).strip()
-        self._not_before = 0.0
+        self._not_before, self._lock = 0.0, threading.Lock()
         named = set(VARIABLE.findall(str(entry.extra)))
         known = {value.strip() for name, value in os.environ.items() if name in named or _SECRET_VARIABLE.search(name)}
         self._secrets = sorted(
@@ -77,44 +62,60 @@ class Client:
             self._sleep(min(pause, 60))  # one Retry-After holds back all of the model's requests
         if self._stop.is_set():
             raise RequestError("the model was stopped before this request")
+        body: dict[str, Any] = {}
+
+        def keep_body(call: dict[str, Any]) -> None:  # LiteLLM shows it only to a logger
+            body.update(endings.parsed(call.get("original_response")))
+
         try:
             parameters = self._parameters(sample)
             started = time.monotonic()
-            response = litellm().completion(messages=messages, **parameters)
-            return self._reply(response, time.monotonic() - started)
+            response = litellm().completion(messages=messages, logger_fn=keep_body, **parameters)
+            return self._reply(response, body, time.monotonic() - started)
         except RequestError:
             raise
         except Exception as error:
-            raise self._classified(error) from None
+            fault = self._fault(error, body)
+            if isinstance(fault, PassingError):
+                self._hold_back(fault.wait)
+            raise fault from None
+
+    def _hold_back(self, seconds: float) -> None:
+        with self._lock:
+            now = time.monotonic()
+            if now + seconds - max(now, self._not_before) > _QUIET_WAIT:
+                self._on_wait(seconds)
+            self._not_before = max(self._not_before, now + seconds)
 
     def _parameters(self, sample: int) -> dict[str, Any]:
-        entry, library = self._entry, litellm()
+        entry = self._entry
         if entry.api_key_env and not self._key:
             raise ModelError(f"the environment variable {entry.api_key_env}, which should hold the key, is not set")
-        # A server of the user's that speaks OpenAI's protocol may serve a model under any bare name.
-        model = f"openai/{entry.model}" if entry.api_base and "/" not in entry.model else entry.model
-        provider = library.get_llm_provider(model, api_base=entry.api_base)[1]
-        # LiteLLM would send OPENAI_API_KEY to whatever server `api_base` names.
-        foreign = provider == "openai" and entry.api_base and urlsplit(entry.api_base).hostname != "api.openai.com"
-        takes_seed = "seed" in (library.get_supported_openai_params(model) or ())
+        extra: dict[str, Any] = {name: expanded(value) for name, value in entry.extra.items()}
+        route = extra.get("custom_llm_provider")
+        model = entry.model if route else routed_name(entry.model, entry.api_base)
+        name, route, *_ = litellm().get_llm_provider(model, route, entry.api_base)
+        takes_seed = "seed" in (litellm().get_supported_openai_params(name, route) or ())
         parameters = {
             "model": model,
             "api_base": entry.api_base,
-            "api_key": self._key or ("no-key-given" if foreign else None),
+            "api_key": self._key or None,
             "temperature": entry.temperature,
             "max_tokens": entry.max_tokens,
             "seed": seed_for(entry, sample) if takes_seed else None,
             "timeout": entry.request_timeout,
-            **{name: _expanded(value) for name, value in entry.extra.items()},
+            **extra,
             # Its own retries do not wait, and repeat a 401.
             "max_retries": 0,
             "num_retries": 0,
         }
-        return {name: value for name, value in parameters.items() if value is not None}
+        return with_openai_key({name: value for name, value in parameters.items() if value is not None})
 
-    def _reply(self, response: Any, seconds: float) -> Reply:
+    def _reply(self, response: Any, body: dict[str, Any], seconds: float) -> Reply:
+        if cause := endings.abort_cause(response, body):
+            raise self._aborted(cause)
         choice, usage = response.choices[0], getattr(response, "usage", None)
-        text, finish_reason = well_formed(choice.message.content or ""), choice.finish_reason
+        text, finish_reason = well_formed(choice.message.content or ""), endings.finish_reason(choice, body)
         if len(text) > MAX_REPLY_CHARS:
             text, finish_reason = text[:MAX_REPLY_CHARS], "length"
         for secret in self._secrets:
@@ -122,45 +123,28 @@ class Client:
                 text = text.replace(secret, "***")
         if usage is None or not usage.total_tokens:
             return Reply(text, finish_reason, None, None, None, seconds)
-        if self._entry.model.startswith("ollama/") and usage.completion_tokens >= self._entry.max_tokens:
+        limit = self._entry.max_tokens
+        if self._entry.model.startswith("ollama/") and limit and usage.completion_tokens >= limit:
             finish_reason = "length"  # that route says "stop" regardless
         cost = price(self._entry.model, usage.prompt_tokens, usage.completion_tokens)
         return Reply(text, finish_reason, usage.prompt_tokens, usage.completion_tokens, cost, seconds)
 
-    def _classified(self, error: Exception) -> RequestError:
-        message = str(error)
+    def _fault(self, error: Exception, body: dict[str, Any]) -> RequestError:
+        entry, status = self._entry, getattr(error, "status_code", None)
+        inner = body.get("error")  # an error inside an HTTP 200, of which LiteLLM may drop the words
+        message = self._shown(f"{error} {inner}" if inner and str(error).rstrip().endswith("-") else str(error))
+        # LiteLLM makes up a 400 or a 422 for one that has no status of its own.
+        if inner and status in (400, 422) and str(endings.parsed(inner).get("code")) != str(status):
+            fault = classified(Exception(message), message)
+            return self._aborted(message) if isinstance(fault, PassingError) else fault
+        if status == 404 and entry.api_base and entry.model.startswith("openai/") and entry.model.count("/") == 1:
+            message += f" (`openai/` names the route. If it is part of the server's name, write openai/{entry.model})"
+        return classified(error, message)
+
+    def _aborted(self, cause: str) -> PassingError:
+        return PassingError(f"the server aborted the reply: {self._shown(cause)}")
+
+    def _shown(self, message: str) -> str:
         for secret in self._secrets:
             message = message.replace(secret, "***")
-        message = well_formed(" ".join(message.split())[:400])
-        status = getattr(error, "status_code", None)
-        if status in (401, 403):
-            return ModelError(f"{message} (`api_key_env` names the variable whose key is sent)")
-        if status in (402, 404) or _LASTING.search(message) or type(error).__name__ == "UnsupportedParamsError":
-            return ModelError(message)
-        if isinstance(status, int) and 400 <= status < 500 and status not in (408, 409, 425, 429):
-            return RequestError(message)
-        self._not_before = max(self._not_before, time.monotonic() + _retry_after(error))
-        return PassingError(message)
-
-
-def _retry_after(error: Exception) -> float:
-    """The seconds that the provider asked us to wait, which it may give as a date."""
-    headers = getattr(error, "litellm_response_headers", None) or getattr(getattr(error, "response", 0), "headers", {})
-    value = next((str(value) for name, value in headers.items() if name.lower() == "retry-after"), "")
-    with suppress(ValueError):
-        return float(value) if math.isfinite(float(value)) else 0
-    with suppress(ValueError):
-        return parsedate_to_datetime(value).timestamp() - time.time()
-    return 0
-
-
-def _expanded(value: JsonValue) -> JsonValue:
-    if isinstance(value, dict):
-        return {name: _expanded(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_expanded(item) for item in value]
-    if not isinstance(value, str):
-        return value
-    if unset := [name for name in VARIABLE.findall(value) if name not in os.environ]:
-        raise ModelError(f"the environment variable {unset[0]}, which `extra` names, is not set")
-    return VARIABLE.sub(lambda found: os.environ[found[1]].strip(), value)
+        return well_formed(" ".join(message.split())[:400])

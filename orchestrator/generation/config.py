@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from gauntlet_workers.contract import Frozen
+from gauntlet_workers.contract import Frozen, added
 from orchestrator.suites.model import Prompt
 
+DEFAULT_MAX_TOKENS = 4096  # part of stored replies' keys, so it cannot change
 VARIABLE = re.compile(r"\$\{(\w+)\}")
-_SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie|token)$", re.I)
+SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie|token)$", re.I)
 _OURS = {"model", "messages", "n", "stream", "api_base", "base_url", "temperature", "max_tokens", "seed", "timeout"}
 
 
@@ -21,12 +22,13 @@ class ModelEntry(Frozen):
     api_base: str | None = None
     api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     temperature: float | None = Field(None, ge=0, allow_inf_nan=False)  # None leaves it to the provider
-    max_tokens: int = Field(4096, gt=0)
+    max_tokens: int | None = Field(DEFAULT_MAX_TOKENS, gt=0)  # None leaves it to the provider
     seed: int | None = 0  # sample n gets seed + n
     concurrency: int = Field(4, gt=0, le=512)
     retries: int = Field(5, ge=0)
     request_timeout: float = Field(600, gt=0, le=1e6)
     extra: dict[str, JsonValue] = Field(default_factory=dict)
+    ignore_env: tuple[str, ...] = added(())  # variables whose values do not shape a reply
     prompt: Prompt = Field(default_factory=Prompt)
 
     @model_validator(mode="before")
@@ -44,7 +46,7 @@ class ModelEntry(Frozen):
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
                 raise ValueError("must be an address such as http://127.0.0.1:11434")
             if "@" in parts.netloc or any(
-                _SECRET_NAME.search(pair.partition("=")[0]) for pair in parts.query.split("&")
+                SECRET_NAME.search(pair.partition("=")[0]) for pair in parts.query.split("&")
             ):
                 raise ValueError("must hold no password or key, since it is stored: use `api_key_env`")
         return address
@@ -65,7 +67,7 @@ def _refuse_secrets(value: JsonValue, key: str = "") -> None:
     elif isinstance(value, list):
         for item in value:
             _refuse_secrets(item, key)
-    elif isinstance(value, str) and _SECRET_NAME.search(key) and not VARIABLE.search(value):
+    elif isinstance(value, str) and SECRET_NAME.search(key) and not VARIABLE.search(value):
         raise ValueError(f"`{key}` looks like a secret, and would be stored: write it as ${{VARIABLE}}")
 
 

@@ -1,6 +1,7 @@
 """What a model is asked. A template sees a task's statement and examples, and never its tests or its reference."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -69,8 +70,12 @@ def seed_for(entry: ModelEntry, sample: int) -> int | None:
     return None if entry.seed is None else entry.seed + sample
 
 
-def request_key(entry: ModelEntry, messages: Messages, sample: int) -> str:
-    """Names a reply by all that shapes it. A named entry's server may move, and its replies still serve."""
+def request_key(entry: ModelEntry, messages: Messages, sample: int, values: Mapping[str, str] | None = None) -> str:
+    """Names a reply by all that shapes it. A named entry's server may move, and its replies still serve.
+
+    `values` are the entry's `shaping_values`. Without any, the key is the one that every release has used.
+    """
     place = {"name": entry.name} if entry.name else {"api_base": (entry.api_base or "").rstrip("/")}
     parameters = [entry.temperature, entry.max_tokens, seed_for(entry, sample), entry.extra]
-    return digest(json.dumps([entry.model, place, messages, parameters, sample], sort_keys=True))
+    parts = [entry.model, place, messages, parameters, sample]
+    return digest(json.dumps([*parts, values] if values else parts, sort_keys=True))

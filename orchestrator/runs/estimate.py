@@ -3,12 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from orchestrator.generation.library import price
+from orchestrator.generation.library import listing, price
 from orchestrator.generation.prompts import messages_for
+from orchestrator.generation.token_limits import CHARS_PER_TOKEN, token_limit
 from orchestrator.store.reader import Reader
 from orchestrator.submissions.submission import Submission
-
-_CHARS_PER_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,7 @@ class Estimate:
     samples: int
     cached: int  # replies that are stored already
     requests: int
-    max_cost: float | None  # US dollars if every reply ran to `max_tokens`; None where the price is unknown
+    max_cost: float | None  # US dollars if every reply ran to its limit; None where that or the price is unknown
 
 
 def estimate(store: Reader, submission: Submission) -> list[Estimate]:
@@ -41,10 +40,10 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
     def cost(label: str) -> float | None:
         if not requests[label]:
             return 0.0
+        entry = entries[label]
+        limit = token_limit(entry) or listing(entry.model).get("max_output_tokens")
         # Priced as one mean request: some models charge more for a prompt as long as all of them together.
-        each = price(
-            entries[label].model, characters[label] // requests[label] // _CHARS_PER_TOKEN, entries[label].max_tokens
-        )
-        return None if each is None else each * requests[label]
+        each = price(entry.model, characters[label] // requests[label] // CHARS_PER_TOKEN, limit or 0)
+        return None if each is None or (each and not limit) else each * requests[label]
 
     return [Estimate(label, count, cached[label], requests[label], cost(label)) for label, count in samples.items()]

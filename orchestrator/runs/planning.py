@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from gauntlet_workers.contract import Job, Result, Toolchain, Verdict
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.extraction import Strategy, extract
+from orchestrator.generation.endings import is_refusal
 from orchestrator.records.runs import Planned, Unplanned
 from orchestrator.records.samples import CUT_OFF, Form, Sample
 from orchestrator.records.spec import RunSpec
@@ -40,6 +41,8 @@ class Planner:
 
 
 def _no_code(sample: Sample) -> Result:
+    if is_refusal(sample.finish_reason):
+        return Result(verdict=Verdict.NO_CODE, reason="refusal", message="The model or its provider refused to answer.")
     said_nothing = sample.finish_reason is not None and not (sample.text or "").strip()
     if sample.finish_reason == CUT_OFF or said_nothing:
         return Result(verdict=Verdict.NO_CODE, reason="cut_off", message="The reply ended before any code.")

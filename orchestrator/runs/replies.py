@@ -5,12 +5,15 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from gauntlet_workers.contract import Result, Verdict
 from orchestrator.generation.config import ModelEntry
-from orchestrator.generation.prompts import messages_for
+from orchestrator.generation.environment import shaping_values
+from orchestrator.generation.faults import ModelError, PassingError, RequestError
+from orchestrator.generation.prompts import Messages, messages_for, request_key
 from orchestrator.records.runs import Run
 from orchestrator.records.samples import Sample
 from orchestrator.store.writer import Store
@@ -33,6 +36,7 @@ class _Model:
     label: str
     entry: ModelEntry
     requests: deque[_Request]
+    values: dict[str, str]  # of the variables that shape its replies, as they are now
     stop: threading.Event = field(default_factory=threading.Event)
     failures: int = 0
     told: bool = False
@@ -52,14 +56,18 @@ class ReplyFetcher:
                 requests.setdefault(sample.model, {}).setdefault(sample.request, _Request(sample)).seqs.append(seq)
                 self.awaited += 1
             entries = run.spec.generation.by_label
-            self._models = [_Model(label, entries[label], deque(own.values())) for label, own in requests.items()]
+            self._models = [
+                _Model(label, entries[label], deque(own.values()), shaping_values(entries[label]))
+                for label, own in requests.items()
+            ]
 
     def start(self, keys: Mapping[str, str]) -> None:
         """`keys` holds, by model label, those keys that were not left to the environment."""
         for model in self._models:
             from orchestrator.generation.client import Client
 
-            client = Client(model.entry, keys.get(model.label), model.stop)
+            self._warn_of_unknown_values(model)
+            client = Client(model.entry, keys.get(model.label), model.stop, partial(self._tell_of_wait, model))
             for _ in range(min(model.entry.concurrency, len(model.requests))):
                 # Daemons, since a request in flight cannot be interrupted and Ctrl-C must not wait for it.
                 threading.Thread(target=self._work, args=(model, client), daemon=True).start()
@@ -84,6 +92,31 @@ class ReplyFetcher:
         for model in self._models:
             model.stop.set()
 
+    def _warn_of_unknown_values(self, model: _Model) -> None:
+        """The first release recorded no variable's value in a key, so nobody can tell whose its replies are."""
+        if not model.values:
+            return
+        names, samples = ", ".join(sorted(model.values)), [request.sample for request in model.requests]
+        bare = [request_key(model.entry, self._messages(model, sample), sample.number) for sample in samples]
+        if bare[0] == samples[0].request:
+            self._notify(
+                f"Warning: this run began without a record of {names}. If it has replies of {model.label} that were "
+                "made under other values, stop it and submit it again."
+            )
+        elif count := sum(map(self._store.has_reply, bare)):
+            self._notify(
+                f"{count:,} stored replies of {model.label} have no record of {names}, and are asked for again. If the "
+                f"values were the same, stop this run and give the model `ignore_env: [{names}]`."
+            )
+
+    def _tell_of_wait(self, model: _Model, seconds: float) -> None:
+        self._notify(f"Waiting {seconds:,.0f} s before asking {model.label} again, as its provider demands.")
+
+    def _messages(self, model: _Model, sample: Sample) -> Messages:
+        assert self._run.spec.generation is not None
+        suite = self._suites[sample.suite]
+        return messages_for(self._run.spec.generation, model.entry, suite, suite.by_id[sample.task_id])
+
     def _work(self, model: _Model, client: "Client") -> None:
         try:
             while request := self._next(model):
@@ -96,12 +129,15 @@ class ReplyFetcher:
             return model.requests.popleft() if model.requests and not model.stop.is_set() else None
 
     def _serve(self, model: _Model, client: "Client", request: _Request) -> None:
-        from orchestrator.generation.client import ModelError, PassingError, RequestError
-
-        assert self._run.spec.generation is not None
-        sample, suite = request.sample, self._suites[request.sample.suite]
-        messages = messages_for(self._run.spec.generation, model.entry, suite, suite.by_id[sample.task_id])
+        sample, messages = request.sample, self._messages(model, request.sample)
+        key = request_key(model.entry, messages, sample.number, model.values)
         try:
+            if sample.request not in (key, request_key(model.entry, messages, sample.number)):
+                names = ", ".join(sorted(model.values)) or "a variable that is now unset"
+                raise ModelError(
+                    f"the run began with another value of {names}, and one score must not mix two models. Restore "
+                    "the value and `resume`, or submit again for a new run"
+                )
             reply = client.ask(messages, sample.number)
         except RequestError as error:
             model.failures += isinstance(error, PassingError)
@@ -110,7 +146,7 @@ class ReplyFetcher:
                 self._fail(model, request, str(error), give_up)
         else:
             model.failures = 0
-            self._store.save_reply(self._run, request.seqs, str(sample.request), reply)
+            self._store.save_reply(self._run, request.seqs, key, reply)
             self._finished.put((request.seqs, True))
 
     def _fail(self, model: _Model, request: _Request, message: str, give_up: bool) -> None:

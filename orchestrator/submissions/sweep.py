@@ -1,7 +1,7 @@
 """A sweep file: every model on every suite, so many times, as a submission whose replies are yet to be asked for."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +11,24 @@ from gauntlet_workers.errors import InputError
 from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
+from orchestrator.generation.environment import shaping_values
 from orchestrator.generation.prompts import messages_for, request_key
+from orchestrator.generation.token_limits import token_warnings
 from orchestrator.records.samples import Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec, SuiteUse, parse_strategies
 from orchestrator.submissions.submission import Submission, select_tasks
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.model import Suite, Task
 
+Wanted = Sequence[tuple[Suite, Task, int]]
+"""Tasks, each with its number of samples."""
+
 
 class SweepFile(Generation):
     suites: tuple[str, ...] = Field(min_length=1)
     extract: tuple[Strategy, ...] = (Strategy.AUTO,)
     tasks: str | None = None
+    first_sample: int = Field(0, ge=0, le=10**9)  # another machine's share of the samples begins further on
 
     @field_validator("suites", mode="before")
     @classmethod
@@ -62,22 +68,35 @@ def from_sweep(path: Path, options: Options, tasks: str | None = None, generate_
         generate_only=generate_only,
     )
     wanted = [(suite, task, sweep.samples) for suite in suites for task in select_tasks(suite, tasks or sweep.tasks)]
-    return Submission(
-        spec, suites, SampleSpool(requests(generation, wanted)), greedy_warnings(generation, sweep.samples)
-    )
+    notices = list(model_warnings(generation, wanted))
+    seeded = any(entry.seed is not None for entry in generation.models)
+    if generate_only and seeded and "first_sample" not in sweep.model_fields_set:
+        notices.append(
+            "Every machine that runs this sweep sends the same seeds, and may get the same replies. For further "
+            f"samples, give the next one `first_sample: {sweep.samples}`."
+        )
+    return Submission(spec, suites, SampleSpool(requests(generation, wanted, sweep.first_sample)), notices)
 
 
-def requests(generation: Generation, wanted: Sequence[tuple[Suite, Task, int]]) -> Iterator[Sample]:
-    """For every model, so many samples of each task."""
+def requests(generation: Generation, wanted: Wanted, first: int = 0) -> Iterator[Sample]:
+    """For every model, so many samples of each task, numbered from `first`."""
     for label, entry in generation.by_label.items():
+        values = shaping_values(entry)
         for suite, task, count in wanted:
             messages = messages_for(generation, entry, suite, task)
-            for number in range(count):
-                key = request_key(entry, messages, number)
+            for number in range(first, first + count):
+                key = request_key(entry, messages, number, values)
                 yield Sample(label, suite.name, task.id, number, Form.REPLY, None, request=key)
 
 
-def greedy_warnings(generation: Generation, samples: int) -> list[str]:
-    greedy: Iterable[str] = (label for label, entry in generation.by_label.items() if entry.temperature == 0)
-    warning = "is asked for several samples at temperature 0. They will be nearly equal, and pass@k will mean little."
-    return [f"Warning: {label} {warning}" for label in greedy if samples > 1]
+def model_warnings(generation: Generation, wanted: Wanted) -> Iterator[str]:
+    """Settings that would waste the money spent on replies."""
+    for label, entry in generation.by_label.items():
+        if entry.temperature == 0 and any(count > 1 for _, _, count in wanted):
+            yield (
+                f"Warning: {label} is asked for several samples at temperature 0. They will be nearly equal, and "
+                "pass@k will mean little."
+            )
+        prompts = (messages_for(generation, entry, suite, task) for suite, task, _ in wanted)
+        longest = max((sum(len(message["content"]) for message in prompt) for prompt in prompts), default=0)
+        yield from token_warnings(label, entry, longest)

@@ -17,7 +17,7 @@ from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
 from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy, RaceSettings
 from orchestrator.submissions.arena.problems import PROBLEMS, Problem
 from orchestrator.submissions.submission import Submission
-from orchestrator.submissions.sweep import greedy_warnings, requests
+from orchestrator.submissions.sweep import model_warnings, requests
 from orchestrator.suites.model import Suite, Task
 
 EXAMPLES = "example"
@@ -63,8 +63,9 @@ def from_arena(
         generation = inputs.validate(Generation, {**models, "samples": config.samples}, "`llm`")
         labelled = zip(generation.by_label, config.llm, strict=True)
         keys = {label: one.api_key.get_secret_value() for label, one in labelled if one.api_key}
-        asked = list(requests(generation, [(suite, suite.by_id[one.name], n) for one, n in strategies.items()]))
-        notices += greedy_warnings(generation, max(strategies.values()))
+        wanted = [(suite, suite.by_id[one.name], count) for one, count in strategies.items()]
+        asked = list(requests(generation, wanted))
+        notices += model_warnings(generation, wanted)
     spec = RunSpec(
         suites=(SuiteUse.of(suite, _limited(options, config, len(tests))),),
         extractions=options.extract or (Strategy.AUTO,),

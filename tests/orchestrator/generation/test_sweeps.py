@@ -6,7 +6,9 @@ from collections import Counter
 
 import pytest
 import yaml
+from click.testing import CliRunner
 
+from orchestrator.cli import cli
 from tests.servers import ModelServer, completion, refusal
 from tests.support import as_json, exported, orchestrator, program, query, stored, verdicts, wait_for
 
@@ -76,24 +78,27 @@ def test_providers_fail(sweep, home):
             "unknown": refusal(404, "no such model"),
             "picky": refusal(400, "too long") if "(1)" in request["prompt"] else RIGHT,
             "silent": completion(None, "length"),
+            "aborts": completion(RIGHT[:50], "abort"),
+            "refuses": completion(None, "content_filter"),
             "cut": completion(RIGHT[:50], "length"),
         }
         return script.get(name, RIGHT)
 
-    names = ["limited", "flaky", "down", "locked", "unknown", "picky", "silent", "cut", "hangs"]
+    names = ["limited", "flaky", "down", "locked", "unknown", "picky", "silent", "cut", "aborts", "refuses", "hangs"]
     models = [{"name": name, "model": f"openai/{name}", "retries": 2, "api_key_env": "MY_KEY"} for name in names]
-    models[-1]["request_timeout"], models[2]["retries"] = 5, 1
+    models[-1]["request_timeout"], models[2]["retries"], models[-3]["retries"] = 5, 1, 0
     with ModelServer(answer) as server:
         done = orchestrator(*sweep(server, *models), env={"MY_KEY": f"{KEY}\r\n"}, status=1)
         found = {name: [line["verdict"] for line in exported() if line["model"] == name] for name in names}
         assert found == {
             **dict.fromkeys(["limited", "flaky", "hangs"], ["passed"] * 3),
-            **dict.fromkeys(["down", "locked", "unknown"], ["unjudged"] * 3),
+            **dict.fromkeys(["down", "locked", "unknown", "aborts"], ["unjudged"] * 3),
             "picky": ["passed", "unjudged", "passed"],
-            "silent": ["no_code"] * 3,
+            **dict.fromkeys(["silent", "refuses"], ["no_code"] * 3),
             "cut": ["compile_error"] * 3,
         }
         assert {line["reason"] for line in exported() if line["model"] == "silent"} == {"cut_off"}
+        assert {line["reason"] for line in exported() if line["model"] == "refuses"} == {"refusal"}
         assert [seen[name] for name in ("locked", "unknown", "down", "picky")] == [1, 1, 6, 3]
         limited = [request["at"] for request in server.requests if request["model"] == "limited"]
         assert limited[1] - limited[0] >= 3
@@ -105,7 +110,7 @@ def test_providers_fail(sweep, home):
         healed.set()
         before = len(server.requests)
         assert as_json("resume", env={"MY_KEY": KEY})["complete"]
-        assert len(server.requests) - before == 10
+        assert len(server.requests) - before == 13
 
 
 def test_scoring_runs_beside_generation_and_a_kill_loses_no_reply(sweep, processes):
@@ -138,3 +143,23 @@ def test_fortran_humaneval_is_asked_in_its_own_words(sweep, data, fetched):
     assert (
         user["content"] == f"{task['task']} \n Pseudocode Signature: {task['signature']} \n Example: {task['example']}"
     )
+
+
+def test_a_dry_run_warns_and_prices_the_models_own_limit(sweep):
+    models = [
+        {"name": "starved", "model": "openai/o3"},
+        {"name": "free", "model": "openai/o3", "max_tokens": None},
+        {"name": "unlisted", "max_tokens": None},
+    ]
+    with ModelServer(lambda _: RIGHT) as server:
+        done = CliRunner().invoke(cli, [*map(str, sweep(server, *models)), "--dry-run", "--json"])
+    starved, free, unlisted = (model["max_cost"] for model in json.loads(done.stdout)["models"])
+    assert (free > starved > 0, unlisted, server.requests) == (True, None, [])
+    assert done.stderr.count("Warning") == done.stderr.count("starved reasons") == 1
+
+
+def test_a_later_range_of_samples_is_scored(sweep):
+    with ModelServer(lambda _: RIGHT) as server:
+        command = [*map(str, sweep(server, samples=2, first_sample=5, tasks="0")), "--json"]
+        (score,) = json.loads(CliRunner().invoke(cli, command).stdout)["scores"]
+    assert ([request["seed"] for request in server.requests], score["verdicts"]) == ([5, 6], {"passed": 2})

@@ -77,3 +77,42 @@ def test_refusals(sweep, text, cause):
 def test_a_suite_counts_once(sweep):
     with pytest.raises(InputError, match="2 suites are called 'my suite'"):
         sweep("models: [a]", suites="[my suite.yaml, ./my suite.yaml]")
+
+
+def test_another_machine_takes_the_samples_that_follow(sweep, tmp_path):
+    def asked(text):
+        return [(one.number, one.request) for one in sweep(f"models: [a]\ntasks: 0\n{text}").samples]
+
+    assert asked("samples: 5") == asked("samples: 2") + asked("samples: 3\nfirst_sample: 2")
+    assert from_sweep(tmp_path / "sweep.yaml", Options(), generate_only=True).notices == []
+    asked("samples: 2")
+    [notice] = from_sweep(tmp_path / "sweep.yaml", Options(), generate_only=True).notices
+    assert "`first_sample: 2`" in notice
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        ("model: o3", "reasons"),
+        ("model: gemini/gemini-2.5-pro", "reasons"),
+        ("model: deepseek-ai/DeepSeek-R1-Distill-Qwen-7B, api_base: 'http://127.0.0.1:1'", "reasons"),
+        ("model: a, extra: {extra_body: {chat_template_kwargs: {enable_thinking: true}}}", "reasons"),
+        ("model: anthropic/claude-sonnet-4-5, extra: {reasoning_effort: low}", "reasons"),
+        ("model: anthropic/claude-sonnet-4-5, extra: {reasoning_effort: high}", "Anthropic refuses"),
+        ("model: claude-sonnet-4-5, max_tokens: 9000, extra: {thinking: {budget_tokens: 9000}}", "Anthropic refuses"),
+        ("model: ollama_chat/a", "num_ctx: 8192"),
+        ("model: ollama_chat/a, max_tokens: 1000, extra: {num_ctx: 1024}", "num_ctx: 2048"),
+        ("model: a, api_base: 'http://127.0.0.1:11434/v1'", "Ollama"),
+        ("model: gpt-4o", None),
+        ("model: o3, max_tokens: null", None),
+        ("model: o3, max_tokens: 32000", None),
+        ("model: Qwen/Qwen3-8B, extra: {extra_body: {chat_template_kwargs: {enable_thinking: false}}}", None),
+        ("model: anthropic/claude-sonnet-4-5", None),
+        ("model: anthropic/claude-sonnet-4-5, max_tokens: null, extra: {reasoning_effort: high}", None),
+        ("model: ollama_chat/a, max_tokens: 2048", None),
+        ("model: ollama_chat/a, extra: {num_ctx: 8192}", None),
+    ],
+)
+def test_token_limits_that_spoil_replies_are_warned_of(sweep, model, words):
+    notices = sweep(f"models: [{{{model}}}]").notices
+    assert [words in notice for notice in notices] == ([True] if words else [])

@@ -110,3 +110,8 @@ def test_a_second_problem_needs_no_change_to_the_arena(field, tmp_path, monkeypa
     assert submission.spec.race.answers == (400,)
     with pytest.raises(InputError, match="largest bound is 99"):
         field("problem: square", bounds=["100"])
+
+
+def test_a_starved_reasoning_model_is_warned_of(field):
+    [notice] = field("llm: o3").notices
+    assert "max_tokens" in notice
