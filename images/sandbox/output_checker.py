@@ -1,4 +1,4 @@
-"""Runs a task's `check(input, output, expected)` on each output that the host sends, in a sandbox that no program enters."""
+"""Runs a task's `check(input, output, expected)` on each output, in a sandbox that no program enters."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The data of a suite.yaml, made ready for the `Suite` model: defaults are set, and the files that it names are read in."""
+"""A suite.yaml's data, made ready for the `Suite` model: defaults are set, and the files that it names are read in."""
 
 from pathlib import Path
 from typing import Any

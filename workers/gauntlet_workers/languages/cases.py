@@ -14,7 +14,7 @@ Grade = Callable[[Outcome, Case], Result | None]
 
 
 class CaseRun:
-    """It outlives a sandbox, since a test may leave one unfit for the next. `sources` are put beside each test's files."""
+    """It outlives a sandbox, since a test may leave one unfit for the next. `sources` join each test's files."""
 
     def __init__(self, cases: Sequence[Case], limits: Limits, sources: Mapping[str, str] | None = None) -> None:
         self._cases, self._limits = cases, limits
