@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.files import inputs
@@ -42,6 +43,7 @@ def score(
     model: str = "model",
     name: str | None = None,
     extract: str | None = None,
+    language: str | None = None,
     broker: str | None = None,
     jobs: int | None = None,
     sandbox: str | None = None,
@@ -50,7 +52,7 @@ def score(
     """Score programs, and store the run as the command line would.
 
     `responses` maps task ids to one text or several: finished programs, or raw replies if `extract` is given.
-    Or it holds the records of a responses file.
+    Or it holds the records of a responses file. `language` is that of the answers, for contest problems.
     `options` are `timeout`, `test_timeout`, `memory_mib`, `stack_mib`, `cpus`, `flags`, `scoring`, `fresh_containers`
     and `no_cache`.
     Raises InputError for bad input, and SetupError for a broken environment.
@@ -61,6 +63,8 @@ def score(
         )
     except ValueError as error:
         raise InputError(str(error)) from error
+    if language not in (None, *Language):
+        raise InputError(f"there is no language {language!r}; there are {' and '.join(Language)}")
     placement = inputs.validate(Placement, {"broker": broker, "jobs": jobs, "sandbox": {"kind": sandbox}}, "score()")
     if isinstance(responses, Mapping):
         responses = [
@@ -69,7 +73,7 @@ def score(
             for text in (texts if isinstance(texts, list | tuple) else [texts])
         ]
     records = ((f"response {number}", record) for number, record in enumerate(responses))
-    loaded = load_suite(suite if isinstance(suite, str) else Path(suite))
+    loaded = load_suite(suite if isinstance(suite, str) else Path(suite), language=Language(language) if language else None)
     samples, repeats = parse_responses(records, "`responses`", model, loaded, Counter()), Repeats()
     submission = from_samples(repeats.watch("`responses`", samples), loaded, chosen)
     submission = submission.with_warnings(repeats.warnings())

@@ -62,7 +62,7 @@ def fetched(data):
     """The public suites, ready under their names."""
     from orchestrator.suites.catalog import fetch_suite
 
-    for name in ("fortran-humaneval", "humaneval"):
+    for name in ("fortran-humaneval", "humaneval", "mceval"):
         fetch_suite(name, data / name)
 
 

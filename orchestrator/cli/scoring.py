@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from orchestrator.cli import options
+from orchestrator.cli.suites import language_option
 
 if TYPE_CHECKING:
     from orchestrator.records.runs import Run
@@ -25,6 +26,7 @@ _detailed = click.option(
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="The suite that the responses answer.")
 @click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+@language_option
 @click.option(
     "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for a benchmark.json]"
 )
@@ -47,23 +49,24 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 
     sources = [*files, Path(os.path.expanduser(suite or "-"))]
     _check_detailed(values["output"], [*sources, *(source / "suite.yaml" for source in sources)])
-    chosen = options.to_options(values)
+    chosen, language = options.to_options(values), values["language"]
     if (len(files) == 1 and suite is None and files[0] == inputs.STDIN) or inputs.suffix(files[0]) in (".yaml", ".yml"):
         from orchestrator.submissions.sweep import from_sweep
 
         if len(files) > 1 or suite is not None:
             raise click.UsageError("a sweep file comes alone, and names its own suites. Responses come before a suite.")
-        submission = from_sweep(files[0], chosen, tasks, values["generate_only"])
+        submission = from_sweep(files[0], chosen, tasks, values["generate_only"], language)
     elif values["generate_only"]:
         raise click.UsageError("--generate-only is for a sweep file. Responses are generated already.")
     elif suite is not None:
-        submission = from_files(files, suite, chosen, tasks)
+        submission = from_files(files, suite, chosen, tasks, language)
     elif len(files) == 2:
-        submission = from_files(files[:1], files[1] if os.path.exists(files[1]) else str(files[1]), chosen, tasks)
+        named = files[1] if os.path.exists(files[1]) else str(files[1])
+        submission = from_files(files[:1], named, chosen, tasks, language)
     elif len(files) == 1 and os.path.isfile(beside := files[0].parent / "benchmark.json"):
         _check_detailed(values["output"], [beside])
         click.echo("No suite is named, so the benchmark.json beside the responses is used.", err=True)
-        submission = from_files(files, beside, chosen, tasks)
+        submission = from_files(files, beside, chosen, tasks, language)
     else:
         raise click.UsageError("name the suite with --suite NAME|FILE. `orchestrator suites list` shows the names.")
     _submit(submission, values)

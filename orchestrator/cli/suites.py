@@ -2,11 +2,28 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from orchestrator.cli import options
+
+if TYPE_CHECKING:
+    from gauntlet_workers.contract import Language
+
+
+def _language(_context: click.Context, _option: click.Parameter, name: str | None) -> "Language | None":
+    from gauntlet_workers.contract import Language
+
+    return Language(name) if name else None
+
+
+language_option = click.option(
+    "--language",
+    type=click.Choice(["fortran", "python"]),
+    callback=_language,
+    help="Of the answers, for contest problems. [the suite's]",
+)
 
 
 @click.group()
@@ -36,19 +53,20 @@ def fetch(name: str, origin: Path | None) -> None:
 
 @suites.command(short_help="Find a suite's faults.")
 @click.argument("name", metavar="NAME|FILE")
+@language_option
 @options.limits
 @options.placement
 @options.as_json
 def check(name: str, as_json: bool, **values: Any) -> None:
-    """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, and tasks that a
-    constant or an echo passes. The exit status is 1 if there is a fault."""
+    """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, loose tolerances, and
+    tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
     from orchestrator.checks.lint import Flaw
     from orchestrator.checks.suite import check_suite
     from orchestrator.cli.display import print_json, watching
     from orchestrator.reports.text import printable
     from orchestrator.suites.catalog import load_suite
 
-    suite = load_suite(name)
+    suite = load_suite(name, language=values["language"])
     with watching() as watcher:
         findings = check_suite(suite, options.to_options(values), options.to_placement(values), watcher)
     faulty = {finding.task_id for finding in findings if finding.flaw.is_fault}

@@ -14,7 +14,13 @@ from orchestrator.suites.files import is_task
 from orchestrator.suites.model import Suite
 
 # In order of precedence: a file that keeps the raw reply beside the finished program is scored on the program.
-_FORMS = {"code": Form.PROGRAM, "solution": Form.PROGRAM, "completion": Form.COMPLETION, "response": Form.REPLY}
+_FORMS = {
+    "code": Form.PROGRAM,
+    "solution": Form.PROGRAM,
+    "completion": Form.COMPLETION,
+    "response": Form.REPLY,
+    "raw_generation": Form.REPLY,  # McEval's: a list, in which each reply is a sample
+}
 _SURPLUS_COUNTED = 100_000
 
 Records = Iterable[tuple[str, Any]]
@@ -45,7 +51,7 @@ def parse_responses(
     first: tuple[str, bool] | None = None
     count = others = 0
     for where, record in records:
-        form, text = _content(record, where)
+        form, texts = _content(record, where)
         named = next((record[key] for key in ("task_id", "id") if record.get(key) is not None), None)
         first = first or (where, named is not None)
         if first[1] != (named is not None):
@@ -63,8 +69,9 @@ def parse_responses(
         model = _model(record, where) or default_model
         finish_reason = record.get("finish_reason")
         finish_reason = inputs.well_formed(finish_reason[:100]) if isinstance(finish_reason, str) else None
-        yield Sample(model, suite.name, task_id, numbers[model, task_id], form, text, finish_reason)
-        numbers[model, task_id] += 1
+        for text in texts:
+            yield Sample(model, suite.name, task_id, numbers[model, task_id], form, text, finish_reason)
+            numbers[model, task_id] += 1
     if first is None or others == count:
         raise InputError(f"{name} holds no responses{f' to {suite.name}' if others else ''}.")
     if not first[1] and count != len(suite.tasks):
@@ -83,7 +90,7 @@ def _is_for_another(record: dict[str, Any], suite: Suite) -> bool:
     return bool(record.get("only_for", suite.name) != suite.name)
 
 
-def _content(record: Any, where: str) -> tuple[Form, str]:
+def _content(record: Any, where: str) -> tuple[Form, list[str]]:
     if not isinstance(record, dict):
         raise InputError(f'{where}: a response must be a JSON object, such as {{"code": "..."}}.')
     keys = [key for key in _FORMS if key in record]
@@ -96,13 +103,19 @@ def _content(record: Any, where: str) -> tuple[Form, str]:
             )
         raise InputError(f"{where}: a response {keys_told} Rename the key that holds the program or the reply.")
     key = next((key for key in keys if record[key] is not None), keys[0])
-    text = "" if record[key] is None else record[key]
+    # An empty list is one empty reply, since a task that is left out would raise the score.
+    values = (record[key] or [None]) if key == "raw_generation" and isinstance(record[key], list) else [record[key]]
+    return _FORMS[key], [_text(value, key, where) for value in values]
+
+
+def _text(value: Any, key: str, where: str) -> str:
+    text = "" if value is None else value
     if not isinstance(text, str):
         raise InputError(f"{where}: `{key}` must be text or null. Put several samples on several lines.")
     limit = inputs.MAX_REPLY_CHARS if _FORMS[key] is Form.REPLY else inputs.MAX_PROGRAM_CHARS
     if len(text) > limit:
         raise InputError(f"{where}: `{key}` has {len(text):,} characters, over the limit of {limit:,}.")
-    return _FORMS[key], inputs.well_formed(text).removeprefix("\ufeff")
+    return inputs.well_formed(text).removeprefix("\ufeff")
 
 
 def _task_id(named: Any, suite: Suite, where: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gauntlet_workers.contract import digest
+from gauntlet_workers.contract import Language, digest
 from gauntlet_workers.errors import InputError
 from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
@@ -44,11 +44,17 @@ def from_samples(samples: Iterable[Sample], suite: Suite, options: Options) -> S
     return Submission(spec, [suite], SampleSpool(samples))
 
 
-def from_files(paths: Sequence[Path], suite_name: str | Path, options: Options, tasks: str | None = None) -> Submission:
+def from_files(
+    paths: Sequence[Path],
+    suite_name: str | Path,
+    options: Options,
+    tasks: str | None = None,
+    language: Language | None = None,
+) -> Submission:
     if [*paths, Path(suite_name)].count(inputs.STDIN) > 1:
         raise InputError("standard input (-) can be read only once.")
     refuse_suite_as_responses(paths[0])
-    suite = load_suite(suite_name)
+    suite = load_suite(suite_name, language=language)
     chosen = {task.id for task in select_tasks(suite, tasks)}
     repeats = Repeats()
     samples = read_responses(paths, suite, repeats)

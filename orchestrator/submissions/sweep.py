@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
+from gauntlet_workers.contract import Frozen, Language
 from gauntlet_workers.errors import InputError
 from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
@@ -24,8 +25,13 @@ Wanted = Sequence[tuple[Suite, Task, int]]
 """Tasks, each with its number of samples."""
 
 
+class SuiteEntry(Frozen):
+    suite: str
+    language: Language | None = None
+
+
 class SweepFile(Generation):
-    suites: tuple[str, ...] = Field(min_length=1)
+    suites: tuple[SuiteEntry, ...] = Field(min_length=1)
     extract: tuple[Strategy, ...] = (Strategy.AUTO,)
     tasks: str | None = None
     first_sample: int = Field(0, ge=0, le=10**9)  # another machine's share of the samples begins further on
@@ -33,7 +39,8 @@ class SweepFile(Generation):
     @field_validator("suites", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value
+        entries = value if isinstance(value, list | tuple) else [value]
+        return [entry if isinstance(entry, dict) else {"suite": entry} for entry in entries]
 
     @field_validator("tasks", mode="before")
     @classmethod
@@ -53,10 +60,16 @@ def _joined(value: Any) -> str:
     return ",".join(map(str, parts))
 
 
-def from_sweep(path: Path, options: Options, tasks: str | None = None, generate_only: bool = False) -> Submission:
+def from_sweep(
+    path: Path,
+    options: Options,
+    tasks: str | None = None,
+    generate_only: bool = False,
+    language: Language | None = None,
+) -> Submission:
     sweep = inputs.read_yaml(path, SweepFile)
     generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt)
-    suites = [load_suite(name, path.parent) for name in sweep.suites]
+    suites = [load_suite(entry.suite, path.parent, language or entry.language) for entry in sweep.suites]
     name, count = Counter(suite.name for suite in suites).most_common(1)[0]
     if count > 1:
         raise InputError(f"{inputs.display(path)}: {count} suites are called {name!r}. Rename one, or drop it.")

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.host.resources import data_path
 from orchestrator.files import inputs
-from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, Source
+from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, MCEVAL, Source
 from orchestrator.suites.files import load_file
+from orchestrator.suites.languages import in_language
 from orchestrator.suites.model import Suite
 
 
@@ -28,6 +30,10 @@ def _native() -> Suite:
     return load_file(data_path("benchmarks", "suites", "fortran-native"))
 
 
+def _library() -> Suite:
+    return load_file(data_path("benchmarks", "suites", "fortran-library"))
+
+
 def _fortran_humaneval() -> Suite:
     suite = load_file(FORTRAN_HUMANEVAL.fetch() / "benchmark.json")
     return Suite(name="fortran-humaneval", scoring=suite.scoring, prompt=suite.prompt, tasks=suite.tasks)
@@ -44,22 +50,28 @@ def _humaneval() -> Suite:
     return Suite(name="humaneval", language=suite.language, tasks=suite.tasks)
 
 
+def _mceval() -> Suite:
+    return load_file(MCEVAL.fetch() / "Fortran.jsonl").but(name="mceval")
+
+
 CATALOG = {
     "fortran-native": Listing("Numerical work that Fortran is used for", None, _native),
+    "fortran-library": Listing("Modules, LAPACK, OpenMP, files and old code", None, _library),
     "fortran-humaneval": Listing("Giulio Leonardi's benchmark, unchanged", FORTRAN_HUMANEVAL, _fortran_humaneval),
     "fortran-humaneval-verified": Listing("The same, corrected and with more tests", FORTRAN_HUMANEVAL, _verified),
     "humaneval": Listing("OpenAI's HumanEval, in Python", HUMANEVAL, _humaneval),
+    "mceval": Listing("McEval's Fortran functions", MCEVAL, _mceval),
 }
 
 
-def load_suite(name: str | Path, relative_to: Path = Path()) -> Suite:
+def load_suite(name: str | Path, relative_to: Path = Path(), language: Language | None = None) -> Suite:
     """A suite of the catalog if `name` is one's name, else the suite in that file or folder."""
     if isinstance(name, str) and name in CATALOG:
-        return CATALOG[name].load()
+        return in_language(CATALOG[name].load(), language)
     path = Path(name) if Path(name) == inputs.STDIN else relative_to / os.path.expanduser(name)
     if path != inputs.STDIN and not os.path.exists(path):
         raise InputError(f"there is no suite or file {str(path)!r}. The named suites are {', '.join(CATALOG)}.")
-    return load_file(path)
+    return in_language(load_file(path), language)
 
 
 def fetch_suite(name: str, origin: Path | None) -> Path | None:

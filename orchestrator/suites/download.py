@@ -95,3 +95,8 @@ HUMANEVAL = Source(
     "openai/human-eval/6d43fb980f9fee3c892a914eda09951f772ad10d/data",
     {"HumanEval.jsonl.gz": "b796127e635a67f93fb35c04f4cb03cf06f38c8072ee7cee8833d7bee06979ef"},
 )
+MCEVAL = Source(
+    "mceval",
+    "MCEVAL/McEval/09dec129dd5756447227239b3e5b47e543c2e0fd/data",
+    {"Fortran.jsonl": "c5e8068df9b24f410e95bb218ce2969407e0fa39148e8948c10ae5e5cb73a4c1"},
+)

@@ -1,7 +1,7 @@
-"""Suites from files: our own format, Fortran HumanEval's `benchmark.json`, and Python HumanEval's JSON Lines."""
+"""Suites from files: which format a file has, and the formats of Fortran HumanEval and Python HumanEval."""
 
-import re
-from collections.abc import Collection, Iterator
+import os
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -9,28 +9,30 @@ from typing import Any
 from gauntlet_workers.contract import Check, Language, Scoring
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
+from orchestrator.suites import contests, mceval
+from orchestrator.suites.contest_folder import load_folder
 from orchestrator.suites.model import Prompt, Suite, Task
 from orchestrator.suites.own_format import with_files_read
+from orchestrator.suites.unread import refuse_unread_tests
 from orchestrator.suites.validation import checked
 
-_RESPONSE_KEYS = {"code", "solution", "completion", "response"}
+_RESPONSE_KEYS = {"code", "solution", "completion", "response", "raw_generation"}
 _RESPONSE_LABELS = {"task_id", "id", "model", "suite", "sample", "finish_reason", "only_for"}
 _BENCHMARK_KEYS = ("task", "signature", "example", "tests", "tolerance")
 _PYTHON_KEYS = ("task_id", "prompt", "entry_point", "test", "canonical_solution")
 _WANTED = (
     "A Fortran task needs `tests`, each with `input` and `output`; a Python task `task_id`, `prompt`, `entry_point` "
-    "and `test`; and a whole suite `tasks`."
+    "and `test`; a contest problem `inputs` and `outputs`; and a whole suite `tasks`."
 )
-# What other benchmarks call their tests: hidden_tests, private_test_cases, challenge_test_list, plus_input.
-_TESTS = re.compile(r"(^|_|unit)tests?(_?cases?)?(_list)?(_?\d+|_plus|_extra|_hidden|_private)?$")
-_INPUTS = re.compile(r"_inputs?$|^inputs?_outputs?$")
 _BENCHMARK_MESSAGE = "{{ task }} \n Pseudocode Signature: {{ signature }} \n Example: {{ example }}"
 
 
 def load_file(path: Path) -> Suite:
-    if path.is_dir():
+    if os.path.lexists(path / "suite.yaml"):
         path = path / "suite.yaml"
     with inputs.within_memory(path):
+        if path != inputs.STDIN and path.is_dir():
+            return checked(load_folder(path), str(path))
         if inputs.suffix(path) in (".yaml", ".yml"):
             return checked(
                 inputs.read_yaml(path, Suite, lambda data: with_files_read(data, path)), inputs.display(path)
@@ -45,6 +47,8 @@ def is_task(record: dict[str, Any]) -> bool:
         isinstance(record.get("tasks"), list)
         or (isinstance(tests, list) and any(isinstance(test, dict) and "input" in test for test in tests))
         or {"entry_point", "test"} <= record.keys() <= set(_PYTHON_KEYS)
+        or (mceval.is_task(record) and record.keys() <= set(mceval.KEYS))
+        or contests.is_task(record)
     )
 
 
@@ -64,6 +68,12 @@ def _from_json(path: Path) -> Suite:
     first, records = head[0][1], chain(head, rest)
     if len(head) == 1 and "tasks" in first:
         return checked(inputs.validate(Suite, with_files_read(first, path), name), name)
+    if mceval.is_task(first):
+        tasks = tuple(_mceval_task(record, where) for where, record in records)
+        return checked(Suite(name=inputs.stem(path), tasks=tasks), name)
+    if contests.is_task(first) and "entry_point" not in first:
+        problems = (contests.task_of(record, position, where) for position, (where, record) in enumerate(records))
+        return checked(contests.suite_of(inputs.stem(path), problems), name)
     if "entry_point" in first and ("test" in first or "plus_input" in first):
         tasks = tuple(_python_task(record, where) for where, record in records)
         return checked(Suite(name=inputs.stem(path), language=Language.PYTHON, tasks=tasks), name)
@@ -73,11 +83,16 @@ def _from_json(path: Path) -> Suite:
     return checked(Suite(name=inputs.stem(path), scoring=Scoring.UPSTREAM, prompt=prompt, tasks=tasks), name)
 
 
+def _mceval_task(record: dict[str, Any], where: str) -> Task:
+    refuse_unread_tests(record, mceval.KEYS, where, "test")
+    return mceval.task_of(record, where)
+
+
 def _benchmark_task(record: dict[str, Any], position: int, where: str) -> Task:
     """Fortran HumanEval's harness ignores keys that it does not know, so these files may hold any."""
     if "tests" not in record:
         raise _not_a_task(record, where)
-    _refuse_unread_tests(record, _BENCHMARK_KEYS, where)
+    refuse_unread_tests(record, _BENCHMARK_KEYS, where, "tests")
     fields = {key: record[key] for key in _BENCHMARK_KEYS if record.get(key) is not None}
     if isinstance(fields.get("tests"), list):
         fields["tests"] = [
@@ -106,26 +121,8 @@ def _not_a_task(record: dict[str, Any], where: str) -> InputError:
     return InputError(f"{where}: this is not a task in a known format: {keys} If these are responses, {advice}")
 
 
-def _refuse_unread_tests(record: dict[str, Any], read: Collection[str], where: str) -> None:
-    """A score on a part of a file's tests would pass for a score on all of them."""
-    if unread := [key for key, value in record.items() if key not in read and _holds_tests(key, value)]:
-        raise InputError(
-            f"{where}: the tests under {inputs.listed(unread)} would not be run and scores would be too high, so move "
-            f"them into `{'test' if 'test' in read else 'tests'}`, or remove them to score without them."
-        )
-
-
-def _holds_tests(key: str, value: Any) -> bool:
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", key).lower()
-    if not value or name.startswith(("example", "sample")):  # those are for the prompt
-        return False
-    if isinstance(value, list | dict):
-        return bool(_TESTS.search(name) or _INPUTS.search(name))
-    return isinstance(value, str) and bool(_TESTS.search(name))
-
-
 def _python_task(record: dict[str, Any], where: str) -> Task:
-    _refuse_unread_tests(record, _PYTHON_KEYS, where)
+    refuse_unread_tests(record, _PYTHON_KEYS, where, "test")
     keys = f"It has {inputs.listed(record)}. {_WANTED}"
     for key in ("task_id", "prompt", "test", "entry_point"):
         if not isinstance(record.get(key), str | int if key == "task_id" else str):

@@ -1,9 +1,9 @@
 """A suite, whole: everything that prompts, tests and checks need, with no reference to a file."""
 
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from gauntlet_workers.contract import (
     AnyTolerance,
@@ -25,6 +25,7 @@ from gauntlet_workers.contract import (
     digest,
 )
 from orchestrator.files.sizes import mebibytes
+from orchestrator.suites.wrapping import in_module
 
 
 def _size(written: object) -> int:
@@ -68,6 +69,14 @@ class Task(Settings):
     driver: str | None = added(None)  # a hidden main program; the answer is then modules or procedures
     driver_extension: str = added(".f90", pattern=r"^\.(?i:f|for|ftn|fpp|f90|f95|f03|f08|c)$")
     checker: str | None = added(None)
+    # The driver takes this from the module `gauntlet_answer`, which is made of the answer's procedures.
+    procedure: str | None = added(None, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,62}$")
+
+    @model_validator(mode="after")
+    def _procedure_has_a_driver(self) -> Self:
+        if self.procedure and (self.driver is None or self.form is SourceForm.FIXED):
+            raise ValueError("`procedure` needs a `driver`, and free form")
+        return self
 
     @cached_property
     def test_set(self) -> Tests:
@@ -84,11 +93,13 @@ class Task(Settings):
 
     def files_of(self, program: str, language: Language) -> dict[str, str]:
         """An answer as the files of a job."""
+        if self.procedure:
+            program = in_module(program, self.procedure)
         return {"main.f" if self.form is SourceForm.FIXED else language.main_file: program}
 
 
 class Prompt(Frozen):
-    """Jinja templates over a task's `task`, `signature`, `example`, `examples` and `prefix`."""
+    """Jinja templates over what `generation/prompts.py` tells of a task."""
 
     system: str | None = None
     user: str | None = None
