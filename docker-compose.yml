@@ -22,6 +22,7 @@ services:
     pull_policy: never
     restart: unless-stopped
     command: worker --sandbox docker ${WORKER_OPTIONS:-}
+    userns_mode: host  # under userns-remap, the engine's socket is closed to a remapped root
     stop_grace_period: 5m  # SIGTERM lets the jobs in hand finish
     environment:
       ORCHESTRATOR_BROKER: ${WORKER_BROKER:?run scripts/cluster up}

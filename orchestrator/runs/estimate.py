@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from orchestrator.generation.library import listing, price
-from orchestrator.generation.prompts import messages_for
+from orchestrator.generation.prompts import messages_for, request_key
 from orchestrator.generation.token_limits import CHARS_PER_TOKEN, token_limit
 from orchestrator.store.reader import Reader
 from orchestrator.submissions.submission import Submission
@@ -31,9 +31,12 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
         if store.has_reply(sample.request):
             cached[sample.model] += 1
             continue
+        suite, entry = suites[sample.suite], entries[sample.model]
+        messages = messages_for(generation, entry, suite, suite.by_id[sample.task_id])
+        if store.has_old_reply(request_key(entry, messages, sample.number)):
+            cached[sample.model] += 1
+            continue
         asked.add(sample.request)
-        suite = suites[sample.suite]
-        messages = messages_for(generation, entries[sample.model], suite, suite.by_id[sample.task_id])
         requests[sample.model] += 1
         characters[sample.model] += sum(len(message["content"]) for message in messages)
 

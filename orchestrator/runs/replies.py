@@ -51,22 +51,15 @@ class ReplyFetcher:
         self._models: list[_Model] = []
         self.awaited = 0
         if run.spec.generation:
-            requests: dict[str, dict[str | None, _Request]] = {}
-            for seq, sample in store.awaited(run):
-                requests.setdefault(sample.model, {}).setdefault(sample.request, _Request(sample)).seqs.append(seq)
-                self.awaited += 1
-            entries = run.spec.generation.by_label
-            self._models = [
-                _Model(label, entries[label], deque(own.values()), shaping_values(entries[label]))
-                for label, own in requests.items()
-            ]
+            self._adopt_old_replies(self._waiting_models())
+            self._models = self._waiting_models()
+            self.awaited = sum(len(request.seqs) for model in self._models for request in model.requests)
 
     def start(self, keys: Mapping[str, str]) -> None:
         """`keys` holds, by model label, those keys that were not left to the environment."""
         for model in self._models:
             from orchestrator.generation.client import Client
 
-            self._warn_of_unknown_values(model)
             client = Client(model.entry, keys.get(model.label), model.stop, partial(self._tell_of_wait, model))
             for _ in range(min(model.entry.concurrency, len(model.requests))):
                 # Daemons, since a request in flight cannot be interrupted and Ctrl-C must not wait for it.
@@ -92,22 +85,33 @@ class ReplyFetcher:
         for model in self._models:
             model.stop.set()
 
-    def _warn_of_unknown_values(self, model: _Model) -> None:
-        """The first release recorded no variable's value in a key, so nobody can tell whose its replies are."""
-        if not model.values:
-            return
-        names, samples = ", ".join(sorted(model.values)), [request.sample for request in model.requests]
-        bare = [request_key(model.entry, self._messages(model, sample), sample.number) for sample in samples]
-        if bare[0] == samples[0].request:
-            self._notify(
-                f"Warning: this run began without a record of {names}. If it has replies of {model.label} that were "
-                "made under other values, stop it and submit it again."
-            )
-        elif count := sum(map(self._store.has_reply, bare)):
-            self._notify(
-                f"{count:,} stored replies of {model.label} have no record of {names}, and are asked for again. If the "
-                f"values were the same, stop this run and give the model `ignore_env: [{names}]`."
-            )
+    def _waiting_models(self) -> list[_Model]:
+        assert self._run.spec.generation is not None
+        requests: dict[str, dict[str | None, _Request]] = {}
+        for seq, sample in self._store.awaited(self._run):
+            requests.setdefault(sample.model, {}).setdefault(sample.request, _Request(sample)).seqs.append(seq)
+        entries = self._run.spec.generation.by_label
+        return [
+            _Model(label, entries[label], deque(own.values()), shaping_values(entries[label]))
+            for label, own in requests.items()
+        ]
+
+    def _adopt_old_replies(self, models: list[_Model]) -> None:
+        """The first release put no variable's value in a key. Its replies go to the first values that ask for them."""
+        for model in (model for model in models if model.values):
+            names, samples = ", ".join(sorted(model.values)), [request.sample for request in model.requests]
+            keys = {request_key(model.entry, self._messages(model, s), s.number): str(s.request) for s in samples}
+            if samples[0].request in keys:
+                self._notify(
+                    f"Warning: this run began without a record of {names}. If it has replies of {model.label} that "
+                    "were made under other values, stop it and submit it again."
+                )
+            elif old := {key: new for key, new in keys.items() if self._store.has_old_reply(key)}:
+                self._store.adopt_replies(self._run, old)
+                self._notify(
+                    f"Warning: {len(old):,} replies of {model.label} were stored by an earlier release, with no record "
+                    f"of {names}. They now count for the present values. If those differ, give the model a new `name`."
+                )
 
     def _tell_of_wait(self, model: _Model, seconds: float) -> None:
         self._notify(f"Waiting {seconds:,.0f} s before asking {model.label} again, as its provider demands.")

@@ -46,7 +46,12 @@ def _format_1(db: Connection) -> None:
 
 
 def _format_2(db: Connection) -> None:
-    """An entry is keyed by the position of its variant, and one that failed a timed run holds that failure."""
+    """An entry is keyed by the position of its variant, and one that failed a timed run holds that failure.
+
+    `old_replies` lists those whose keys leave out the environment's values, until a run adopts them for its own.
+    """
+    db.execute("CREATE TABLE old_replies (request TEXT PRIMARY KEY) WITHOUT ROWID")
+    db.execute("INSERT INTO old_replies SELECT request FROM replies")
     db.execute("ALTER TABLE entries RENAME TO old_entries")
     db.execute(
         """CREATE TABLE entries (

@@ -140,6 +140,10 @@ class Reader:
         with self._parsing():
             return [Timing(seq, bound, round_, Result.model_validate_json(body)) for seq, bound, round_, body in rows]
 
+    def has_old_reply(self, request: str) -> bool:
+        """Whether the first release stored it, with no values of variables in its key, and no run has adopted it."""
+        return bool(self._all("SELECT 1 FROM old_replies WHERE request = ?", request))
+
     def has_reply(self, request: str) -> bool:
         return bool(self._all("SELECT 1 FROM replies WHERE request = ?", request))
 

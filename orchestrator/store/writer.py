@@ -64,12 +64,7 @@ class Store(Reader):
                 WHERE run = ? AND (SELECT verdict FROM results WHERE key = result) = 'unjudged'""",
                 (run.key,),
             )
-            db.execute(
-                """UPDATE samples SET (text, finish_reason) =
-                    (SELECT text, finish_reason FROM replies WHERE request = samples.request)
-                WHERE run = ? AND text IS NULL""",
-                (run.key,),
-            )
+            _take_up_replies(db, run)
 
     def set_state(self, run: Run, state: State) -> None:
         with self._db.writing() as db:
@@ -163,11 +158,20 @@ class Store(Reader):
             values = (request, _text_key(db, reply.text), *reply[1:], time.time())
             db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?)", values)
             db.executemany(
-                """UPDATE samples SET (text, finish_reason) =
-                    (SELECT text, finish_reason FROM replies WHERE request = ?)
+                """UPDATE samples SET (text, finish_reason, request) =
+                    (SELECT text, finish_reason, request FROM replies WHERE request = ?)
                 WHERE run = ? AND seq = ?""",
                 [(request, run.key, seq) for seq in seqs],
             )
+
+    def adopt_replies(self, run: Run, keys: Mapping[str, str]) -> None:
+        """Give replies of the first release their new keys as well, once and for all. `keys` maps old to new."""
+        columns = "text, finish_reason, prompt_tokens, completion_tokens, cost, seconds, created"
+        with self._db.writing() as db:
+            copy = f"INSERT OR IGNORE INTO replies SELECT ?2, {columns} FROM replies WHERE request = ?1"
+            db.executemany(copy, keys.items())
+            db.executemany("DELETE FROM old_replies WHERE request = ?", [(old,) for old in keys])
+            _take_up_replies(db, run)
 
     def fail_samples(self, run: Run, seqs: Sequence[int], result: Result) -> None:
         with self._db.writing() as db:
@@ -202,6 +206,15 @@ def _text_key(db: Connection, text: str) -> int:
 def _result_key(db: Connection, job: str | None, result: Result) -> int:
     values = (job, result.verdict, result.reason, result.model_dump_json(exclude_defaults=True))
     return db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?)", values).lastrowid or 0
+
+
+def _take_up_replies(db: Connection, run: Run) -> None:
+    db.execute(
+        """UPDATE samples SET (text, finish_reason) =
+            (SELECT text, finish_reason FROM replies WHERE request = samples.request)
+        WHERE run = ? AND text IS NULL""",
+        (run.key,),
+    )
 
 
 def _fail_samples(db: Connection, run: Run, seqs: Sequence[int], result: Result) -> None:

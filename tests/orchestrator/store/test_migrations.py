@@ -54,6 +54,7 @@ def test_reports_and_exports_are_those_of_the_release_that_stored_them():
     assert query("PRAGMA user_version") == [(1,)]
     assert_the_same_is_printed()
     assert query("PRAGMA user_version") > [(1,)]
+    assert query("SELECT count(*) FROM old_replies") == [(8,)]
     assert as_json("status", "race")["verdicts"] == {"passed": 1, "wrong_output": 2, "compile_error": 1}
 
 
