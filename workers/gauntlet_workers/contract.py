@@ -1,11 +1,12 @@
 """What passes between a submitter and whoever judges: jobs one way, results the other."""
 
 import hashlib
+from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
 MAX_OUTPUT_BYTES = 8 << 20
 """What one test may print, on stdout and on stderr each."""
@@ -119,7 +120,17 @@ class Tolerance(Frozen):
     absolute: float = Field(0, ge=0, allow_inf_nan=False)
 
 
-AnyTolerance = Annotated[float, Field(ge=0)] | Tolerance
+def _tolerance(written: Any) -> Any:
+    """Chooses the form here, so that a mistake gets one message and not one for each form."""
+    if isinstance(written, dict | Tolerance):
+        return Tolerance.model_validate(written)
+    with suppress(TypeError, ValueError, OverflowError):
+        if float(written) >= 0:
+            return float(written)
+    raise ValueError("must be a number from 0, or have the keys `relative` and `absolute`")
+
+
+AnyTolerance = Annotated[float | Tolerance, BeforeValidator(_tolerance)]
 """A number stands for both bounds: it is a share of max(1, |expected|)."""
 
 

@@ -172,7 +172,7 @@ def test_other_keys_change_nothing(folder, record):
         ({"question": "q", "solution": "s"}, "it has `question`, `solution`. .* needs `tests`"),
         ({"tests": [{"stdin": "", "stdout": ""}]}, "`input` and `output`, and this has `stdin`, `stdout`"),
         (PYTHON | {"test": "program t"}, "no Python function `check`.* It has `task_id`"),
-        ({"tasks": [{"task": "t", "zzz": []}]}, r"`tasks.0.zzz` \(the keys here are `id`, `task`, .*`tests`"),
+        ({"tasks": [{"task": "t", "zzz": []}]}, r"`tasks.0.zzz` \(the keys here are .*`id`, `task`, .*`tests`"),
         (dict.fromkeys(map(str, range(100))), "`19` and 80 more"),
     ],
 )
