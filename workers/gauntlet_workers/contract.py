@@ -3,9 +3,10 @@
 import hashlib
 from enum import StrEnum
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 MAX_OUTPUT_BYTES = 8 << 20
 """What one test may print, on stdout and on stderr each."""
@@ -13,7 +14,28 @@ MAX_OUTPUT_BYTES = 8 << 20
 Seconds = Annotated[float, Field(gt=0, le=1e6)]
 Mebibytes = Annotated[int, Field(ge=64, le=1 << 24)]
 Cores = Annotated[float, Field(ge=0.01, le=4096)]
+Threads = Annotated[int, Field(ge=1, le=48)]  # a sandbox holds 64 processes and threads
+StackMebibytes = Annotated[int, Field(ge=1, le=1 << 20)]
+DEFAULT_STACK_MIB = 8  # as in a user's shell
+MAX_FILES_OF_A_TEST = 50
+
+
+def _inside(name: str) -> str:
+    parts = name.split("/")
+    if len(name.encode()) > 200 or any(part in ("", ".", "..") or not part.isprintable() for part in parts):
+        raise ValueError("must be a file's name inside the program's folder, such as data.txt or in/data.txt")
+    return name
+
+
+def _distinct(files: dict[str, Any]) -> dict[str, Any]:
+    if clashes := files.keys() & {str(folder) for name in files for folder in PurePosixPath(name).parents}:
+        raise ValueError(f"{min(clashes)} is both a file and a folder")
+    return files
+
+
 FileName = Annotated[str, Field(pattern=r"^\w[\w.+-]{0,99}$")]
+"""Of a source file. It is an argument of the compiler, so it must not look like an option."""
+DataFileName = Annotated[str, AfterValidator(_inside)]
 Files = Annotated[dict[FileName, str], Field(min_length=1)]
 """A program's source files: names to texts, in the order in which they are compiled."""
 
@@ -71,11 +93,53 @@ class Language(StrEnum):
         return {Language.FORTRAN: "main.f90", Language.PYTHON: "program.py"}[self]
 
 
+class SourceForm(StrEnum):
+    FREE = "free"
+    FIXED = "fixed"
+
+    @classmethod
+    def of(cls, file: str) -> "SourceForm":
+        """As compilers tell it, by the extension."""
+        return cls.FIXED if file.lower().endswith((".f", ".for", ".ftn", ".fpp")) else cls.FREE
+
+
+class Compare(StrEnum):
+    TYPED = "typed"  # by the type of the expected value
+    TOKENS = "tokens"  # expected text is split at white space, and each token is a number or a word
+
+
+class Construct(StrEnum):
+    """What a task may forbid."""
+
+    GOTO = "goto"
+    COMMON = "common"
+    EQUIVALENCE = "equivalence"
+    IMPLICIT_TYPING = "implicit_typing"
+    OBSOLESCENT = "obsolescent"
+    QUAD = "quad"
+
+
+class Tolerance(Frozen):
+    """A real passes within either bound."""
+
+    relative: float = Field(0, ge=0, allow_inf_nan=False)
+    absolute: float = Field(0, ge=0, allow_inf_nan=False)
+
+
+AnyTolerance = Annotated[float, Field(ge=0)] | Tolerance
+"""A number stands for both bounds: it is a share of max(1, |expected|)."""
+
+
 class Case(Frozen):
-    """One test of a whole program: its standard input, and the value that it must print."""
+    """One test of a whole program: what it is given, and what it must print and write."""
 
     input: JsonValue  # not `str`, because Fortran HumanEval has inputs that are not text
     output: JsonValue
+    any_output: bool = added(False)  # the test gave no `output`, since its files or a checker decide
+    args: tuple[Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=10_000)], ...] = added((), max_length=100)
+    files: Annotated[dict[DataFileName, str], AfterValidator(_distinct)] = added({}, max_length=MAX_FILES_OF_A_TEST)
+    output_files: dict[DataFileName, JsonValue] = added({}, max_length=MAX_FILES_OF_A_TEST)
+    tolerance: AnyTolerance | None = added(None)  # outranks the task's
 
 
 class Check(Frozen):
@@ -92,8 +156,13 @@ class Tests(Frozen):
     __test__ = False  # tells pytest that this is no class of tests
 
     cases: tuple[Case, ...] = ()
-    tolerance: float | None = None
+    tolerance: AnyTolerance | None = None
     check: Check | None = None
+    compare: Compare = added(Compare.TYPED)
+    checker: str | None = added(None)  # Python that defines `check(input, output, expected)`
+    forbid: tuple[Construct, ...] = added(())
+    given: dict[FileName, str] = added({})  # sources that are compiled before the answer
+    driver: dict[FileName, str] = added({})  # hidden sources with the main program, compiled after it
 
     @cached_property
     def id(self) -> str:
@@ -108,6 +177,8 @@ class Limits(Frozen):
     compile_timeout: Seconds | None = None
     memory_mib: Mebibytes = 512
     cpus: Cores = 1.0
+    stack_mib: StackMebibytes = added(DEFAULT_STACK_MIB)
+    threads: Threads | None = added(None)  # of OpenMP; None: one for each of `cpus`
 
 
 class Rules(Frozen):
@@ -165,6 +236,10 @@ class Job(_BaseJob):
         """The text of the answer's own file, which is the last."""
         return next(reversed(self.files.values()))
 
+    @property
+    def form(self) -> SourceForm:
+        return SourceForm.of(next(reversed(self.files)))
+
 
 class TimingJob(_BaseJob):
     """Programs to be timed in turn, alone on their host. Each test is a workload. It is answered by `Timings`."""
@@ -191,6 +266,7 @@ class Result(Frozen):
     cpu_s: float = 0
     peak_kib: int = 0
     worker: str = ""
+    file: str | None = added(None)  # the output file that failed the test; `stdout` is then its content
 
 
 class TimedRun(Frozen):
