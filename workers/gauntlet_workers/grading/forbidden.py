@@ -1,0 +1,82 @@
+"""The constructs that a task may forbid, found in an answer's source."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import assert_never
+
+from gauntlet_workers.contract import Construct, Result, SourceForm, Verdict
+from gauntlet_workers.grading.obsolescent import obsolescent
+from gauntlet_workers.grading.outline import Clause, Role, Scope, ScopeKind, outline
+from gauntlet_workers.grading.quad import quad
+
+DESCRIPTIONS: dict[Construct, str] = {
+    Construct.GOTO: "`go to` statements",
+    Construct.COMMON: "`common` blocks",
+    Construct.EQUIVALENCE: "`equivalence` statements",
+    Construct.IMPLICIT_TYPING: "implicit typing (every program unit needs `implicit none`)",
+    Construct.OBSOLESCENT: (
+        "features that Fortran 2018 lists as obsolescent or deleted (such as labelled `do`, arithmetic `if`, `common`, "
+        "`forall`, statement functions, `character*n`, and specific intrinsic names like `dsqrt` and `float`)"
+    ),
+    Construct.QUAD: "real or complex kinds beyond double precision",
+}
+
+_FILES = {SourceForm.FREE: "main.f90", SourceForm.FIXED: "main.f"}
+_NO_IMPLICIT_TYPES = re.compile(r"implicitnone(?:\(\)|\((?:external,)?type(?:,external)?\))?$")
+
+
+def of_forbidden(source: str, form: SourceForm, forbid: Sequence[Construct]) -> Result | None:
+    """The verdict on the first use of a forbidden construct, if there is one."""
+    clauses = outline(source, form) if forbid else []
+    firsts = ((construct, next(_uses(construct, clauses), None)) for construct in forbid)
+    found = [(use[0].statement.line, construct, use[1]) for construct, use in firsts if use]
+    if not found:
+        return None
+    line, construct, what = min(found)
+    message = f"{_FILES[form]}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
+    return Result(verdict=Verdict.COMPILE_ERROR, reason="forbidden_construct", message=message)
+
+
+def _uses(construct: Construct, clauses: Sequence[Clause]) -> Iterator[tuple[Clause, str]]:
+    match construct:
+        case Construct.GOTO:
+            return _statements(clauses, Role.ACTION, "goto", "a GO TO")
+        case Construct.COMMON:
+            return _statements(clauses, Role.ATTRIBUTE, "common", "a COMMON block")
+        case Construct.EQUIVALENCE:
+            return _statements(clauses, Role.ATTRIBUTE, "equivalence(", "an EQUIVALENCE")
+        case Construct.IMPLICIT_TYPING:
+            return _implicit_typing(clauses)
+        case Construct.OBSOLESCENT:
+            return obsolescent(clauses)
+        case Construct.QUAD:
+            return quad(clauses)
+        case _:
+            assert_never(construct)
+
+
+def _statements(clauses: Sequence[Clause], role: Role, keyword: str, what: str) -> Iterator[tuple[Clause, str]]:
+    return ((clause, what) for clause in clauses if clause.role is role and clause.code.startswith(keyword))
+
+
+def _implicit_typing(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, str]]:
+    strict = {clause.scope for clause in clauses if _NO_IMPLICIT_TYPES.match(clause.code)}
+    with_attributes = {clause.scope for clause in clauses if clause.role is Role.ATTRIBUTE}
+    seen: set[Scope] = set()
+    for clause in clauses:
+        scope = clause.scope
+        if scope not in seen:
+            seen.add(scope)
+            if scope.host in strict and scope.kind is not ScopeKind.INTERFACE_BODY:
+                strict.add(scope)
+            if scope not in strict and _could_type_implicitly(scope, scope in with_attributes):
+                yield clause, "the start of a unit without IMPLICIT NONE"
+        if clause.role is Role.SPECIFICATION and re.match("implicit(?!none)", clause.code):
+            yield clause, "an IMPLICIT statement"
+
+
+def _could_type_implicitly(scope: Scope, has_attributes: bool) -> bool:
+    """Modules and interface bodies execute nothing, so their declarations show all their variables."""
+    if scope.kind is ScopeKind.INTERFACE_BODY:
+        return any(name not in scope.types for name in (*scope.dummies, scope.result) if name not in ("", "*"))
+    return has_attributes or scope.kind is not ScopeKind.MODULE
