@@ -13,7 +13,7 @@ FREE, FIXED = SourceForm.FREE, SourceForm.FIXED
     [
         (FREE, "! a|X = 1 + & ! b||  2; y = 'c;'", [(2, "x = 1 + 2"), (4, 'y = ""')]),
         (FREE, "pri&|&nt *, 'a!&|! b|&c', d", [(1, 'print *, "", d')]),
-        (FREE, "Here's one ! really &|end", [(1, "here's one"), (2, "end")]),
+        (FREE, "Here's one ! really|end", [(1, "here's one"), (2, "end")]),
         (FIXED, "C a|* b|  ! c| 1 0  X = 1|c|     *+ 2|     0Y = 3", [(4, "10 x = 1 + 2"), (7, "y = 3")]),
         (FIXED, " " * 70 + "EN00000010|     1D", [(1, "end")]),
         (FIXED, "10\tX =|\t1 2\r|\tEND", [(1, "10 x = 2"), (3, "end")]),

@@ -14,8 +14,17 @@ _WIDE = (10, 16)
 _REALS = {4: (6, 37), 8: (15, 307), 10: (18, 4931), 16: (33, 4931)}
 _INTEGER_RANGES = {1: 2, 2: 4, 4: 9, 8: 18, 16: 38}
 _STANDARD = {
-    **{"real32": 4, "real64": 8, "real128": 16, "int32": 4, "int64": 8, "c_float": 4, "c_double": 8},
-    **{"c_long_double": 10, "c_long_double_complex": 10, "c_float128": 16, "c_float128_complex": 16},
+    "real32": 4,
+    "real64": 8,
+    "real128": 16,
+    "int32": 4,
+    "int64": 8,
+    "c_float": 4,
+    "c_double": 8,
+    "c_long_double": 10,
+    "c_long_double_complex": 10,
+    "c_float128": 16,
+    "c_float128_complex": 16,
 }
 _KIND_ARGUMENT = {"real": 1, "aint": 1, "anint": 1, "cmplx": 2}
 # These bound the cost of a kind expression and of a `use`.
