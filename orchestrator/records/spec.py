@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds
+from gauntlet_workers.contract import Cores, Frozen, Language, Limits, Mebibytes, Rules, Scoring, Seconds, added
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation
@@ -79,6 +79,7 @@ class RunSpec(Frozen):
     generation: Generation | None = None
     generate_only: bool = False
     race: Race | None = None
+    warnings: tuple[str, ...] = added(())  # about the input, for every report. No part of the run's fingerprint
 
     @property
     def variants(self) -> list[Variant]:
