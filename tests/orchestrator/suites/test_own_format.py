@@ -1,3 +1,5 @@
+import re
+from tests.support import ROOT, as_json
 import pytest
 
 from gauntlet_workers.contract import Tolerance
@@ -93,3 +95,9 @@ def test_refusals(load, keys, cause):
 def test_fortrans_keys_are_refused_for_python(load):
     with pytest.raises(InputError, match="`threads` is for Fortran"):
         load(f"language: python\ntasks: [{{task: t, {TESTS}, threads: 2}}]")
+
+
+def test_the_manuals_example_is_sound(tmp_path):
+    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs" / "tasks.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "suite.yaml").write_text(example)
+    assert as_json("suites", "check", tmp_path, "--sandbox", "bubblewrap")["findings"] == []
