@@ -73,7 +73,9 @@ def score(
             for text in (texts if isinstance(texts, list | tuple) else [texts])
         ]
     records = ((f"response {number}", record) for number, record in enumerate(responses))
-    loaded = load_suite(suite if isinstance(suite, str) else Path(suite), language=Language(language) if language else None)
+    loaded = load_suite(
+        suite if isinstance(suite, str) else Path(suite), language=Language(language) if language else None
+    )
     samples, repeats = parse_responses(records, "`responses`", model, loaded, Counter()), Repeats()
     submission = from_samples(repeats.watch("`responses`", samples), loaded, chosen)
     submission = submission.with_warnings(repeats.warnings())

@@ -4,9 +4,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import Language, SourceForm, Verdict
 from gauntlet_workers.errors import SetupError
 from orchestrator.checks.lint import Finding, Flaw, examples, lint
+from orchestrator.checks.stubs import emptied, empty_modules
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Placement
@@ -24,11 +25,12 @@ _LAZY_PYTHON = {
     "None": Flaw.CONSTANT_PASSES,
     "arguments[0]": Flaw.ECHO_PASSES,
 }
+_SILENT = {Language.FORTRAN: "      implicit none\n      end\n", Language.PYTHON: "pass\n"}
 
 
 def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
     findings = list(lint(suite))
-    trials = [trial for task in suite.tasks for trial in _trials(task)]
+    trials = [trial for task in suite.tasks for trial in _trials(task, suite.language)]
     if not trials:
         return findings
     tasks = tuple(task.but(id=str(n), reference=None) for n, (task, _, _) in enumerate(trials))
@@ -45,15 +47,21 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
                 test = "" if result.test is None else f" in test {result.test}"
                 evidence = (result.message or result.stdout).strip()
                 findings.append(Finding(task.id, flaw, f"{result.verdict}{test}: {evidence[:200]}".removesuffix(": ")))
-    return findings
+    return list(dict.fromkeys(findings))
 
 
-def _trials(task: Task) -> Iterator[tuple[Task, str, Flaw]]:
+def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
     """Tests, a program to run on them, and the flaw that a surprise would show."""
     if task.reference is not None:
         yield task, task.reference, Flaw.REFERENCE_FAILS
         if task.tests and (shown := examples(task)):
             yield task.but(tests=shown), task.reference, Flaw.EXAMPLE_DISAGREES
+    if task.checker is not None:
+        yield task.but(driver=None, procedure=None, given={}), _SILENT[language], Flaw.CHECKER_ACCEPTS_EMPTY
+    if task.driver is not None:
+        yield task, empty_modules(task), Flaw.EMPTY_ANSWER_PASSES
+        if task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
+            yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
     if task.check is not None:
         for value, flaw in _LAZY_PYTHON.items():
             yield task, f"def {task.check.entry_point}(*arguments, **_):\n    return {value}\n", flaw

@@ -1,14 +1,15 @@
-"""What a model is asked. A template sees a task's statement and examples, and never its tests or its reference."""
+"""What a model is asked. A template never sees a task's tests, driver, checker or reference."""
 
 import json
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
-from gauntlet_workers.contract import Language, digest
+from gauntlet_workers.contract import Compare, digest
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.grading.compare import render
 from orchestrator.generation.config import Generation, ModelEntry
+from orchestrator.generation.task_text import examples_with_files_or_args, requirements, system_text, values_of
 from orchestrator.suites.model import Prompt, Suite, Task
 
 if TYPE_CHECKING:
@@ -16,54 +17,62 @@ if TYPE_CHECKING:
 
 Messages = list[dict[str, str]]
 
-_DEFAULTS = {
-    Language.FORTRAN: Prompt(
-        system=(
-            "You write Fortran. Answer with one complete free-form program that gfortran compiles as a single file, "
-            "with no external library. It reads standard input, and prints only the answer on standard output. "
-            "Separate the elements of a list with white space, and print a blank inside an element as [s]."
-        ),
-        user=(
-            "{{ task }}"
-            "{% if signature %}\n\nSignature: {{ signature }}{% endif %}"
-            "{% if example %}\n\nExample: {{ example }}{% endif %}"
-            "{% for shown in examples %}"
-            "\n\nExample input:\n{{ shown.input.rstrip() }}\n\nExample output:\n{{ shown.output }}"
-            "{% endfor %}"
-        ),
-    ),
-    Language.PYTHON: Prompt(system="", user="Complete this Python function.\n\n```python\n{{ task }}\n```"),
-}
+_PROGRAM = (
+    "{{ task }}"
+    "{% if signature %}\n\nSignature: {{ signature }}{% endif %}"
+    "{% if requirements %}\n\n{{ requirements }}{% endif %}"
+    "{% if example %}\n\nExample: {{ example }}{% endif %}"
+    "{% for shown in examples %}\n\n{{ shown.text }}{% endfor %}"
+)
+_PYTHON_FUNCTION = "Complete this Python function.\n\n```python\n{{ task }}\n```"
+_WHOLE_EXAMPLE = re.compile(r"""[.'"](?:text|args|files|output_files)\b""")
 
 
 def messages_for(generation: Generation, entry: ModelEntry, suite: Suite, task: Task) -> Messages:
     """The model's own template outranks the sweep's, that the suite's, and that ours. An empty one is left out."""
-    values = {name: getattr(task, name) for name in ("task", "signature", "example", "prefix")}
-    values["examples"] = [{"input": str(case.input), "output": render(case.output)} for case in task.examples]
-    messages = []
+    if task.compare is Compare.TOKENS and not task.task.strip():
+        raise InputError(
+            f"{suite.name}: task {task.id} has no statement to ask a model with. Add a statement.md to its folder, "
+            "or `question` to its record."
+        )
+    values = values_of(suite, task)
+    default = Prompt(system=system_text(suite, task), user=_PYTHON_FUNCTION if task.check else _PROGRAM)
+    sources, contents = {}, {}
     for role in ("system", "user"):
-        prompts = (entry.prompt, generation.prompt, suite.prompt, _DEFAULTS[suite.language])
-        source = next(text for prompt in prompts if (text := getattr(prompt, role)) is not None)
+        prompts = (entry.prompt, generation.prompt, suite.prompt, default)
+        sources[role] = next(text for prompt in prompts if (text := getattr(prompt, role)) is not None)
         try:
-            content = _template(source, role).render(values)
+            contents[role] = _template(sources[role], role)[0].render(values)
         except InputError:
             raise
         except Exception as error:  # a template is a small program of the user's
             raise InputError(f"the {role} prompt is broken: {error}. It may use {', '.join(values)}.") from error
-        if content:
-            messages.append({"role": role, "content": content})
-    return messages
+    contents["user"] = "\n\n".join([contents["user"], *_left_out(sources, suite, task)])
+    return [{"role": role, "content": content} for role, content in contents.items() if content]
+
+
+def _left_out(sources: Mapping[str, str], suite: Suite, task: Task) -> list[str]:
+    """What the templates do not use, and without which a model would be judged by rules that it was not told."""
+    used = {name for role, source in sources.items() for name in _template(source, role)[1]}
+    told = {} if "requirements" in used else requirements(suite, task)
+    in_part = "examples" in used and not any(map(_WHOLE_EXAMPLE.search, sources.values()))
+    return [
+        *(text for name, text in told.items() if name not in used),
+        *(examples_with_files_or_args(task) if in_part else []),
+    ]
 
 
 @cache
-def _template(source: str, role: str) -> "Template":
+def _template(source: str, role: str) -> tuple["Template", set[str]]:
+    """With the names of the values that it uses."""
     from jinja2 import StrictUndefined, meta
     from jinja2.sandbox import SandboxedEnvironment
 
     environment = SandboxedEnvironment(undefined=StrictUndefined, keep_trailing_newline=True)
-    if role == "user" and not meta.find_undeclared_variables(environment.parse(source)):
+    used = meta.find_undeclared_variables(environment.parse(source))
+    if role == "user" and not used:
         raise InputError("the user prompt is the same for every task. Put the statement into it with {{ task }}.")
-    return environment.from_string(source)
+    return environment.from_string(source), used
 
 
 def seed_for(entry: ModelEntry, sample: int) -> int | None:

@@ -77,3 +77,30 @@ def test_a_python_check_that_a_lazy_function_passes(tmp_path):
     (tmp_path / "mine.jsonl").write_text(json.dumps({**task, "test": "def check(f):\n    assert f(2)\n"}))
     found = faults(as_json("suites", "check", tmp_path / "mine.jsonl", status=1))
     assert found == {"constant_passes": {"t"}, "echo_passes": {"t"}}
+
+
+def test_weak_checkers_and_drivers_are_found(tmp_path):
+    module = "module m\ncontains\nsubroutine double(n)\n!$omp single\nn = 2 * n\n!$omp end single\nend\nend\n"
+    double = program("integer :: n\nread *, n\nprint *, 2 * n")
+
+    def checked(name, condition):
+        checker = f"def check(input, output, expected):\n    return {condition}\n"
+        return {"id": name, "checker": checker, "reference": double, "tests": [{"input": "1\n"}]}
+
+    def driven(name, check, reference=module, **fields):
+        return {"id": name, "driver": f"use m\nn = 2\n{check}\nend\n", "reference": reference, "threads": 2, **fields}
+
+    tasks = [
+        checked("strict", "int(output) % 2 == 0"),
+        checked("lax", "all(int(word) % 2 == 0 for word in output.split())"),
+        driven("sound", "call double(n)\nif (n /= 4) error stop"),
+        driven("prints", "call double(n)\nprint *, n", tests=[{"output": 4}]),
+        driven("only complains", "call double(n)\nif (n /= 4) print *, 'FAIL'"),
+        driven("one line", "call double(n)", "module m\ncontains\nsubroutine double(n); n = 2 * n\nend\nend\n"),
+        driven("calls nothing", "", reference=None),
+    ]
+    (tmp_path / "mine.json").write_text(json.dumps({"tasks": [{"task": "Double it.", **task} for task in tasks]}))
+    assert faults(as_json("suites", "check", tmp_path / "mine.json", status=1)) == {
+        "checker_accepts_empty": {"lax"},
+        "empty_answer_passes": {"only complains", "one line", "calls nothing"},
+    }
