@@ -92,7 +92,7 @@ def test_files_of_one_name_stay_two_models(tmp_path):
 
 @pytest.mark.parametrize("others", [{}, {"entry_point": "f", "test": "t"}, {"tests": 5}])
 def test_unknown_keys_are_named_beside_those_wanted(others):
-    with pytest.raises(InputError, match=r"`completion`, `response`, and this has `id`, `generation`") as error:
+    with pytest.raises(InputError, match=r"`response`, `raw_generation`, and this has `id`, `generation`") as error:
         parse({"id": 0, "generation": "end", **others})
     assert "swapped" not in str(error.value)
 
