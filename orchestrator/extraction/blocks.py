@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gauntlet_workers.contract import Language
+from gauntlet_workers.contract import Language, SourceForm
+from gauntlet_workers.grading import lexer
 from orchestrator.extraction.python_strings import continued_lines
 
 TAGS = {
@@ -48,25 +49,30 @@ class Block:
     native: bool = False  # tagged with the task's language
     foreign: bool = False  # tagged as something else: shell, output, another language
     aside: bool = False  # introduced as an alternative or a bad example, and so not as the answer
+    correction: bool = False  # introduced as one
+    form: SourceForm = SourceForm.FREE
 
 
-def split(answer: str, language: Language) -> list[Block]:
+def split(answer: str, language: Language, form: SourceForm = SourceForm.FREE) -> list[Block]:
     """The fenced and unfenced stretches of `answer` that are not blank, in order."""
     blocks: list[Block] = []
-    for tag, lines in _stretches(answer, language):
+    for tag, lines in _stretches(answer, language, form):
         if not any(map(str.strip, lines)):
             continue
         native = tag in TAGS[language]
         foreign = tag is not None and not native and tag not in _NEUTRAL_TAGS
-        aside = bool(blocks) and not blocks[-1].fenced and _introduces_aside(blocks[-1].lines)
-        blocks.append(Block(lines, tag is not None, native, foreign, aside))
+        lead = _last_paragraph(blocks[-1].lines) if blocks and not blocks[-1].fenced else ""
+        correction = bool(_CORRECTION.search(lead))
+        aside = bool(_ASIDE.search(lead)) and not correction
+        blocks.append(Block(lines, tag is not None, native, foreign, aside, correction, form))
     return blocks
 
 
 def joined(blocks: list[Block]) -> Block:
     """The code fences as one, for a program that is told in instalments."""
     fences = [block for block in blocks if block.native] or [b for b in blocks if b.fenced and not b.foreign]
-    return Block([line for block in fences for line in block.lines], fenced=True)
+    form = blocks[0].form if blocks else SourceForm.FREE
+    return Block([line for block in fences for line in block.lines], fenced=True, form=form)
 
 
 def indent(line: str) -> int:
@@ -77,12 +83,25 @@ def dedent(line: str, width: int) -> str:
     return line[min(width, indent(line)) :]
 
 
-def _introduces_aside(prose: list[str]) -> bool:
-    paragraph = "\n".join(prose).strip().rpartition("\n\n")[2]
-    return bool(_ASIDE.search(paragraph)) and not _CORRECTION.search(paragraph)
+def in_columns(lines: list[str]) -> bool:
+    """Whether the lines are fixed form as they stand."""
+    first = next((lexer.fixed_line(line) for line in lines if not lexer.is_fixed_comment(line)), None)
+    return not (first and first.continues) and not lexer.out_of_column(lines)
 
 
-def _stretches(answer: str, language: Language) -> Iterator[tuple[str | None, list[str]]]:
+def _last_paragraph(prose: list[str]) -> str:
+    return "\n".join(prose).strip().rpartition("\n\n")[2]
+
+
+def _without_margin(lines: list[str], margin: int, form: SourceForm) -> list[str]:
+    """A fence in a list item is indented with its code; a mark that is merely out of line is not."""
+    if not all(indent(line) >= margin for line in lines if line.strip()):
+        return lines
+    moved = [dedent(line, margin) for line in lines]
+    return lines if form is SourceForm.FIXED and in_columns(lines) and not in_columns(moved) else moved
+
+
+def _stretches(answer: str, language: Language, form: SourceForm) -> Iterator[tuple[str | None, list[str]]]:
     """Each stretch with its fence's tag: empty if it has none, None outside a fence."""
     tag: str | None = None
     lines: list[str] = []
@@ -90,18 +109,19 @@ def _stretches(answer: str, language: Language) -> Iterator[tuple[str | None, li
     in_string = continued_lines(answer) if language is Language.PYTHON else set()
     for at, line in enumerate(answer.split("\n")):
         inside = tag is not None
+        if form is SourceForm.FIXED and dedent(line, margin).startswith("*") and "~~~" in line:  # a comment's rule
+            lines.append(line)
+            continue
         for piece in _pieces(
             line, TAGS[language], inside, leading=at - 1 not in in_string, trailing=at not in in_string
         ):
             if isinstance(piece, str):
                 lines.append(piece)
                 continue
-            # A fence in a list item is indented with its code; a mark that is merely out of line is not.
-            shared = all(indent(kept) >= margin for kept in lines if kept.strip())
-            yield tag, [dedent(kept, margin) for kept in lines] if shared else lines
+            yield tag, _without_margin(lines, margin, form)
             tag, lines = piece.tag, []
             margin = 0 if tag is None else indent(line)
-    yield tag, lines
+    yield tag, _without_margin(lines, margin, form) if form is SourceForm.FIXED else lines
 
 
 @dataclass(frozen=True)

@@ -1,46 +1,57 @@
-"""`auto` for Fortran: one main program, and the units that go with it."""
+"""`auto` for Fortran: one main program and the units that go with it, unless the task has a driver."""
 
 import re
 from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
-from orchestrator.extraction.blocks import Block, joined
-from orchestrator.extraction.fortran_units import Unit, UnitKind, units
+from gauntlet_workers.contract import SourceForm
+from orchestrator.extraction.blocks import Block, in_columns, joined
+from orchestrator.extraction.fortran_given import Given
+from orchestrator.extraction.fortran_library import library
+from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units
+from orchestrator.extraction.wanted import Wanted
 
 _LEAD_IN = re.compile(r"\A\s*+[A-Z][a-z][^!:]*+: ++(?=(?i:program|module) \w++\s*+$)")  # Here it is: program main
+_MARKDOWN_INDENT = "    "  # of code that has no fence
 
 
-def program(blocks: list[Block], prefix: str) -> str:
+def source(blocks: list[Block], prefix: str, entry_point: str | None, wanted: Wanted) -> str:
     """The source file that the blocks hand in, or nothing."""
     blocks = [b if b.fenced else replace(b, lines=[_LEAD_IN.sub("", line) for line in b.lines]) for b in blocks]
-    found = [unit for block in blocks for unit in units(block)]
+    given = Given.of(wanted.given)
+    text = library(blocks, prefix, entry_point, given) if wanted.units else ""
+    text = text or _program(blocks, prefix, given)
+    if wanted.form is SourceForm.FIXED:
+        lines = text.split("\n")
+        if not in_columns(lines) and all(line.startswith(_MARKDOWN_INDENT) for line in lines if line.strip()):
+            moved = [line.removeprefix(_MARKDOWN_INDENT) for line in lines]
+            return as_text(moved) if in_columns(moved) else text
+    return text
+
+
+def _program(blocks: list[Block], prefix: str, given: Given) -> str:
+    written = [unit for block in blocks for unit in units(block)]
+    found = given.others(written)
     if prefix and found and not any(unit.kind is UnitKind.PROGRAM for unit in found):
         rest = joined(blocks).lines or found[0].block.lines
-        found = units(Block([*prefix.splitlines(), *rest], fenced=True))
+        found = given.others(units(Block([*prefix.splitlines(), *rest], fenced=True, form=found[0].block.form)))
     main = _main(found)
     if main is None or not main.closed or main.kind is UnitKind.LOOSE:
-        told = units(joined(blocks))
+        told = given.others(units(joined(blocks)))
         whole = _main(told)
         if whole and whole.closed and whole.kind is UnitKind.PROGRAM:
             found, main = told, whole
-    if main is None:
-        return _text(_lines([unit for unit in found if unit.kind is not UnitKind.LOOSE]) or _unrecognised(blocks))
-    return _text(_lines(_in_order(main, found)))
+    if main is not None:
+        return text_of(_in_order(main, found))
+    if written and not found:  # it only repeats what is given
+        return ""
+    return text_of([unit for unit in found if unit.kind is not UnitKind.LOOSE]) or as_text(_unrecognised(blocks))
 
 
 def _unrecognised(blocks: list[Block]) -> list[str]:
     """What the model called Fortran is its program, even if no line of it looks like Fortran."""
     return next((block.lines for block in blocks if block.native), [])
-
-
-def _text(lines: list[str]) -> str:
-    text = "\n".join(lines).strip("\n")
-    return f"{text}\n" if text.strip() else ""
-
-
-def _standing(unit: Unit) -> tuple[bool, ...]:
-    return unit.closed, not unit.abridged, not unit.block.foreign, not unit.block.aside
 
 
 def _main(found: list[Unit]) -> Unit | None:
@@ -49,7 +60,7 @@ def _main(found: list[Unit]) -> Unit | None:
     headed = any(unit.kind is not UnitKind.LOOSE for unit in found)
 
     def merit(unit: Unit) -> tuple[bool, ...]:
-        closed, whole, ours, meant = _standing(unit)
+        closed, whole, ours, meant = unit.standing
         reads = "read" in unit.words or not readers.isdisjoint(unit.words)
         return closed, ours, reads, unit.kind is UnitKind.PROGRAM, whole, meant
 
@@ -87,7 +98,7 @@ def _latest(found: list[Unit], beside: set[Unit], main: Unit) -> dict[str, Unit]
     latest: dict[str, Unit] = {}
     for unit in found:
         known = latest.get(unit.name, unit)
-        as_good = _standing(unit) >= _standing(known)
+        as_good = unit.standing >= known.standing
         corrects = known not in beside or (id(unit.block) not in rivals and unit.inner >= known.inner)
         if unit.name and (unit in beside or (as_good and corrects)):
             latest[unit.name] = unit
@@ -132,9 +143,3 @@ def _needed(own: list[Unit], latest: dict[str, Unit]) -> list[Unit]:
             stack += [(latest[word], False) for word in sorted(unit.words, reverse=True) if word in latest]
     # An explanation often quotes a contained procedure on its own.
     return [unit for unit in order if unit.kind is UnitKind.MODULE or unit.name not in contained]
-
-
-def _lines(chosen: list[Unit]) -> list[str]:
-    # With semicolons, one line can be part of several units.
-    lines = {(id(unit.block), at): unit.block.lines[at] for unit in chosen for at in range(unit.start, unit.stop)}
-    return list(lines.values())

@@ -1,11 +1,12 @@
 """Finding Fortran's program units among prose, without parsing them: they may be wrong in any way."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import Enum, auto
 from functools import cached_property
 
+from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.grading import lexer
 from orchestrator.extraction.blocks import Block
 
@@ -38,6 +39,10 @@ _OMISSION = re.compile(
 )
 _SENTENCE = re.compile(r"\s*+(?:(?!Implicit)[A-Z][a-z](?!.*::)|[^\w\s#]|\d++\. )|.*(?:[:?]|(?<![.\w])\w++\.)\s*+$")
 _ACCESS = re.compile(r"(?:private|public|import)\b")
+_USE = re.compile(r"use(?: ?, ?non_intrinsic)?(?: ?:: ?| )(\w++)|submodule ?\( ?(\w++)(?: ?: ?(\w++))?")
+# Fixed form needs no blanks, and allows them anywhere.
+_PACKED = re.compile(r"(program|subroutine)(\w++)(?:\([\w,*]*+\))?$|end$")
+_OLD_OPENING = re.compile(r"common|dimension|implicit|save|external|integer|real|double|character|logical|complex")
 _HEAD = 400  # of a statement: enough to tell its kind
 
 
@@ -62,6 +67,8 @@ class Unit:
     closed: bool = False
     parent: str = ""  # a submodule's module
     inner: set[str] = field(default_factory=set)  # the procedures that it contains
+    inner_start: int | None = None  # the line of the first of those
+    uses: set[str] = field(default_factory=set)  # the modules that must be compiled before it
     words: set[str] = field(default_factory=set)
 
     @property
@@ -70,16 +77,48 @@ class Unit:
 
     @cached_property
     def abridged(self) -> bool:
-        return any(_OMISSION.match(line[:_HEAD]) for line in self.lines)
+        lines = self.lines
+        if self.block.form is SourceForm.FIXED:  # where comments often begin with dots
+            lines = [f"! {line[1:].lstrip(' .')}" if line.startswith(("C", "c", "*")) else line for line in lines]
+        return any(_OMISSION.match(line[:_HEAD]) for line in lines)
+
+    @cached_property
+    def foreign(self) -> bool:
+        """It is tagged as another language, or is in another source form. One line out of column is only a slip."""
+        fixed = self.block.form is SourceForm.FIXED
+        return self.block.foreign or (fixed and len(lexer.out_of_column(self.lines)) > 1)
+
+    @property
+    def standing(self) -> tuple[bool, ...]:
+        """Higher for the version that is more likely to be the one handed in."""
+        return self.closed, not self.abridged, not self.foreign, not self.block.aside
+
+    def contained(self) -> list["Unit"]:
+        """Its procedures, as units of their own."""
+        if self.inner_start is None:
+            return []
+        found = units(replace(self.block, lines=self.block.lines[self.inner_start : self.stop]))
+        return [unit for unit in found if unit.kind is UnitKind.PROCEDURE]
 
 
 def units(block: Block) -> list[Unit]:
     """The outermost units of a block, with the comments above each."""
     scanner = _Scanner(block)
-    statements = lexer.statements(block.lines)
+    statements = lexer.statements(block.lines, block.form)
     for at, statement in enumerate(statements, 1):
         scanner.read(statement, statements[at].text[:_HEAD] if at < len(statements) else "")
     return scanner.found
+
+
+def text_of(chosen: list[Unit]) -> str:
+    # With semicolons, one line can be part of several units.
+    lines = {(id(unit.block), at): unit.block.lines[at] for unit in chosen for at in range(unit.start, unit.stop)}
+    return as_text(list(lines.values()))
+
+
+def as_text(lines: list[str]) -> str:
+    text = "\n".join(lines).strip("\n")
+    return f"{text}\n" if text.strip() else ""
 
 
 def _misspelt_heading(text: str) -> bool:
@@ -100,10 +139,15 @@ class _Scanner:
         self.prose: lexer.Statement | None = None  # the statement before, if it belongs to no unit
 
     def read(self, statement: lexer.Statement, following: str) -> None:
-        if self._place(statement, statement.text[:_HEAD], following):
+        text = statement.text[:_HEAD]
+        if self._in_column(statement) and (packed := _PACKED.match(statement.packed)):
+            text = f"{packed[1]} {packed[2]}" if packed[1] else "end"
+        if self._place(statement, text, following):
             self.prose = None
             self.found[-1].stop = statement.stop
             self.found[-1].words.update(_WORD.findall(statement.text))
+            if use := _USE.match(text):
+                self.found[-1].uses.update(filter(None, use.groups()))
         else:
             self.open, self.prose = False, statement
 
@@ -111,7 +155,8 @@ class _Scanner:
         """Opens or closes a unit as the statement asks, and says whether it is code."""
         # `Program output` and `Module overview` are headings, unless code follows them.
         code_follows = bool(_STATEMENT.match(following) or _ACCESS.match(following))
-        credible = self.block.fenced or not self._reads_as_english(statement)
+        in_column = self._in_column(statement)
+        credible = self.block.fenced or in_column or not self._reads_as_english(statement)
         if end := _END.match(text):
             return self._end(statement, end[1])
         if _PROGRAM.match(text) and (code_follows or (credible and text.count(" ") == 1)):
@@ -121,11 +166,17 @@ class _Scanner:
             self.found[-1].parent = module[2] or ""
         elif (procedure := _PROCEDURE.match(text)) and (code_follows or credible or self.open):
             self._procedure(procedure[1] or procedure[2] or "", statement)
-        elif _STATEMENT.match(text) and (credible or self.open):
+        elif (_STATEMENT.match(text) and (credible or self.open)) or (in_column and _OLD_OPENING.match(text)):
             self._statement(text, statement)
         else:
             return self.open and (credible or self.found[-1].kind is not UnitKind.LOOSE)
         return True
+
+    def _in_column(self, statement: lexer.Statement) -> bool:
+        """Whether it stands where fixed form has its statements."""
+        return (
+            self.block.form is SourceForm.FIXED and lexer.fixed_line(self.block.lines[statement.line - 1]) is not None
+        )
 
     def _reads_as_english(self, statement: lexer.Statement) -> bool:
         return _SENTENCE.match(self.block.lines[statement.stop - 1][:_HEAD].partition("!")[0] or "!") is not None
@@ -147,6 +198,8 @@ class _Scanner:
         if self.open and (self.found[-1].kind is not UnitKind.LOOSE or self.contains or self.interfaces):
             self.depth += 1
             if not self.interfaces:
+                if not self.found[-1].inner:
+                    self.found[-1].inner_start = statement.start
                 self.found[-1].inner.add(name)
         else:
             self._begin(UnitKind.PROCEDURE, name, statement.start)

@@ -5,9 +5,10 @@ from enum import StrEnum
 from typing import assert_never
 
 from gauntlet_workers.contract import Language
-from orchestrator.extraction import fortran, python
+from orchestrator.extraction import fortran, python, python_script
 from orchestrator.extraction.blocks import TAGS, split
 from orchestrator.extraction.chat import answers
+from orchestrator.extraction.wanted import Wanted
 
 
 class Strategy(StrEnum):
@@ -19,6 +20,7 @@ class Strategy(StrEnum):
     AUTO = "auto"
 
 
+_PLAIN = Wanted()
 _FENCE = {
     language: re.compile(rf"```(?:{'|'.join(sorted(tags))})?[ \t]*+\r?\n(.*?)```", re.DOTALL | re.IGNORECASE)
     for language, tags in TAGS.items()
@@ -30,9 +32,17 @@ _DEFINITION = {
 
 
 def extract(
-    reply: str, strategy: Strategy, language: Language, prefix: str = "", entry_point: str | None = None
+    reply: str,
+    strategy: Strategy,
+    language: Language,
+    prefix: str = "",
+    entry_point: str | None = None,
+    wanted: Wanted = _PLAIN,
 ) -> str:
-    """The program in `reply`; blank if there is none. `prefix` is the code that the prompt asked to have continued."""
+    """The program in `reply`; blank if there is none.
+
+    `prefix` is the code that the prompt asked to have continued. Only `auto` looks at `wanted`.
+    """
     match strategy:
         case Strategy.RAW:
             return reply
@@ -47,7 +57,8 @@ def extract(
             program = _all_fences(reply, language)
             return program if _DEFINITION[language].search(program) else _continued(prefix, reply)
         case Strategy.AUTO:
-            return next(filter(None, (_auto(text, language, prefix, entry_point) for text in answers(reply))), "")
+            programs = (_auto(text, language, prefix, entry_point, wanted) for text in answers(reply))
+            return next(filter(None, programs), "")
         case _:
             assert_never(strategy)
 
@@ -60,12 +71,12 @@ def _all_fences(reply: str, language: Language) -> str:
     return "\n".join(_FENCE[language].findall(reply) or [reply])
 
 
-def _auto(answer: str, language: Language, prefix: str, entry_point: str | None) -> str:
-    blocks = split(answer, language)
+def _auto(answer: str, language: Language, prefix: str, entry_point: str | None, wanted: Wanted) -> str:
+    blocks = split(answer, language, wanted.form)
     match language:
         case Language.FORTRAN:
-            return fortran.program(blocks, prefix)
+            return fortran.source(blocks, prefix, entry_point, wanted)
         case Language.PYTHON:
-            return python.program(blocks, prefix, entry_point)
+            return python_script.script(blocks) if wanted.script else python.program(blocks, prefix, entry_point)
         case _:
             assert_never(language)

@@ -87,6 +87,8 @@ FREE_CASES = {
         *(f"@k = selected_real_kind({asked})" for asked in ("16", "r=400", "6, 308", "2 * precision(1d0)")),
         "@x = [real(16) :: 1, 2]",
         "@implicit real(16) (a-h)",
+        "@implicit integer*2 (i), real*16 (q)",
+        "integer, parameter :: nreal = 2, real = 1, k = real*10|real(8) :: a(nreal*16)",
         "@pure real*16 function f()",
         "@pure real(16) function f()",
         "use iso_fortran_env|@real(real128) x",

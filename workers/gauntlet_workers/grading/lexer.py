@@ -77,6 +77,17 @@ def fixed_line(line: str) -> FixedLine | None:
     return FixedLine(label.replace(" ", ""), mark not in ("", " ", "0"), margin.end(), code)
 
 
+def out_of_column(lines: Sequence[str]) -> list[str]:
+    """The lines that fixed form cannot read: they have code in the label's columns, or end with an ampersand."""
+
+    def fits(line: str) -> bool:
+        fields = fixed_line(line)
+        code = code_of(fields.code) if fields else "&"
+        return not code.endswith("&") or "'" in code or '"' in code.replace('""', "")  # a string may go on
+
+    return [line for line in lines if not (is_fixed_comment(line) or line.startswith("#") or fits(line))]
+
+
 def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE) -> list[Statement]:
     """The statements of the source: continued lines are joined, and those with semicolons split."""
     reader = _Reader()

@@ -18,8 +18,8 @@ _MAX_HOSTS = 20  # that are searched for a name, which bounds the cost of deep n
 _INTRINSIC_TYPE = r"integer|real|logical|character|complex|doubleprecision|doublecomplex|byte"
 # These patterns read a statement whose brackets are emptied.
 _TYPE = rf"(?:(?:{_INTRINSIC_TYPE})(?:\*\d++|\*?\(\))?+|(?:type|class)\(\))"
-_PREFIX = r"(?:pure|impure|elemental|recursive|non_recursive|module)"
-_HEADING = re.compile(rf"(?:{_PREFIX}|({_TYPE}))*+(?:function({NAME})\(\)|subroutine({NAME}))(?:result|bind|\(\))*+$")
+PREFIX = r"(?:pure|impure|elemental|recursive|non_recursive|module)"
+_HEADING = re.compile(rf"(?:{PREFIX}|({_TYPE}))*+(?:function({NAME})\(\)|subroutine({NAME}))(?:result|bind|\(\))*+$")
 _UNIT = re.compile(rf"(program|module|submodule\(\)|blockdata)({NAME})?$")
 _END = re.compile(r"end(?:(?:program|module|submodule|function|subroutine|procedure)[\w$]*+)?$")
 _ASSIGNMENT = re.compile(rf"{NAME}(?:\(\)|\[\]|%{NAME})*+=[^,]*+$")

@@ -7,7 +7,7 @@ from itertools import islice
 from math import prod
 
 from gauntlet_workers.grading.brackets import first_group, groups, items
-from gauntlet_workers.grading.outline import NAME, Clause, Role, Scope, ScopeKind, declaration
+from gauntlet_workers.grading.outline import NAME, PREFIX, Clause, Role, Scope, ScopeKind, declaration
 
 _WIDE = (10, 16)
 # The decimal precision and range of each kind.
@@ -32,14 +32,12 @@ _LONGEST = 200
 _DEEPEST = 8
 _MOST_IMPORTED = 1000
 
-_STAR = re.compile(r"(?<![\w$])(?:[a-z_]{0,40}?)(real|complex|integer|logical|character)\*(\d++)")
+_STAR = re.compile(rf"(?:^{PREFIX}*+|^implicit|(?<=\)),)(real|complex|integer|logical|character)\*(\d++)")
 _WIDE_STARS = {("real", "10"), ("real", "16"), ("complex", "20"), ("complex", "32")}
 _OPERATOR = re.compile(r"\.[a-z]++\.")
 _REAL = re.compile(r"(?<![\w$.])(?:\d++\.\d*+|\.\d++|\d++(?=[edq][-+]?\d))(?:([edq])[-+]?\d++)?(?:_(\w++))?")
 _CALL = re.compile(rf"(?<![\w$%])({NAME})(\(?)")
-_LEADING_TYPE = re.compile(
-    r"(?:pure|impure|elemental|recursive|non_recursive|module|type\(|typeis\(|procedure\()*+(?:real|complex)(?=\()"
-)
+_LEADING_TYPE = re.compile(rf"(?:{PREFIX}|type\(|typeis\(|procedure\()*+(?:real|complex)(?=\()")
 _IMPLICIT_TYPE = re.compile(r"(?:^implicit|,)(?:real|complex)(?=\()")
 _USE = re.compile(rf"use(?:,(?:non_)?intrinsic)?(?:::)?({NAME})(,only:)?,?(.*)")
 

@@ -8,10 +8,10 @@ import pytest
 def build(tmp_path):
     """Compiles a program to a.out in `tmp_path`, and gives the diagnostics, or None if it compiled."""
 
-    def compiled(program, *flags, locale="C"):
-        (tmp_path / "main.f90").write_text(program)
+    def compiled(program, *flags, locale="C", file="main.f90"):
+        (tmp_path / file).write_text(program)
         done = subprocess.run(
-            ["gfortran", "main.f90", *flags],
+            ["gfortran", file, *flags],
             cwd=tmp_path,
             env={"PATH": os.environ["PATH"], "LC_ALL": locale},
             capture_output=True,

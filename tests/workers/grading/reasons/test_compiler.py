@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import SourceForm, Verdict
 from gauntlet_workers.grading.reasons import REASONS, compile_reason
 
 ERRORS = yaml.safe_load((Path(__file__).parent / "compile_errors.yaml").read_text())
@@ -25,7 +25,29 @@ def test_real_errors(reason, text, build):
 
 
 def test_every_reason_has_a_program():
-    assert NAMES - set(ERRORS) == {"line_too_long", "compiler_crash", "other"}
+    of_tasks = {"wrong_source_form", "forbidden_construct", "interface_mismatch"}
+    assert NAMES - set(ERRORS) == {"line_too_long", "compiler_crash", "other", *of_tasks}
+
+
+@pytest.mark.parametrize(
+    ("reason", "text"),
+    [
+        ("wrong_source_form", "read *, n|print *, 11.0|end"),
+        ("wrong_source_form", "PROGRAM P|      END"),
+        ("wrong_source_form", "      x = 1 + &|        2|      end"),
+        ("not_fortran", "Here is the program:|      END"),
+        ("line_too_long", "      PRINT *, (" + "1 + " * 20 + "1)|      END"),
+        ("line_too_long", "      PRINT *, '" + "a" * 70 + "'|      END"),
+        ("syntax", "      X = 1 +".ljust(72) + "MAIN0010|      END"),
+        ("foreign_syntax", "C     It's a loop|   10 BREAK|      END"),
+        ("undeclared_name", "      IMPLICIT NONE|      X = 1|      END"),
+        ("cut_off", "      PROGRAM P|      X = (1 +|C     AND SO ON"),
+    ],
+)
+def test_fixed_form(reason, text, build):
+    program = text.replace("|", "\n") + "\n"
+    diagnostics = build(program, file="main.f")
+    assert compile_reason(diagnostics, program, SourceForm.FIXED) == reason, diagnostics
 
 
 def test_a_long_line(build):

@@ -28,7 +28,7 @@ COMPILE_REASONS = (
     ),
     _reason(
         "line_too_long",
-        "A line is longer than free form allows (132 characters before gfortran 14); continue it with `&`.",
+        "A line is longer than 132 characters in free form (before gfortran 14), or 72 in fixed form; continue it.",
         r"^Line truncated",
     ),
     _reason(
@@ -204,6 +204,9 @@ COMPILE_REASONS = (
         "The program uses coarrays, such as `this_image()` or `sync all`, which need `--flags=-fcoarray=single`.",
         r"^Coarrays disabled",
     ),
+    _reason("wrong_source_form", "The task asks for fixed form, and the source does not keep to its columns."),
+    _reason("forbidden_construct", "The source uses a construct that the task forbids; the message gives the line."),
+    _reason("interface_mismatch", "The answer compiles, but its names or arguments do not fit the task's driver."),
     _reason("not_fortran", "Prose or Markdown reached the compiler: look at the extraction."),
     _reason(
         "syntax",

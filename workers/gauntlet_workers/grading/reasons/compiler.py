@@ -3,19 +3,21 @@
 import re
 from dataclasses import dataclass
 
-from gauntlet_workers.grading.lexer import code_of
+from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.grading.lexer import FIXED_WIDTH, code_of, fixed_line, is_fixed_comment, out_of_column
 from gauntlet_workers.grading.reasons.compile_reasons import COMPILE_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, first_match
 
 _LONGEST = 600  # of a message or source line: bounds the cost of matching
 _QUOTES = str.maketrans(dict.fromkeys("\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}`", "'"))
 _ECHO = re.compile(r" *+\d*+ \|")
-_PLACE = re.compile(r"\S*?\.f90:(\d{1,9}):(?:[\d-]++:)?\s*+", re.IGNORECASE)
+_PLACE = re.compile(r"\S*?\.f(?:90)?:(\d{1,9}):(?:[\d-]++:)?\s*+", re.IGNORECASE)
 _ERROR = re.compile(r"(?:f951: )?(?:(?:Fatal )?Error: |(?=internal compiler error))(.*)")
 _LINKER = re.compile(
     r"undefined reference to '.*|multiple definition of|relocation (?:truncated|overflow)|ld returned \d+ exit status"
 )
 _WARNING = re.compile(r"(?:f951: )?(?:Warning|note):")
+_SEQUENCE_NUMBER = re.compile(r"[A-Za-z ]{0,6}\d{2,8}\s*+")  # in columns 73 to 80
 _UNIT_END = re.compile(r"end ?(?:(?:program|module|subroutine|function)\b.*)?$")
 
 _MARKUP = re.compile(r"```|~~~|#{1,6} |\*\*\w|<[|/]?\w+\|?>")
@@ -63,14 +65,19 @@ class _Error:
     line: int | None
 
 
-def compile_reason(diagnostics: str, program: str) -> str:
+def compile_reason(diagnostics: str, program: str, form: SourceForm = SourceForm.FREE) -> str:
     """Why gfortran or the linker refused `program`."""
     errors = _errors(diagnostics)
     if not errors:
         return OTHER
     first = errors[0]
     reason = first_match(COMPILE_REASONS, first.message)
-    lines = [code_of(line[:_LONGEST], keep_not_equal=True) for line in program.split("\n")]
+    written = [line[:_LONGEST] for line in program.split("\n")]
+    if form is SourceForm.FIXED:
+        if columns := _column_reason(written, first.line):
+            return columns
+        written = [_fixed_code(line) for line in written]
+    lines = [code_of(line, keep_not_equal=True) for line in written]
     last = max((number for number, line in enumerate(lines, 1) if line), default=0)
     ended = bool(_UNIT_END.match(lines[last - 1]))
     if reason == "cut_off":
@@ -81,6 +88,25 @@ def compile_reason(diagnostics: str, program: str) -> str:
         return "cut_off"
     statement = lines[first.line - 1] if first.line and first.line <= len(lines) else ""
     return _refined(reason, first.message, statement, lines)
+
+
+def _column_reason(lines: list[str], number: int | None) -> str | None:
+    """The reason, if it is that fixed form's columns were not kept. `number` is the first error's line."""
+    misfits = [code_of(line) for line in out_of_column(lines)]
+    if misfits:
+        return "not_fortran" if all(map(_PROSE.match, misfits)) else "wrong_source_form"
+    line = lines[number - 1] if number and number <= len(lines) else ""
+    fields = fixed_line(line)
+    if fields is None or _SEQUENCE_NUMBER.fullmatch(line, fields.column + FIXED_WIDTH):
+        return None
+    return "line_too_long" if code_of(line[fields.column :]) != code_of(fields.code) else None
+
+
+def _fixed_code(line: str) -> str:
+    if is_fixed_comment(line):
+        return ""
+    fields = fixed_line(line)
+    return fields.code if fields else line
 
 
 def _errors(diagnostics: str) -> list[_Error]:

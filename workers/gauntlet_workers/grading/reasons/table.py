@@ -24,6 +24,14 @@ REASONS: tuple[Reason, ...] = (
     ),
     *OUTPUT_REASONS,
     *_reasons(
+        Verdict.WRONG_OUTPUT,
+        early_stop="The answer ended the program, as with `stop`, before the task's driver had finished.",
+        check_failed="The task's driver checks the answer by itself, and stopped before its end.",
+        checker_rejected="The task's checker refused the output, or raised an exception on it.",
+        missing_file="The program did not write a file that the test expects.",
+        irregular_file="An expected output file is a link, a pipe or a folder.",
+    ),
+    *_reasons(
         Verdict.TIMEOUT,
         cpu_time="The program used up its CPU time: an endless loop, or too slow an algorithm.",
         wall_time="The program ran out of time while asleep or blocked.",
@@ -38,6 +46,7 @@ REASONS: tuple[Reason, ...] = (
         Verdict.OUTPUT_LIMIT,
         stdout_flood="The program printed more than the limit allows, usually in an endless loop.",
         stderr_flood="The program wrote more to stderr than the limit allows.",
+        file_flood="An output file is larger than the limit allows.",
     ),
     *_reasons(
         Verdict.NO_CODE,
@@ -64,7 +73,10 @@ _RAISED = "raised_"
 _LONGEST_EXCEPTION = 60
 # The verdicts that an exception can lead to, and the reasons of ours that a Python program can get with them.
 _OF_EXCEPTIONS = (Verdict.COMPILE_ERROR, Verdict.RUNTIME_ERROR, Verdict.WRONG_OUTPUT)
-_OF_PYTHON = frozenset({"early_exit", "missing_function", "bad_reply", "process_limit", "wrong_value", OTHER})
+_OF_PYTHON = frozenset(
+    {"early_exit", "missing_function", "bad_reply", "process_limit", "wrong_value", OTHER}
+    | {"checker_rejected", "missing_file", "irregular_file"}
+)
 
 
 def exception_reason(name: str) -> str:

@@ -1,0 +1,13 @@
+"""The kind of answer that a task asks for."""
+
+from dataclasses import dataclass
+
+from gauntlet_workers.contract import SourceForm
+
+
+@dataclass(frozen=True)
+class Wanted:
+    form: SourceForm = SourceForm.FREE
+    units: bool = False  # modules and procedures for a driver, and no main program
+    given: tuple[str, ...] = ()  # the texts of the sources that are compiled before the answer
+    script: bool = False  # a Python program that reads stdin
