@@ -43,7 +43,7 @@ def _program(blocks: list[Block], prefix: str, given: Given) -> str:
         if whole and whole.closed and whole.kind is UnitKind.PROGRAM:
             found, main = told, whole
     if main is not None:
-        return text_of(_in_order(main, found))
+        return text_of(_in_order(main, [unit for unit in found if unit.block is main.block or not given.holds(unit)]))
     if written and not found:  # it only repeats what is given
         return ""
     return text_of([unit for unit in found if unit.kind is not UnitKind.LOOSE]) or as_text(_unrecognised(blocks))

@@ -23,3 +23,7 @@ class Given:
 
     def others(self, found: list[Unit]) -> list[Unit]:
         return [unit for unit in found if (unit.kind, unit.name) not in self.names]
+
+    def holds(self, unit: Unit) -> bool:
+        """Whether it is a procedure of a given module, quoted on its own."""
+        return unit.kind is UnitKind.PROCEDURE and unit.name in self.inner

@@ -76,7 +76,7 @@ def _without_quotes(latest: dict[str, Unit], given: Given) -> dict[str, Unit]:
     def quoted(unit: Unit) -> bool:
         if unit.kind is not UnitKind.PROCEDURE:
             return False
-        return unit.name in given.inner or hosts.get(unit.name, unit).block is not unit.block
+        return given.holds(unit) or hosts.get(unit.name, unit).block is not unit.block
 
     return {name: unit for name, unit in latest.items() if not quoted(unit)} or latest
 

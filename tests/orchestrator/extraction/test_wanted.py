@@ -73,6 +73,7 @@ def test_given_units_are_left_out():
     assert auto(fence(BASE + SHOW + MODULE), Wanted(units=True, given=(BASE, old))) == MODULE
     assert auto(fence(BASE + MODULE + DEMO), Wanted(given=(BASE,))) == MODULE + DEMO
     assert auto(fence(ADD) + fence(SHOW), Wanted(units=True, given=(MODULE,))) == SHOW
+    assert auto(fence(DEMO) + "It calls:\n" + fence(ADD), Wanted(given=(MODULE,))) == DEMO
     assert auto(fence(BASE), Wanted(units=True, given=(BASE,))) == ""
 
 
