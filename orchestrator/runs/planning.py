@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from gauntlet_workers.contract import Job, Result, Toolchain, Verdict
+from gauntlet_workers.contract import Job, Language, Result, SourceForm, Toolchain, Verdict
 from orchestrator.dispatch.session import JobRequest
-from orchestrator.extraction import Strategy, extract
+from orchestrator.extraction import Strategy, Wanted, extract
 from orchestrator.generation.endings import is_refusal
 from orchestrator.records.runs import Planned, Unplanned
 from orchestrator.records.samples import CUT_OFF, Form, Sample
@@ -19,7 +19,14 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
         return text
     if sample.form is Form.COMPLETION:
         return task.prefix + text
-    return extract(text, strategy, suite.language, task.prefix, task.check.entry_point if task.check else None)
+    wanted = Wanted(
+        form=task.form or SourceForm.FREE,
+        units=task.driver is not None,
+        given=tuple(task.given.values()),
+        script=suite.language is Language.PYTHON and task.check is None,
+    )
+    entry_point = task.check.entry_point if task.check else None
+    return extract(text, strategy, suite.language, task.prefix, entry_point, wanted=wanted)
 
 
 class Planner:

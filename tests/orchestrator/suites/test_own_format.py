@@ -1,5 +1,5 @@
 import re
-from tests.support import ROOT, as_json
+
 import pytest
 
 from gauntlet_workers.contract import Tolerance
@@ -7,6 +7,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.records.spec import Options, SuiteUse
 from orchestrator.suites.files import load_file
 from orchestrator.suites.model import Suite
+from tests.support import ROOT, as_json
 
 TESTS = "tests: [{output: 1}]"
 

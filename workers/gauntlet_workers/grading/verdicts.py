@@ -7,7 +7,18 @@ from typing import assert_never
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import MAX_OUTPUT_BYTES, Case, Compare, Limits, Result, Rules, Scoring, Tests, Verdict
+from gauntlet_workers.contract import (
+    MAX_OUTPUT_BYTES,
+    Case,
+    Compare,
+    Limits,
+    Result,
+    Rules,
+    Scoring,
+    SourceForm,
+    Tests,
+    Verdict,
+)
 from gauntlet_workers.grading.compare import matches, tokens
 from gauntlet_workers.grading.reasons import compile_reason, output_reason, runtime_reason
 from gauntlet_workers.sandbox.backend import MAX_TASKS
@@ -76,14 +87,14 @@ def of_limit(outcome: Outcome, limits: Limits) -> Result:
     return Result(verdict=verdict, reason=reason, message=message, stdout=excerpt(outcome.stdout))
 
 
-def of_build(outcome: Outcome, program: str, limits: Limits) -> Result:
+def of_build(outcome: Outcome, program: str, limits: Limits, form: SourceForm = SourceForm.FREE) -> Result:
     """The verdict on a build that failed."""
     if outcome.limit in (Limit.CPU, Limit.WALL):
         return Result(verdict=Verdict.TIMEOUT, reason="compile_time", message="The compiler ran out of time.")
     if outcome.limit is Limit.MEMORY:
         message = f"The compiler used more than {limits.memory_mib} MiB."
         return Result(verdict=Verdict.MEMORY_LIMIT, reason="compile_memory", message=message)
-    reason = compile_reason(outcome.stderr.decode(errors="replace"), program)
+    reason = compile_reason(outcome.stderr.decode(errors="replace"), program, form)
     return Result(verdict=Verdict.COMPILE_ERROR, reason=reason, message=excerpt(outcome.stderr))
 
 

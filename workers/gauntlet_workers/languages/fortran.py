@@ -52,7 +52,7 @@ class FortranRunner:
             built = self._builder.build(sandbox, job.files, flags, seconds)
         run.charge_build(built)
         if not built.ok:
-            failure = verdicts.of_build(built, job.source, job.rules.limits)
+            failure = verdicts.of_build(built, job.source, job.rules.limits, job.form)
             return run.failed(built, of_driver_build(failure) if tests.driver and compiled else failure)
         if saved:
             saved.content = sandbox.save()

@@ -41,7 +41,7 @@ RUNTIME_REASONS = (
     ),
     _reason(
         "file_error",
-        "The program used a file or unit that it cannot; only standard input and output are given.",
+        "The program used a file or unit that it cannot, such as one that the test does not give.",
         r"Cannot (open|read from|write to)|\bunit\b|No such file|Permission denied|Bad file descriptor|Illegal seek",
         r"(OPEN|CLOSE|REWIND|data transfer) statement|ADVANCE|already opened",
     ),
