@@ -131,6 +131,7 @@ def _doubling(first, times):
     [
         ("a: 1\na: 2", "line 2.*given twice"),
         ("a:\n\tb: 1", "line 2.*tabs"),
+        ("a:\xa01\nb: 2", "Line 1 has a no-break space"),
         ("a: !!bool x", "line 1.*tags"),
         ("[" * 40, "over the limit"),
         ("[" * 100_000, "nesting"),
@@ -138,8 +139,25 @@ def _doubling(first, times):
         (_doubling("x", 40), "over the limit"),
         (_doubling("x" * 100_000, 15), "over the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refused_yaml(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         inputs.read_yaml(saved(text), Anything)
+
+
+@pytest.mark.parametrize("blank", ["\n", " \t\r\n", "\ufeff\n", "[]\n", "\n" * 50 + "{}\n"])
+def test_blank_lines_have_an_end(saved, monkeypatch, blank):
+    monkeypatch.setattr(inputs, "MAX_BLANK_CHARS", 100)
+    assert len(list(inputs.read_records(saved("{}\n\n" * 200)))) == 200
+    with pytest.raises(InputError, match=r"line \d+: blank lines are over the limit of 100 "):
+        list(inputs.read_records(saved("{}\n" + blank * 200)))
+
+
+def test_a_file_that_is_kept_whole_has_one_limit_however_it_is_laid_out(saved, monkeypatch):
+    monkeypatch.setattr(inputs, "MAX_LINE_CHARS", 8)
+    monkeypatch.setattr(inputs, "MAX_DOCUMENT_CHARS", 12)
+    assert [value for _, value in inputs.read_records(saved('{"a": 12345}'), whole=True)] == [{"a": 12345}]
+    for text in ('{"a": 123456}', "{}\n" * 5, "[\n" + "{}," * 5):
+        with pytest.raises(InputError, match="my file is over the limit of 12 "):
+            next(inputs.read_records(saved(text), whole=True))

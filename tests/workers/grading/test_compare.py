@@ -1,8 +1,10 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gauntlet_workers.contract import Scoring
+from gauntlet_workers.contract import Compare, Scoring, Tolerance
 from gauntlet_workers.grading.compare import matches, number, render
 
 STRICT, UPSTREAM = Scoring.STRICT, Scoring.UPSTREAM
@@ -39,6 +41,25 @@ scalars = st.booleans() | st.integers() | reals | texts
         ("a b", "a b", True, True),
         ("[s]a", " a", True, True),
         ("a", " a", False, True),
+        (" *\n***\n", " *\n***", True, True),
+        ("\n *\n***", " *\n***\n", True, True),
+        ("[s]*\n***", " *\n***\n", True, False),
+        ("*\n***", " *\n***", False, True),
+        ("  *\n***", " *\n***", False, True),
+        (" *\n ***", " *\n***", False, False),
+        ("1 2 \n", "1 2 ", True, True),
+        ("1 2\n3\n", "1 2 \n3 \n", True, False),
+        ("1 2 \n3", "1 2\n3", False, False),
+        ("1  2", "1 2 ", False, False),
+        ("a[s]", "a ", True, True),
+        ("a[s]", "a", False, False),
+        ("a[s][s]", "a ", False, False),
+        ("a[s]b", "a[s]b", True, True),
+        ("a\nb\n", "a\r\nb", True, False),
+        ("a b", "a\r\nb", False, False),
+        ("a\n\nb", "a\r\nb", False, False),
+        ("0\n", "\n0", True, True),
+        ("a", " ", False, False),
         ("11", "0011", False, True),
         ("None 1", [None, 1], True, True),
         ("7", None, False, True),
@@ -89,3 +110,60 @@ def test_a_mapping_passes_in_any_order(mapping, random):
 @given(st.text(), st.none() | scalars | st.lists(scalars) | st.dictionaries(texts, scalars), st.sampled_from(Scoring))
 def test_blanks_around_any_output_change_nothing(stdout, expected, scoring):
     assert matches(stdout, expected, scoring) == matches(f" \n{stdout}\n ", expected, scoring)
+
+
+@given(st.text() | st.lists(st.sampled_from(["a", " ", "\t", "\n", "\r\n", "\r", "[s]"])).map("".join))
+def test_any_text_accepts_itself_and_nothing_more(text):
+    assert matches(text, text, STRICT)
+    assert matches(text.replace("\r\n", "\n").replace("\r", "\n"), text.rstrip("\r\n"), STRICT)
+    assert not matches(f"{text}x", text, STRICT)
+    assert not matches(f"x{text}", text, STRICT)
+
+
+def test_every_contest_test_accepts_its_own_text(data):
+    lines = (data / "contests" / "code_eval_code_contests.jsonl").read_text().splitlines()
+    texts = [test["output"]["stdout"] for line in lines for test in json.loads(json.loads(line)["test"])]
+    assert len(texts) == 2233
+    for text in texts:
+        for expected in (text, text.rstrip("\r\n"), text.replace("\n", "\r\n")):
+            assert matches(text, expected, STRICT), expected
+            assert matches("\n".join(line.rstrip() for line in text.split("\n")), expected, STRICT), expected
+
+
+@pytest.mark.parametrize(
+    ("stdout", "expected", "right"),
+    [
+        ("  10\n 16  0.625000 DONE", "10 16 \r\n0.62500 DONE\r\n", True),
+        ("1016", "10 16", False),
+        ("10.000", "10", True),
+        ("10.00001", "10", False),
+        ("9007199254740993", "9007199254740992", False),
+        ("0.62501D+00", "0.625", True),
+        ("0.63", "0.625", False),
+        ("11", "0011", False),
+        ("0011", "11", False),
+        ("100000", "1e5", False),
+        ("yes", "YES", False),
+        ("a[s]b", "a b", False),
+        ("NaN", "0.5", False),
+        ("9" * 5000, "9" * 5000, True),
+        ("9" * 4999 + "8", "9" * 5000, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_tokens(stdout, expected, right):
+    assert [matches(stdout, expected, scoring, None, Compare.TOKENS) for scoring in Scoring] == [right] * 2
+
+
+@given(st.lists(st.text("01.-eab", min_size=1, max_size=5)), st.sampled_from([" ", "\r\n", "\t  "]))
+def test_tokens_pass_in_any_layout_and_only_in_their_number(words, gap):
+    assert matches(gap + gap.join(words), " ".join(words), STRICT, None, Compare.TOKENS)
+    assert not matches(gap.join([*words, "0"]), " ".join(words), STRICT, None, Compare.TOKENS)
+
+
+@given(st.floats(1e-200, 1e200), st.floats(1e-9, 0.1))
+def test_a_real_passes_within_either_bound_at_any_size(value, share):
+    for tolerance in (Tolerance(relative=share), Tolerance(absolute=share * value)):
+        assert matches(repr(value * (1 + share / 2)), value, STRICT, tolerance)
+        assert not matches(repr(value * (1 + 2 * share)), value, STRICT, tolerance)
+        assert not matches("0", value, STRICT, tolerance)
