@@ -78,7 +78,7 @@ _LAYERS: dict[str, tuple[str, dict[str | int, Any]]] = {
     ),
     "grid-only.nml": ("! coarse\n&grid levels = 2*925.3, , 10, nx = 5 /\n", {1: 925.3, 2: 925.3, 4: 10.0, "nx": 5}),
     "atoms.nml": (
-        "&output steps = 3, nx = 9 /\n&run\n  dt = 2.7d-18  ! seconds, not steps = 1\n  title = \"it's 1/2 done!\"\n/\n",
+        '&output steps = 3, nx = 9 /\n&run\n  dt = 2.7d-18  ! seconds, not steps = 1\n  title = "it\'s 1/2 done!"\n/\n',
         {"dt": 2.7e-18, "title": "it's 1/2 done!"},
     ),
     "cold.nml": (

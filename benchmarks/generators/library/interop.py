@@ -37,7 +37,7 @@ def c_wrapper(random: Random) -> Cases:
 
 
 def called_from_c(random: Random) -> Cases:
-    # `share` is that of the cells that the mask lets count, or None for no mask. Cells are quarters from `low` to `high`.
+    # The mask lets a `share` of the cells count; None is no mask. Cells are quarters, from `low` to `high` of them.
     for rows, columns, stride, share, capacity, low, high in [
         (2, 3, 3, None, 10, 1, 99),
         (4, 3, 5, None, 5, -99, -1),

@@ -20,8 +20,8 @@ tasks:
       - p%derivative(): a polynomial.
       - The operators p + q, p - q, p * q, s * p for an integer(int64) s, and p == q.
 
-      A variable that was never assigned is the zero polynomial. Assignment makes an independent copy. No function
-      changes its arguments.
+      A variable that was never assigned is the zero polynomial. Assignment makes an independent copy. The arguments of
+      every function are intent(in).
 
       The tests use every operation, on degrees up to 20, with zero polynomials and with terms that cancel. All values
       fit in 64 bits, and must be exact.
@@ -43,7 +43,7 @@ tasks:
 
       The functions have intent(in) :: self. Assignment makes an independent copy. Use no real kind wider than real64.
 
-      The tests use several variables at once, empty ones too, and reach 1e13 samples through `absorb`. Samples range
+      The tests use several variables at once, empty ones too, and exceed 1e12 samples through `absorb`. Samples range
       from 1e-25 to 1e25 in size. Results must be within a relative 1e-9. In one test the mean is about 1e8 times the
       standard deviation, and there a relative 1e-5 is enough.
     forbid: [quad]
@@ -194,10 +194,13 @@ tasks:
       products must be within 1e-9 of 0 or 1, and no element of A v may exceed 1e-9 times the largest |A(i,j)| in size.
     libraries: [lapack, blas]
     checker: |
+      import re
+
       def check(input, output, expected):
           m, n = map(int, input.split()[:2])
           a = [float(word) for word in input.split()[2:]]
-          words = output.lower().replace("d", "e").split()
+          # Fortran may print an exponent with a D, or with no letter.
+          words = re.sub(r"[dD]|(?<=\d)(?=[+-]\d{3}\b)", "e", output).split()
           if len(words) != 1 + expected * n or int(words[0]) != expected:
               return False
           basis = [[float(word) for word in words[1 + k * n : 1 + (k + 1) * n]] for k in range(expected)]

@@ -6,9 +6,12 @@ module driver_watch
 contains
   subroutine note_call()
     integer :: me
-    me = mod(omp_get_thread_num(), 64)
+    me = modulo(omp_get_ancestor_thread_num(1), 64)
+    !$omp atomic
     calls(1, me) = calls(1, me) + 1
-    if (omp_get_num_threads() == 4) calls(2, me) = calls(2, me) + 1
+    if (omp_get_team_size(1) /= 4) return
+    !$omp atomic
+    calls(2, me) = calls(2, me) + 1
   end subroutine
 
   subroutine print_calls()
