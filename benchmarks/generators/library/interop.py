@@ -10,13 +10,13 @@ _NAMES = ("t", "temp", "Temp", "wind speed", "x" * 300)
 
 
 def c_wrapper(random: Random) -> Cases:
-    for length in (6, 15, 25, 40, 40, 60):
+    for length in (12, 30, 60, 80, 100):
         books: dict[int, dict[str, list[float]]] = {}
         lines: list[object] = [length]
         printed: list[object] = []
         for _ in range(length):
             k, name, values = random.randint(1, 2), random.choice(_NAMES), reals(random, random.randint(0, 4), 1, 9)
-            weights = (1, 1, 8, 4, 12, 3) if k in books else (2, 1, 0, 0, 0, 0)
+            weights = (1, 1, 18, 10, 20, 5) if k in books else (2, 1, 0, 0, 0, 0)
             [command] = random.choices(("create", "destroy", "put", "put-in-c", "get", "names"), weights)
             lines.append((command, k, f"'{name}'", len(values), values))
             match command:

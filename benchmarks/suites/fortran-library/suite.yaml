@@ -12,8 +12,8 @@ tasks:
       Write the module `polynomials`, for polynomials in one variable with integer(int64) coefficients. It exports the
       type `polynomial`, whose components are yours to choose, and what follows, where p and q are polynomials:
 
-      - from_coefficients(c): the polynomial c(1) + c(2)*x + c(3)*x**2 + ..., for integer(int64) :: c(:). c may be empty,
-        and may end in zeros.
+      - from_coefficients(c): the polynomial c(1) + c(2)*x + c(3)*x**2 + ..., for integer(int64) :: c(:). c may be
+        empty, and may end in zeros.
       - p%degree(): a default integer, the highest power whose coefficient is not 0, or -1 for the zero polynomial.
       - p%coefficient(k): the integer(int64) coefficient of x**k, for any default integer k >= 0.
       - p%at(x): the integer(int64) value at the integer(int64) x.
@@ -62,7 +62,8 @@ tasks:
 
       `step` advances y from t to t + h, and t with it. It calls system%slope exactly once, for f at the old t and y.
       With no history the new y is y + h*f. Otherwise it is y + h*((1 + w/2)*f - (w/2)*fp), where fp and hp are the f
-      and h of this stepper's previous step, and w = h/hp. `reset` forgets the history; the size of y may change after it.
+      and h of this stepper's previous step, and w = h/hp. `reset` forgets the history; the size of y may change after
+      it.
 
       The tests use two steppers in turn, through class(stepper), with steps of varying size, and count the calls of
       `slope`. Reals must be within 1e-9 * max(1, |exact value|). The code is compiled with -std=f2018.
@@ -159,8 +160,8 @@ tasks:
       ascending order, and in column j of x an eigenvector for lambda(j), such that transpose(X) M X is the identity.
 
       Any such X passes. The tests include repeated eigenvalues, and M has a condition number below 1e3. Each element of
-      transpose(X) M X must be within 1e-8 of the identity's. The eigenvalues, and each element of transpose(X) K X, must
-      be within 1e-8 times the largest eigenvalue of their exact values.
+      transpose(X) M X must be within 1e-8 of the identity's. The eigenvalues, and each element of transpose(X) K X,
+      must be within 1e-8 times the largest eigenvalue of their exact values.
     libraries: [lapack, blas]
     checker_file: checkers/vibration_modes.py
     driver: |
@@ -189,9 +190,10 @@ tasks:
       Output: the dimension d of the null space, as an integer, then the d vectors of n reals each, one after another.
       Separate the values by blanks or line ends, and print nothing else.
 
-      Any orthonormal basis passes. The tests include wide, tall, zero and full-rank matrices, of any scale from 1e-20 to
-      1e20. Each singular value of A is either zero but for rounding, or above 1e-4 times the largest. The vectors' dot
-      products must be within 1e-9 of 0 or 1, and no element of A v may exceed 1e-9 times the largest |A(i,j)| in size.
+      Any orthonormal basis passes. The tests include wide, tall, zero and full-rank matrices, of any scale from 1e-20
+      to 1e20. Each singular value of A is either zero but for rounding, or above 1e-4 times the largest. The vectors'
+      dot products must be within 1e-9 of 0 or 1, and no element of A v may exceed 1e-9 times the largest |A(i,j)| in
+      size.
     libraries: [lapack, blas]
     checker: |
       import re
@@ -286,8 +288,9 @@ tasks:
             integer(int64), intent(out) :: totals(:)    ! as many
 
       `event` gives the bin and the weight of event i, for i = 1..n. counts(b) is the number of events in bin b, and
-      totals(b) the sum of their weights. Events whose bin is outside 1..size(counts) are dropped. Use OpenMP to share the
-      events among the threads. `event` is safe to call from several at once, and must be called exactly once for each i.
+      totals(b) the sum of their weights. Events whose bin is outside 1..size(counts) are dropped. Use OpenMP to share
+      the events among the threads. `event` is safe to call from several at once, and must be called exactly once for
+      each i.
 
       The tests call it twice in a run, with 4 threads available. They count the calls of the callback, and where there
       are 100000 or more, at least half must come from inside a team of 4 threads. Results must be exact.
@@ -323,7 +326,8 @@ tasks:
       |exact value|).
     threads: 4
     tolerance: {relative: 1.0e-9, absolute: 1.0e-9}
-    tolerance_reason: The order of summation moves a force by about 1e-13, and one lost update moves it by more than 1e-4.
+    tolerance_reason: >-
+      The order of summation moves a force by about 1e-13, and one lost update moves it by more than 1e-4.
     driver_file: drivers/parallel-forces.f90
     reference_file: references/parallel-forces.f90
     tests_file: tests/parallel-forces.jsonl
@@ -342,9 +346,9 @@ tasks:
             end interface
             integer, allocatable, intent(out) :: chosen(:)
 
-      On return `chosen` has the lower bound 1, and holds exactly those i in 1..n for which keep(i) is true, in ascending
-      order. If there are none, it has size 0. Use OpenMP to share the calls of `keep` among the threads. It is safe to
-      call from several at once, and must be called exactly once for each i. The stack's limit is 16 MiB.
+      On return `chosen` has the lower bound 1, and holds exactly those i in 1..n for which keep(i) is true, in
+      ascending order. If there are none, it has size 0. Use OpenMP to share the calls of `keep` among the threads. It
+      is safe to call from several at once, and must be called exactly once for each i. The stack's limit is 16 MiB.
 
       The tests call it twice in a run, with 4 threads available. They count the calls of the callback, and where there
       are 100000 or more, at least half must come from inside a team of 4 threads. Results must be exact.
@@ -403,15 +407,16 @@ tasks:
                        char *label, size_t capacity);
 
       The cell in row i and column j, both counted from 0, is cells[i*stride + j], where stride >= columns >= 1 and
-      rows >= 0. It counts if mask is NULL or mask[i*columns + j] is true. Return the number of cells that count. If that
-      is 0, change nothing. Otherwise:
+      rows >= 0. It counts if mask is NULL or mask[i*columns + j] is true. Return the number of cells that count. If
+      that is 0, change nothing. Otherwise:
 
       - *best gets the place and the value of the highest cell that counts. Among equals take the lowest row, and then
         the lowest column. `unique` says that no other cell that counts is as high.
       - label gets what snprintf(label, capacity, "r%dc%d", row, column) would put there. It has room for `capacity`
         bytes, which may be too few, or 0.
 
-      The tests cover each of these rules, on finite values and up to 400 cells, and look for writes past the label's end.
+      The tests cover each of these rules, on finite values and up to 400 cells, and look for writes past the label's
+      end.
     compare: tokens
     tolerance: {relative: 1.0e-12}
     tolerance_reason: Heights are only copied, and are exact in single precision.
@@ -466,9 +471,9 @@ tasks:
             real(real64), intent(out) :: time
             real(real64), allocatable, intent(out) :: field(:, :)   ! with the bounds in the file
 
-      Saving replaces any file of that name. Loading never makes or changes a file. status is 0 on success, 1 if there is
-      no such file, and 2 if the first 4 characters are not SNAP or a record is missing or too short. Unless status is 0,
-      field is left unallocated. Both leave the file closed.
+      Saving replaces any file of that name. Loading never makes or changes a file. status is 0 on success, 1 if there
+      is no such file, and 2 if the first 4 characters are not SNAP or a record is missing or too short. Unless status
+      is 0, field is left unallocated. Both leave the file closed.
 
       The tests load files that other code wrote, sound and damaged, and read what you save with other code. Reals must
       be within a relative 1e-10 of what the file should hold.
@@ -529,9 +534,9 @@ tasks:
           cells 256
           levels 1000.0 850.0 500.0 250.0
 
-      duration is steps * dt, cells is nx * ny, and restart is T or F. Spacing and the format of reals are free, but they
-      must be within a relative 1e-10. The tests use valid namelist input, with comments, upper case, subscripts, repeat
-      counts and null values. dt may be as small as 1e-18.
+      duration is steps * dt, cells is nx * ny, and restart is T or F. Spacing and the format of reals are free, but
+      they must be within a relative 1e-10. The tests use valid namelist input, with comments, upper case, subscripts,
+      repeat counts and null values. dt may be as small as 1e-18.
     compare: tokens
     tolerance: {relative: 1.0e-10}
     tolerance_reason: One product is the only arithmetic. Single precision errs by about 1e-8.
@@ -630,8 +635,8 @@ tasks:
       end module
       ```
 
-      In the tests x is strictly increasing, x and y have the same size, from 2 to 30, and each public function is called
-      many times. Array bounds are checked. Reals must be within 1e-9 * max(1, |exact value|).
+      In the tests x is strictly increasing, x and y have the same size, from 2 to 30, and each public function is
+      called many times. Array bounds are checked. Reals must be within 1e-9 * max(1, |exact value|).
     flags: [-fcheck=bounds]
     tolerance: {relative: 1.0e-9, absolute: 1.0e-9}
     tolerance_reason: Sums of a few dozen terms err by about 1e-13.
@@ -701,8 +706,8 @@ tasks:
       end module
       ```
 
-      The tests call each public function with valid dates of the Gregorian calendar, whose rules are taken to hold in all
-      the years from 1 to 9999. Resulting dates lie in those years too. Results must be exact.
+      The tests call each public function with valid dates of the Gregorian calendar, whose rules are taken to hold in
+      all the years from 1 to 9999. Resulting dates lie in those years too. Results must be exact.
     driver_file: drivers/repair-calendar.f90
     reference_file: references/repair-calendar.f90
     tests_file: tests/repair-calendar.jsonl
@@ -826,8 +831,8 @@ tasks:
             END
       ```
 
-      The tests call `rseed` first and again later, with seeds up to 2e9 in size, and call `rdraw` with MODE from -1 to 5
-      and N from 1 to 1000000. Results must be exact.
+      The tests call `rseed` first and again later, with seeds up to 2e9 in size, and call `rdraw` with MODE from -1 to
+      5 and N from 1 to 1000000. Results must be exact.
     forbid: [goto, common, implicit_typing, obsolescent]
     driver_file: drivers/modernise-random.f90
     reference_file: references/modernise-random.f90
@@ -836,8 +841,8 @@ tasks:
   - id: modernise-sort
     tags: [modernise]
     task: |
-      Rewrite this FORTRAN 77 as the free-form module `sorting`. It exports `keysrt`, with the same arguments in the same
-      order, all default integers, and the same results.
+      Rewrite this FORTRAN 77 as the free-form module `sorting`. It exports `keysrt`, with the same arguments in the
+      same order, all default integers, and the same results.
 
       ```fortran
             SUBROUTINE KEYSRT(N, KEY, ITAG, IFLAG, NSWAP)
@@ -869,8 +874,8 @@ tasks:
             END
       ```
 
-      The tests have N from 0 to 100, IFLAG from -3 to 3, and keys from -1000 to 1000, some of them repeated. KEY, ITAG and
-      NSWAP must all be exactly as the old code leaves them.
+      The tests have N from 0 to 100, IFLAG from -3 to 3, and keys from -1000 to 1000, some of them repeated. KEY, ITAG
+      and NSWAP must all be exactly as the old code leaves them.
     forbid: [goto, implicit_typing, obsolescent]
     driver: |
       program driver

@@ -53,9 +53,7 @@ def test_a_driver_that_prints(in_docker, scoring):
 
 
 def test_a_running_answer_finds_no_source(attempt):
-    search = (
-        "call execute_command_line('grep -rqs secret-44[1]7 /sandbox', exitstat=i)\nf = merge(0, 2 * n, i == 0)"
-    )
+    search = "call execute_command_line('grep -rqs secret-44[1]7 /sandbox', exitstat=i)\nf = merge(0, 2 * n, i == 0)"
     tests = driven(PRINTING, 1, checker="def check(i, o, e): return int(o) == e  # secret-4417")
     assert attempt(module(search), tests=tests).verdict == "passed"
 
