@@ -6,7 +6,7 @@ from gauntlet_workers.contract import Case, Tests
 from gauntlet_workers.errors import InputError
 
 CHECKING = "use m\nif (f(2) /= 4) error stop 1 ! secret-4417\nif (f(3) /= 6) stop 'wrong'\nend\n"
-PRINTING = "use m\nread *, n\nprint *, f(n) ! secret-4417\nend\n"
+PRINTING = "use m\nread *, n\nn = f(n)\nprint *, n ! secret-4417\nend\n"
 
 
 def module(body, before=""):
