@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 from collections import Counter
 
 import pytest
@@ -122,3 +123,16 @@ def test_cancel_stops_the_timing_and_frees_the_host(tmp_path, processes, request
     orchestrator("cancel", "latest")
     race.finish(1)
     wait_for(lambda: not host_is_busy())
+
+
+def test_a_stopped_submitter_blocks_no_race(tmp_path, processes):
+    files, expected = slow_work(tmp_path, 12, 0.5)
+    stopped = processes.start("submit", *files, "--sandbox", "bubblewrap", "--jobs", 2)
+    wait_for(lambda: stored()[1])
+    stopped.send_signal(signal.SIGSTOP)
+    elsewhere = {"ORCHESTRATOR_HOME": str(tmp_path / "another store")}
+    race = as_json("arena", "--programs", ARENA, "--repeats", 2, "--sandbox", "bubblewrap", env=elsewhere)
+    assert_the_known_order(race["ranking"])
+    stopped.send_signal(signal.SIGCONT)
+    stopped.finish()
+    assert verdicts() == expected
