@@ -58,8 +58,8 @@ def fetch(name: str, origin: Path | None) -> None:
 @options.placement
 @options.as_json
 def check(name: str, as_json: bool, **values: Any) -> None:
-    """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, loose tolerances, and
-    tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
+    """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, loose tolerances,
+    and tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
     from orchestrator.checks.lint import Flaw
     from orchestrator.checks.suite import check_suite
     from orchestrator.cli.display import print_json, watching

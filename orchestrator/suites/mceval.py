@@ -17,6 +17,7 @@ KEYS = (
     *("signature", "docstring", "instruction", "level"),
 )
 _PROGRAM = re.compile(r"^[ \t]*+program[ \t]++\w++[ \t]*+(?:!.*+)?\r?$", re.IGNORECASE | re.MULTILINE)
+_CONTAINS = re.compile(r"^[ \t]*+contains\b", re.IGNORECASE | re.MULTILINE)
 _COMPLAINT = re.compile(r"^[ \t]*+(?:print|write)\b.*Assertion failed.*+$", re.IGNORECASE | re.MULTILINE)
 # Fortran/7 compares only as many numbers as it is given, so an empty array would pass.
 _UNCOUNTED = "nums = find_narcissistic_numbers()\n"
@@ -24,7 +25,7 @@ _UNCOUNTED = "nums = find_narcissistic_numbers()\n"
 
 def is_task(record: dict[str, Any]) -> bool:
     test = record.get("test")
-    return "entry_point" in record and isinstance(test, str) and _PROGRAM.search(test) is not None
+    return "entry_point" in record and isinstance(test, str) and bool(_PROGRAM.search(test) and _CONTAINS.search(test))
 
 
 def task_of(record: dict[str, Any], where: str) -> Task:

@@ -35,12 +35,13 @@ def in_module(answer: str, procedure: str) -> str:
     found = list(_units(lines))
     procedures = [unit for unit in found if not unit.is_module]
     modules = [unit for unit in found if unit.is_module]
-    if any(unit.name == name for unit in procedures):
-        heading = f"module {MODULE}; implicit none; contains"
-    elif home := next((unit for unit in modules if name in unit.inner), None):
-        heading = f"module {MODULE}; use {home.name}, only: &\n{name}; contains"
-    else:
-        return f"{answer}\nmodule {MODULE}\nend module\n"
+    if not any(unit.name == name for unit in procedures):
+        home = next((unit for unit in modules if name in unit.inner), None)
+        if home is None:
+            return f"{answer}\nmodule {MODULE}\nend module\n"
+        offer = [f"module {MODULE}", f"use {home.name}, only: &", name, "end module", ""]
+        return "\n".join([*_laid_out(lines, found, 0), *offer])
+    heading = f"module {MODULE}; implicit none; contains"
     before = _laid_out(lines, modules, 0)
     inside = _laid_out(lines, procedures, len(before))
     if inside and len(joined := f"{heading}; {inside[0]}") <= _WIDTH:

@@ -27,6 +27,7 @@ TASK = {
 TWICE = "function twice(x) result(y)\ninteger :: x(:), y(size(x))\n{}\nend function twice\n"
 RIGHT = TWICE.format("y = 2 * x")
 HELPER = "integer function two()\ntwo = 2\nend\n"
+FILL = "subroutine fill(y)\ninteger :: y(2)\ny = [2, 8]\nend\n"
 INTERFACE = "interface\ninteger function two()\nend function\nend interface\n"
 
 
@@ -75,6 +76,10 @@ def test_every_shape_of_answer(tmp_path):
         "procedure": ({"code": RIGHT}, "passed"),
         "completion": ({"completion": TASK["canonical_solution"]}, "passed"),
         "module": ({"code": f"module main\nimplicit none\ncontains\n{RIGHT}end module\n"}, "passed"),
+        "module and helper": (
+            {"code": f"module m\ncontains\n{TWICE.format('call fill(y)')}end\n{FILL}{demonstration}end\n"},
+            "passed",
+        ),
         "helper": ({"code": HELPER + TWICE.format("y = two() * x")}, "passed"),
         "declared helper": ({"code": TWICE.format("integer, external :: two\ny = two() * x") + HELPER}, "passed"),
         "interface": ({"code": TWICE.format(f"{INTERFACE}y = two() * x") + HELPER}, "passed"),
