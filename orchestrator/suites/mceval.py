@@ -37,7 +37,7 @@ def task_of(record: dict[str, Any], where: str) -> Task:
     prefix, solution, level = record["prompt"] + "\n", record.get("canonical_solution"), record.get("level")
     fields = {
         "id": str(record["task_id"]),
-        "task": record.get("instruction") or record["prompt"],
+        "task": _statement(record),
         "prefix": prefix,
         "tags": [level] if level else [],
         "reference": prefix + solution if isinstance(solution, str) else None,
@@ -45,6 +45,19 @@ def task_of(record: dict[str, Any], where: str) -> Task:
         "procedure": record["entry_point"],
     }
     return inputs.validate(Task, fields, where)
+
+
+def _statement(record: dict[str, Any]) -> Any:
+    """The instruction of Fortran/43 has another task's signature. Its prompt ends with the right one."""
+    instruction, signature = record.get("instruction"), record.get("signature")
+    if (
+        isinstance(instruction, str)
+        and isinstance(signature, str)
+        and signature
+        and record["entry_point"] not in signature
+    ):
+        return instruction.replace(signature, record["prompt"].rstrip().rpartition("\n")[2].strip())
+    return instruction or record["prompt"]
 
 
 def _driver(test: str, procedure: str) -> str:

@@ -27,6 +27,12 @@ def test_the_verified_suite_is_sound(fetched, flags):
     assert "no_reference" not in {finding["kind"] for finding in report["findings"]}
 
 
+@pytest.mark.parametrize(("name", "tasks"), [("fortran-library", 24), ("mceval", 50)])
+def test_a_suite_with_drivers_is_sound(fetched, name, tasks):
+    report = as_json("suites", "check", name)
+    assert (report["tasks"], report["findings"]) == (tasks, [])
+
+
 def test_the_originals_faults_are_seen_without_a_reference(data):
     found = faults(as_json("suites", "check", real_responses(data)[1], status=1))
     assert found["input_not_text"] == {"95"}

@@ -48,6 +48,10 @@ def test_all_references_pass(tasks, data, tmp_path):
     assert [line["verdict"] for line in judged(tmp_path, "mceval", records)] == ["passed"] * 50
 
 
+def test_each_statement_names_the_procedure_that_is_tested(fetched):
+    assert [task.id for task in load_suite("mceval").tasks if f" {task.procedure}(" not in task.task] == []
+
+
 def test_a_body_of_only_stop_passes_none(data, tmp_path):
     path = data / "mceval" / "Fortran.jsonl"
     records = [
