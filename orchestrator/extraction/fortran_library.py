@@ -14,7 +14,8 @@ def library(blocks: list[Block], prefix: str, entry_point: str | None, given: Gi
     entry = (entry_point or "").lower()
     written = [unit for block in blocks for unit in units(block)]
     found = _definitions(written, entry, given)
-    if prefix and written and not found:  # a body
+    lacking = entry and not any(entry == unit.name or entry in unit.inner for unit in found)
+    if prefix and written and (not found or (lacking and written[0].kind is UnitKind.LOOSE)):  # a body
         rest = joined(blocks).lines or written[0].block.lines
         body = Block([*prefix.splitlines(), *rest], fenced=True, form=written[0].block.form)
         found = _definitions(units(body), entry, given)

@@ -25,7 +25,7 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
         given=tuple(task.given.values()),
         script=suite.language is Language.PYTHON and task.check is None,
     )
-    entry_point = task.check.entry_point if task.check else None
+    entry_point = task.check.entry_point if task.check else task.procedure
     return extract(text, strategy, suite.language, task.prefix, entry_point, wanted=wanted)
 
 

@@ -123,3 +123,10 @@ def test_a_bad_task_is_refused(tmp_path, second, told):
 @given(st.lists(st.sampled_from([*RIGHT.split("\n"), *INTERFACE.split("\n"), "module m", "end", "a = '&", "contains"])))
 def test_any_text_gets_the_module_once(lines):
     assert in_module("\n".join(lines), "twice").replace(f"end module {MODULE}", "").count(f"module {MODULE}") == 1
+
+
+def test_a_reply_that_is_a_body_and_then_a_helper(tmp_path):
+    body = f"{INTERFACE}integer :: x(:), y(size(x))\ny = two() * x\nend function twice\n{HELPER}"
+    suite = write_lines(tmp_path / "Fortran.jsonl", [TASK])
+    [line] = judged(tmp_path, suite, [{"task_id": TASK["task_id"], "response": f"```fortran\n{body}```"}])
+    assert line["verdict"] == "passed", line
