@@ -11,3 +11,4 @@ class Wanted:
     units: bool = False  # modules and procedures for a driver, and no main program
     given: tuple[str, ...] = ()  # the texts of the sources that are compiled before the answer
     script: bool = False  # a Python program that reads stdin
+    around: str | None = None  # the whole of a project's file, in which the answer replaces the entry point

@@ -57,6 +57,8 @@ def system_text(suite: Suite, task: Task) -> str:
         told = ["You write Python. Answer with one complete Python 3 program that uses only the standard library."]
     else:
         form = task.form or SourceForm.FREE
+        if task.replaces:
+            return f"You write Fortran. Answer with one whole procedure in {form} form, in a fenced code block."
         answer = f"one complete {form}-form program" if task.driver is None else f"{form}-form source"
         libraries = "" if task.libraries else ", with no external library"
         told = [f"You write Fortran. Answer with {answer} that gfortran compiles as a single file{libraries}."]
@@ -79,6 +81,8 @@ def _has_files_or_args(case: Case) -> bool:
 
 
 def _unit(task: Task) -> str:
+    if task.replaces:
+        return f"the whole procedure `{task.replaces.procedure}`"
     if task.driver is None:
         return "a main program"
     if task.procedure:

@@ -79,7 +79,9 @@ def _differences(a: Side, b: Side) -> Iterator[str]:
     if a.run.id != b.run.id:
         runs = f"between runs {a.run.id} and {b.run.id}"
         if a.suite.digest != b.suite.digest:
-            changed = sum(a.suite.by_id[task].test_set != b.suite.by_id[task].test_set for task in tasks)
+            changed = sum(
+                a.suite.tests_of(a.suite.by_id[task]).id != b.suite.tests_of(b.suite.by_id[task]).id for task in tasks
+            )
             yield (
                 f"The suite differs {runs}: {a.suite.name} ({a.suite.digest[:8]}) against {b.suite.name} "
                 f"({b.suite.digest[:8]}). Tasks are matched by id; the tests differ in {changed} of {len(tasks)}."

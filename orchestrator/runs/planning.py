@@ -8,8 +8,8 @@ from orchestrator.extraction import Strategy, Wanted, extract
 from orchestrator.generation.endings import is_refusal
 from orchestrator.records.runs import Planned, Unplanned
 from orchestrator.records.samples import CUT_OFF, Form, Sample
-from orchestrator.records.spec import RunSpec
-from orchestrator.suites.model import Suite
+from orchestrator.records.spec import RunSpec, SuiteUse
+from orchestrator.suites.model import Suite, Task
 
 
 def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
@@ -23,10 +23,22 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
         form=task.form or SourceForm.FREE,
         units=task.driver is not None,
         given=tuple(task.given.values()),
+        around=suite.source_around(task.replaces) if task.replaces else None,
         script=suite.language is Language.PYTHON and task.check is None,
     )
-    entry_point = task.check.entry_point if task.check else task.procedure
+    procedure = task.replaces.procedure if task.replaces else task.procedure
+    entry_point = task.check.entry_point if task.check else procedure
     return extract(text, strategy, suite.language, task.prefix, entry_point, wanted=wanted)
+
+
+def job_for(program: str, suite: Suite, task: Task, use: SuiteUse, toolchain: Toolchain) -> Job:
+    return Job(
+        files=task.files_of(program, suite.language),
+        place=task.replaces,
+        tests=suite.tests_of(task).id,
+        rules=use.rules_for(task),
+        toolchain=toolchain.id,
+    )
 
 
 class Planner:
@@ -41,12 +53,9 @@ class Planner:
         if not program.strip():
             return Planned(entry.seq, entry.variant, "", None, _no_code(sample)), None
         task = suite.by_id[sample.task_id]
-        tests, files = task.test_set, task.files_of(program, suite.language)
-        job = Job(
-            files=files, tests=tests.id, rules=self._uses[suite.name].rules_for(task), toolchain=self.toolchain.id
-        )
+        job = job_for(program, suite, task, self._uses[suite.name], self.toolchain)
         label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
-        return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, tests, label)
+        return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, suite.tests_of(task), label)
 
 
 def _no_code(sample: Sample) -> Result:

@@ -10,7 +10,8 @@ def in_language(suite: Suite, language: Language | None) -> Suite:
     if language is None or language == suite.language:
         return suite
     for task in suite.tasks:
-        if task.check or task.driver or task.given or task.libraries or task.threads or task.forbid or task.form:
+        fortran = task.driver or task.given or task.libraries or task.threads or task.forbid or task.form
+        if task.check or task.replaces or fortran:
             raise InputError(
                 f"{suite.name} cannot be taken in {language.title()}: task {task.id} is written for "
                 f"{suite.language.title()}. Leave the language out."

@@ -15,6 +15,8 @@ from gauntlet_workers.contract import (
     Frozen,
     Language,
     Mebibytes,
+    Place,
+    Project,
     Scoring,
     Seconds,
     SourceForm,
@@ -71,6 +73,7 @@ class Task(Settings):
     checker: str | None = added(None)
     # The driver takes this from the module `gauntlet_answer`, which is made of the answer's procedures.
     procedure: str | None = added(None, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,62}$")
+    replaces: Place | None = added(None)  # the answer is a procedure of the suite's project
 
     @model_validator(mode="after")
     def _procedure_has_a_driver(self) -> Self:
@@ -113,6 +116,7 @@ class Suite(Settings):
     flags: tuple[str, ...] = ()
     prompt: Prompt = Field(default_factory=Prompt)
     tolerance: AnyTolerance | None = added(None)
+    project: Project | None = added(None)
     tasks: tuple[Task, ...]  # each with the suite's settings filled in
 
     @field_validator("tasks")
@@ -137,3 +141,15 @@ class Suite(Settings):
     @cached_property
     def by_id(self) -> dict[str, Task]:
         return {task.id: task for task in self.tasks}
+
+    def tests_of(self, task: Task) -> Tests:
+        return self._project_tests if task.replaces else task.test_set
+
+    def source_around(self, place: Place) -> str:
+        """The whole of the project's file in which an answer goes."""
+        assert self.project is not None
+        return self.project.files[place.file].decode("utf-8-sig", errors="replace")
+
+    @cached_property
+    def _project_tests(self) -> Tests:
+        return Tests(project=self.project)

@@ -6,6 +6,7 @@ from typing import Any
 from gauntlet_workers.contract import Case
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
+from orchestrator.suites.project import read_project
 
 _IN_FILES = {
     "reference": "reference_file",
@@ -20,6 +21,8 @@ def with_files_read(data: Any, path: Path) -> Any:
     """Data of the wrong shape is left for the model to refuse."""
     if isinstance(data, dict):
         data = {"name": path.resolve().parent.name if path.name == "suite.yaml" else inputs.stem(path), **data}
+        if "project" in data:
+            data["project"] = read_project(data["project"], path)
         if isinstance(data.get("tasks"), list):
             data["tasks"] = [_task(task, position, path) for position, task in enumerate(data["tasks"])]
     return data

@@ -1,14 +1,16 @@
 """What a suite of any format must satisfy beyond its model, before any program is judged on it."""
 
 import json
+import re
 from collections import Counter
 
-from gauntlet_workers.contract import Case, Language
+from gauntlet_workers.contract import Case, Language, Place, Project
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.model import Suite, Task
 
-_FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver")
+_FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver", "replaces")
+_NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check")
 
 
 def checked(suite: Suite, name: str) -> Suite:
@@ -24,14 +26,30 @@ def checked(suite: Suite, name: str) -> Suite:
         raise InputError(f"{name} holds half of a surrogate pair (\\ud800 to \\udfff), which is not text.") from error
     for task in suite.tasks:
         _check_task(task, suite.language, f"{name}: task {task.id}")
+        if task.replaces:
+            _check_place(task, task.replaces, suite.project, f"{name}: task {task.id}")
     return suite
+
+
+def _check_place(task: Task, place: Place, project: Project | None, where: str) -> None:
+    if project is None or place.file not in project.files:
+        raise InputError(f"{where} replaces lines of {place.file}, and the suite has no `project` with that file.")
+    if keys := [key for key in _NOT_IN_A_PROJECT if getattr(task, key)]:
+        raise InputError(f"{where}: the project's own tests judge it, so `{keys[0]}` does nothing. Remove it.")
+    lines = project.files[place.file].split(b"\n")[place.first_line - 1 : place.last_line]
+    packed = re.sub(rb"[\s&]", b"", b"".join(lines)).lower()
+    if len(lines) <= place.last_line - place.first_line or place.procedure.lower().encode() not in packed:
+        raise InputError(
+            f"{where}: {place.procedure} is not at lines {place.first_line} to {place.last_line} of {place.file}. "
+            "If the project has changed, make the suite again."
+        )
 
 
 def _check_task(task: Task, language: Language, where: str) -> None:
     python = language is Language.PYTHON
     if python and (keys := [key for key in _FORTRAN_ONLY if getattr(task, key)]):
         raise InputError(f"{where}: `{keys[0]}` is for Fortran tasks. Remove it.")
-    if not ("check" in task.check.code if python and task.check else task.tests or task.driver):
+    if not ("check" in task.check.code if python and task.check else task.tests or task.driver or task.replaces):
         raise InputError(f"{where} has no tests, so every program would pass it. Add one, or remove the task.")
     if task.checker is not None:
         _check_checker(task, where)

@@ -100,6 +100,7 @@ class SourceForm(StrEnum):
 class Compare(StrEnum):
     TYPED = "typed"  # by the type of the expected value
     TOKENS = "tokens"  # expected text is split at white space, and each token is a number or a word
+    EXACT = "exact"  # the same text, but for white space at its very end
 
 
 class Construct(StrEnum):
@@ -154,6 +155,27 @@ class Check(Frozen):
     entry_point: str
 
 
+class Project(Frozen):
+    """A code base, and the shell command that builds it and runs its tests."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    files: dict[DataFileName, bytes] = Field(repr=False)
+    executable: tuple[DataFileName, ...] = ()
+    test: str = Field(pattern=r"^[^\x00]+$")
+    incremental: bool = True  # the command works on what an earlier build has left
+
+
+class Place(Frozen):
+    """The lines of a project that an answer replaces, counted from 1."""
+
+    procedure: str
+    file: DataFileName
+    first_line: int = Field(ge=1)
+    last_line: int = Field(ge=1)
+    withheld: tuple[DataFileName, ...] = ()  # files that hold a copy of the procedure, and so stay out of the sandbox
+
+
 class Tests(Frozen):
     """All that decides whether a program solves one task. It travels apart from the jobs, under its id."""
 
@@ -167,6 +189,7 @@ class Tests(Frozen):
     forbid: tuple[Construct, ...] = added(())
     given: dict[FileName, str] = added({})  # sources that are compiled before the answer
     driver: dict[FileName, str] = added({})  # hidden sources with the main program, compiled after it
+    project: Project | None = added(None)  # shared by all of its tasks: a job says where the answer goes
 
     @cached_property
     def id(self) -> str:
@@ -234,6 +257,8 @@ class Job(_BaseJob):
 
     kind: Literal["judge"] = "judge"
     files: Files
+    place: Place | None = added(None)  # in the tests' project
+    all_tests: bool = added(False)  # go on after a test has failed, and count those that pass
 
     @property
     def source(self) -> str:
@@ -271,6 +296,8 @@ class Result(Frozen):
     peak_kib: int = 0
     worker: str = ""
     file: str | None = added(None)  # the output file that failed the test; `stdout` is then its content
+    tests_passed: int | None = added(None)  # only for a job with `all_tests`
+    exit_code: int | None = added(None)  # of a test that ended with an error; minus the number of a signal
 
 
 class TimedRun(Frozen):

@@ -1,0 +1,1 @@
+"""The warm scorer behind HTTP, and behind Agnostics' protocol."""
