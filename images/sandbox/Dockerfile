@@ -1,18 +1,22 @@
-# The sandbox: gfortran, BLAS, LAPACK, Python and the supervisor. BASE picks the compiler; any Debian or Ubuntu image will do.
+# The sandbox: gfortran, BLAS, LAPACK, build tools, Python and the supervisor.
+# BASE picks the compiler; any Debian or Ubuntu image will do.
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
 
 # A base that brings its own gfortran (gcc:15) keeps it. Newer Debians package the gold linker apart.
 RUN export DEBIAN_FRONTEND=noninteractive \
  && apt-get update \
- && apt-get install -y --no-install-recommends python3 libc6-dev libblas-dev liblapack-dev \
-    $(command -v gfortran >/dev/null || echo gfortran) \
+ && apt-get install -y --no-install-recommends python3 libc6-dev libblas-dev liblapack-dev make cmake \
+    $(command -v gfortran >/dev/null || echo gfortran g++) \
  && (command -v ld.gold || apt-get install -y --no-install-recommends binutils-gold || true) \
  && apt-get clean && rm -rf /var/lib/apt/lists/*
 
+# fpm, as its Python package holds it. There is none for Arm, where the base may bring its own.
+COPY tools /sandbox/tools
+
 # The tmpfs that is mounted on the scratch folder takes its mode from it.
 COPY *.py /sandbox/
-RUN chmod 644 /sandbox/*.py && /usr/bin/python3 -m compileall -q /sandbox \
+RUN chmod 644 /sandbox/*.py && chmod -R a+rX /sandbox/tools && /usr/bin/python3 -m compileall -q /sandbox \
  && mkdir -m 1777 /sandbox/scratch && rm -rf /tmp && ln -s sandbox/scratch /tmp
 
 ENTRYPOINT ["/usr/bin/python3", "-ESsB", "/sandbox/supervisor.py"]

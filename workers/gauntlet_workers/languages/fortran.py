@@ -8,6 +8,7 @@ from gauntlet_workers.languages.build import Builder
 from gauntlet_workers.languages.cases import CaseRun
 from gauntlet_workers.languages.checker import checker_for
 from gauntlet_workers.languages.driver import hidden_sources, split_mark
+from gauntlet_workers.languages.project.runner import ProjectRunner
 from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 
@@ -17,10 +18,13 @@ _SELF_CHECK = Case(input="", output=None, any_output=True)
 class FortranRunner:
     def __init__(self) -> None:
         self._builder = Builder()
+        self._projects = ProjectRunner()
 
     def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
         if tests.forbid and (forbidden := of_forbidden(job.source, job.form, tests.forbid)):
             return forbidden
+        if tests.project:
+            return self._projects.judge(job, tests.project, sandboxes)
         run = CaseRun(tests.cases or [_SELF_CHECK], job.rules.limits)
         with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 

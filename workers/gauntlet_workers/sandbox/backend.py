@@ -10,6 +10,7 @@ from gauntlet_workers.contract import Limits
 from gauntlet_workers.host.resources import data_path
 
 SCRATCH = "/sandbox/scratch"
+TOOLS = "/sandbox/tools"
 MAX_TASKS = 64
 """Processes and threads of one program."""
 MAX_FILES = 4096
@@ -80,3 +81,15 @@ def sandbox_files() -> list[Path]:
     """The Dockerfile, and the code that runs inside a sandbox."""
     folder = data_path("images", "sandbox")
     return [folder / "Dockerfile", *sorted(folder.glob("*.py"))]
+
+
+def sandbox_tools() -> dict[str, Path]:
+    """The files of fpm, by their names under TOOLS. Debian 12 has no fpm, and an image's build may not reach PyPI."""
+    from importlib import metadata
+
+    try:
+        files = metadata.files("fpm") or []
+    except metadata.PackageNotFoundError:
+        return {}
+    wanted = [file for file in files if file.parts == ("fpm", "fpm") or file.parts[0] == "fpm.libs"]
+    return {str(file): Path(file.locate()) for file in sorted(wanted)}

@@ -77,7 +77,7 @@ class Stage:
     """Part of a build: files to write, then commands to run. A later stage's files do not exist while this one runs,
     which matters because Fortran's `include` reads any file."""
 
-    files: Mapping[str, str]
+    files: Mapping[str, str | bytes]
     steps: Steps
 
 
@@ -120,7 +120,8 @@ class Sandbox:
 
     def build(self, stages: Sequence[Stage], seconds: float) -> list[Outcome]:
         """Run the stages' steps until one fails, and keep the binary that they leave. Gives each step's outcome."""
-        texts = [text.encode() for stage in stages for text in stage.files.values()]
+        contents = [content for stage in stages for content in stage.files.values()]
+        texts = [content.encode() if isinstance(content, str) else content for content in contents]
         plan = [{"files": list(stage.files), "steps": stage.steps} for stage in stages]
         self._send("build", texts, stages=plan, binary=BINARY, limits=self._budget(seconds, seconds))
         return self._outcomes(*self._receive())

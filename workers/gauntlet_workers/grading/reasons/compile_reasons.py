@@ -206,7 +206,7 @@ COMPILE_REASONS = (
     ),
     _reason("wrong_source_form", "The task asks for fixed form, and the source does not keep to its columns."),
     _reason("forbidden_construct", "The source uses a construct that the task forbids; the message gives the line."),
-    _reason("interface_mismatch", "The answer compiles, but its names or arguments do not fit the task's driver."),
+    _reason("interface_mismatch", "The answer compiles, but its names or arguments do not fit the code that calls it."),
     _reason("not_fortran", "Prose or Markdown reached the compiler: look at the extraction."),
     _reason(
         "syntax",

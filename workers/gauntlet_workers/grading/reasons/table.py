@@ -25,7 +25,9 @@ REASONS: tuple[Reason, ...] = (
     *OUTPUT_REASONS,
     *_reasons(
         Verdict.WRONG_OUTPUT,
-        early_stop="The answer ended the program, as with `stop`, before the task's driver had finished.",
+        early_stop="The answer ended the program, as with `stop`, before the task's driver or tests had finished.",
+        tests_failed="With the answer in place, the project's own tests fail.",
+        never_called="The project's tests pass, and yet never called the answer.",
         check_failed="The task's driver checks the answer by itself, and stopped before its end.",
         checker_rejected="The task's checker refused the output, or raised an exception on it.",
         missing_file="The program did not write a file that the test expects.",

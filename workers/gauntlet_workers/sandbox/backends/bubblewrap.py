@@ -15,7 +15,16 @@ from pathlib import Path
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.host.resources import data_path
-from gauntlet_workers.sandbox.backend import MAX_TASKS, SCRATCH, SandboxKind, Settings, sandbox_files, scratch_bytes
+from gauntlet_workers.sandbox.backend import (
+    MAX_TASKS,
+    SCRATCH,
+    TOOLS,
+    SandboxKind,
+    Settings,
+    sandbox_files,
+    sandbox_tools,
+    scratch_bytes,
+)
 from gauntlet_workers.sandbox.backends.host_files import find_host_files
 
 _APPARMOR = (
@@ -45,7 +54,7 @@ class BubblewrapBackend:
         # Before bubblewrap 0.7, only the supervisor's sampling of memory bounds the scratch folder.
         self._can_size = b"--size" in subprocess.run([launcher, "--help"], capture_output=True).stdout
         files = find_host_files(compiler, python)
-        self._view = files.view
+        self._view, self._tools = files.view, sandbox_tools()
         self.settings = Settings(
             path=files.path,
             environment={"LD_LIBRARY_PATH": files.library_path} if files.library_path else {},
@@ -102,6 +111,9 @@ class BubblewrapBackend:
         options += ["--dir", "/sandbox"]
         for file in sandbox_files():
             options += ["--ro-bind", str(file), f"/sandbox/{file.name}"]
+        for name, file in self._tools.items():
+            options += ["--dir", TOOLS, "--dir", os.path.dirname(f"{TOOLS}/{name}")]
+            options += ["--ro-bind", str(file), f"{TOOLS}/{name}"]
         options += ["--perms", "1777"] if os.geteuid() == 0 else []
         options += ["--size", str(scratch_bytes(limits))] if self._can_size else []
         options += ["--tmpfs", SCRATCH]

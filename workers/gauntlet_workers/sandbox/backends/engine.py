@@ -12,7 +12,7 @@ from docker.context import ContextAPI
 from docker.errors import DockerException, ImageNotFound
 
 from gauntlet_workers.errors import SetupError
-from gauntlet_workers.sandbox.backend import sandbox_files
+from gauntlet_workers.sandbox.backend import sandbox_files, sandbox_tools
 
 OFFICIAL_BASE = "debian:bookworm-slim"
 LOCAL_BASE = "fortran-gauntlet-base:bookworm"
@@ -73,6 +73,7 @@ def image_tag(base: str) -> str:
     content = hashlib.sha256(base.encode())
     for file in sandbox_files():
         content.update(file.name.encode() + b"\0" + file.read_bytes())
+    content.update(repr([(name, file.stat().st_size) for name, file in sandbox_tools().items()]).encode())
     return f"fortran-gauntlet-sandbox:{content.hexdigest()[:16]}"
 
 
@@ -112,5 +113,8 @@ def _context() -> io.BytesIO:
     with tarfile.open(fileobj=context, mode="w", dereference=True) as archive:
         for file in sandbox_files():
             archive.add(file, file.name)
+        archive.addfile(tarfile.TarInfo("tools/.keep"))
+        for name, file in sandbox_tools().items():
+            archive.add(file, f"tools/{name}")
     context.seek(0)
     return context

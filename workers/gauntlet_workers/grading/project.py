@@ -1,0 +1,99 @@
+"""The verdict on a procedure in a project, from how the project's test command ended and what it printed."""
+
+import re
+import signal
+from typing import NamedTuple
+
+from gauntlet_workers.contract import Job, Result, Verdict
+from gauntlet_workers.grading import lexer
+from gauntlet_workers.grading.reasons import compile_reason, runtime_reason
+from gauntlet_workers.grading.verdicts import excerpt, of_limit
+from gauntlet_workers.sandbox.session import Outcome
+
+_LINE_MARK = re.compile(r"^#[ \t]*+(?:\d|line|\\|/\*)", re.MULTILINE)
+_PROGRESS = re.compile(rb"^(?:\[ *+\d++%\] |-- ).*+\n|\x1b\[[\d;]*+m", re.MULTILINE)  # fpm's and CMake's
+# gfortran gives the place, then lines of the source, then the error. Tests may well print "Error:" alone.
+_BUILD_ERROR = re.compile(
+    r"^(?P<file>\S[^:\n]{0,300}+):\d++:[\d-]++:(?: |\n(?:(?: *+\d*+ \|.*+|\.++)?\n){1,20}+)(?:Fatal )?Error: "
+    r"|^f951: (?:(?:Fatal )?Error|internal compiler error)|^<ERROR> ?(?:\*cmd_\w++\* )?(?:Parse|Target) error"
+    r"|^.{0,400}?(?P<link>undefined reference to|multiple definition of) [`'](?P<symbol>\w*+)",
+    re.MULTILINE,
+)
+_SIGNAL = re.compile(r"^Program received signal (SIG[A-Z]++)", re.MULTILINE)
+_RUNTIME_ERROR = re.compile(r"^(?:Fortran runtime error|Operating system error|In file .{0,200}, around)", re.MULTILINE)
+    r"^(?:Fortran runtime error|Operating system error|In file '.{0,200}', around)", re.MULTILINE
+)
+_COMPLAINT = re.compile(
+    r"^.*?(?:fail|error|received signal|^At line|^STOP|not found|No such).*+", re.MULTILINE | re.IGNORECASE
+)
+_MOST_COMPLAINTS = 30
+
+
+class Calls(NamedTuple):
+    """How often the answer's procedures were entered, and how often they returned."""
+
+    entered: int
+    returned: int
+
+
+def of_source(answer: str) -> Result | None:
+    """A line mark would put the lines after it outside the answer, where they could end the process unseen."""
+    if mark := _LINE_MARK.search(answer):
+        line = answer.count("\n", 0, mark.start()) + 1
+        message = f"Line {line} is a preprocessor's line mark, which an answer may not hold."
+        return Result(verdict=Verdict.COMPILE_ERROR, reason="forbidden_construct", message=message)
+    return None
+
+
+def of_tests(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
+    """`calls` is None where no answer is in place."""
+    printed = _PROGRESS.sub(b"", outcome.stdout + outcome.stderr)
+    if outcome.limit:
+        return of_limit(outcome, job.rules.limits).but(stdout=excerpt(printed))
+    unfinished = calls is not None and calls.entered != calls.returned
+    if outcome.ok and not unfinished and (calls is None or calls.entered):
+        return Result(verdict=Verdict.PASSED)
+    output = printed.decode(errors="replace")
+    if not outcome.ok and (error := _BUILD_ERROR.search(output)):
+        message = output[error.start() :]
+        return Result(
+            verdict=Verdict.COMPILE_ERROR, reason=_build_reason(error, message, job), message=excerpt(message.encode())
+        )
+    verdict, reason, lead = _failure(outcome, output, unfinished)
+    complaints = [line[:300] for line in _COMPLAINT.findall(output)[:_MOST_COMPLAINTS]]
+    return Result(verdict=verdict, reason=reason, message="\n".join([lead, *complaints]), stdout=excerpt(printed))
+
+
+def evidence(failure: Result) -> str:
+    """For a message about the project itself."""
+    return "\n".join(dict.fromkeys([*failure.stdout.splitlines()[-15:], *failure.message.splitlines()[:25]]))
+
+
+def _failure(outcome: Outcome, output: str, unfinished: bool) -> tuple[Verdict, str, str]:
+    if unfinished or not outcome.ok:
+        if (sent := _SIGNAL.search(output)) and sent[1] in signal.Signals.__members__:
+            return Verdict.RUNTIME_ERROR, runtime_reason(output, signal.Signals[sent[1]], None), "A test crashed."
+        if error := _RUNTIME_ERROR.search(output):
+            around = output[max(0, error.start() - 400) : error.end() + 400]
+            return Verdict.RUNTIME_ERROR, runtime_reason(around, None, 2), "A test crashed."
+    if unfinished:
+        verdict, reason = (
+            (Verdict.RUNTIME_ERROR, "stop_code") if "ERROR STOP" in output else (Verdict.WRONG_OUTPUT, "early_stop")
+        )
+        return verdict, reason, "A test ended before the answer had returned."
+    if outcome.ok:
+        return Verdict.WRONG_OUTPUT, "never_called", "No test called the answer."
+    ending = f"status {outcome.exit_code}" if outcome.signal is None else f"signal {outcome.signal}"
+    return Verdict.WRONG_OUTPUT, "tests_failed", f"The project's tests ended with {ending}."
+
+
+def _build_reason(error: re.Match[str], message: str, job: Job) -> str:
+    if error["link"]:
+        ours = job.place is not None and error["symbol"].lower().rstrip("_").endswith(job.place.procedure.lower())
+        return "interface_mismatch" if ours else "link_error"
+    if error["file"] == next(reversed(job.files)):
+        return compile_reason(message, job.source, job.form)
+    last = [statement.packed for statement in lexer.statements(job.source.split("\n"), job.form)][-1:]
+    if last and not re.fullmatch(r"end(?:(?:subroutine|function|procedure)\w*+)?", last[0]):
+        return "cut_off"  # the compiler finds that out only in the lines that follow
+    return "interface_mismatch" if error["file"] else compile_reason(message, job.source, job.form)

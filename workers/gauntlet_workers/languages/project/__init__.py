@@ -1,0 +1,1 @@
+"""Judging a procedure in its place in a project, by the project's own build and tests."""

@@ -1,0 +1,115 @@
+"""What surrounds a project's test command in the sandbox.
+
+A `stop` exits with status 0, so the status cannot tell whether the tests reached their end. The answer is therefore
+compiled with a hook at each entry and return of its procedures, and the hooks count in a file. More entries than
+returns mean that a process ended inside the answer, by whatever means. gfortran looks for its compiler proper and its
+linker on COMPILER_PATH, so this works under any build system and any name for the compiler.
+"""
+
+import shlex
+import struct
+from collections.abc import Sequence
+
+from gauntlet_workers.grading.project import Calls
+from gauntlet_workers.sandbox.backend import SCRATCH, TOOLS
+from gauntlet_workers.sandbox.session import BINARY, FileFault
+
+PROJECT, HARNESS = "project", "harness"  # folders in the scratch folder
+ANSWER = f"{HARNESS}/answer"
+"""The name under which the compiler knows the answer's lines. Files with a dot in their paths get no hooks."""
+CALLS = f"{HARNESS}/calls"
+MODULES_CHANGED = f"{HARNESS}/modules-changed"
+ARCHIVE = "project.tar"
+MAX_PRODUCTS_BYTES = 192 << 20
+_HERE = f"{SCRATCH}/{HARNESS}"
+_COUNTS = struct.Struct("=qq")
+_NEW_MODULES = rf"find {SCRATCH}/{PROJECT} -name '*.*mod' -newer {_HERE}/built -print -quit"
+
+_HOOKS = f"""\
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void count(int which) {{
+    static long *counts;
+    if (!counts) {{
+        int file = open("{SCRATCH}/{CALLS}", O_RDWR);
+        long *mapped = mmap(0, {_COUNTS.size}, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        close(file);
+        counts = mapped;
+    }}
+    __atomic_fetch_add(counts + which, 1, __ATOMIC_RELAXED);
+}}
+
+#define HOOK __attribute__((weak, visibility("hidden"))) void
+HOOK __cyg_profile_func_enter(void *procedure, void *caller) {{ count(0); }}
+HOOK __cyg_profile_func_exit(void *procedure, void *caller) {{ count(1); }}
+"""
+
+# fpm compiles all users of a changed file again. While no module has changed, their objects would come out the same.
+_FOR_FPM = f"""\
+#!/bin/sh
+for object; do :; done
+if [ "$1" = -c ] && [ -f "$object" ] && ! [ "$2" -nt {_HERE}/built ] && [ -z "$({_NEW_MODULES})" ]; then exit; fi
+exec gfortran "$@"
+"""
+
+_START = f"""\
+set -e
+tar -xf "$1" --no-same-owner
+exec </dev/null 2>&1
+[ -f {HARNESS}/hooks.o ] || gfortran -c -O2 -fPIC {HARNESS}/hooks.c -o {HARNESS}/hooks.o
+export REAL_F951="$(gfortran -print-prog-name=f951)" REAL_COLLECT2="$(gfortran -print-prog-name=collect2)"
+export COMPILER_PATH={_HERE} FPM_FC={_HERE}/gfortran PATH="{TOOLS}/fpm:$PATH" CTEST_OUTPUT_ON_FAILURE=1
+cd {PROJECT}
+"""
+_TEST = f"""\
+{_START}
+status=0
+bash -c "$2" || status=$?
+[ -z "$({_NEW_MODULES})" ] || : >{SCRATCH}/{MODULES_CHANGED}
+exit $status
+"""
+# Nothing that is linked is kept, since it holds every procedure; and nothing that a test wrote, which could go stale.
+_FIRST_BUILD = rf"""
+{_START}
+rm ../{ARCHIVE}
+bash -c "$2"
+cd {SCRATCH}
+find {PROJECT} {HARNESS}/hooks.o -type f -newer {HARNESS}/built \( -name '*.o' -o -name '*.mod' -o -name '*.smod' \
+    -o -name '*.o.digest' -o -name CMakeCache.txt -o -path '*/CMakeFiles/*' \) -print0 | tar -cf {BINARY} --null -T -
+[ "$(stat -c %s {BINARY})" -le {MAX_PRODUCTS_BYTES} ] || tar -cf {BINARY} {HARNESS}/hooks.o
+"""
+
+
+def test_command(test: str) -> list[str]:
+    """It takes the archive on stdin."""
+    return ["sh", "-c", _TEST, "sh", "-", test]
+
+
+def first_build_command(test: str) -> list[str]:
+    """It takes the file ARCHIVE, and leaves an archive of the build's products as the sandbox's binary."""
+    return ["sh", "-c", _FIRST_BUILD, "sh", ARCHIVE, test]
+
+
+def harness_files(flags: Sequence[str]) -> dict[str, bytes]:
+    hooked = shlex.join([*flags, "-finstrument-functions", "-finstrument-functions-exclude-file-list=."])
+    texts = {
+        "f951": f'#!/bin/sh\nexec "$REAL_F951" "$@" {hooked}\n',
+        "collect2": f'#!/bin/sh\nexec "$REAL_COLLECT2" {_HERE}/hooks.o "$@"\n',
+        "gfortran": _FOR_FPM,
+        "hooks.c": _HOOKS,
+        "built": "",  # as old as the products of the first build
+    }
+    return {f"{HARNESS}/{name}": text.encode() for name, text in texts.items()} | {CALLS: _COUNTS.pack(0, 0)}
+
+
+def read_calls(content: bytes | FileFault) -> Calls:
+    whole = isinstance(content, bytes) and len(content) == _COUNTS.size
+    return Calls(*_COUNTS.unpack(content)) if whole and isinstance(content, bytes) else Calls(0, 0)
+
+
+def plain(output: bytes, answer_name: str) -> bytes:
+    """Without the sandbox's paths."""
+    output = output.replace(f"{SCRATCH}/{ANSWER}".encode(), answer_name.encode())
+    return output.replace(f"{SCRATCH}/{PROJECT}/".encode(), b"")

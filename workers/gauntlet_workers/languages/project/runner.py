@@ -1,0 +1,89 @@
+"""A project is built once on each worker. For an answer, its test command runs again on what that build has left."""
+
+import threading
+from dataclasses import replace
+
+from gauntlet_workers.contract import Job, Project, Result
+from gauntlet_workers.errors import InputError, SandboxLostError
+from gauntlet_workers.grading import project as grading
+from gauntlet_workers.grading import verdicts
+from gauntlet_workers.languages.project import harness, tree
+from gauntlet_workers.languages.runner import Sandboxes
+from gauntlet_workers.languages.start_failures import raise_if_doubtful, require_started
+from gauntlet_workers.sandbox.session import Invocation, Outcome, Stage
+
+_KEPT_BYTES = 256 << 20
+_Key = tuple[str, tuple[str, ...]]
+
+
+class ProjectRunner:
+    """Safe from many threads. A job with no place runs the tests on the project as it is."""
+
+    def __init__(self) -> None:
+        self._products: dict[_Key, tree.Products] = {}  # the least recently used first
+        self._building: set[_Key] = set()
+        self._changed = threading.Condition()
+
+    def judge(self, job: Job, project: Project, sandboxes: Sandboxes) -> Result:
+        if job.place and (refusal := grading.of_source(job.source)):
+            return refusal
+        # Even where they are of no use, the first build shows that a failure here will be the answer's.
+        products = self._products_for(job, project, sandboxes) if job.place or project.incremental else {}
+        outcome = _test(job, project, products, sandboxes)
+        modules_changed = isinstance(outcome.files[harness.MODULES_CHANGED], bytes)
+        if modules_changed and project.incremental and not tree.tracks_modules(products):
+            outcome = _test(job, project, {}, sandboxes)
+        calls = harness.read_calls(outcome.files[harness.CALLS]) if job.place else None
+        result = grading.of_tests(outcome, calls, job).but(**verdicts.measures([outcome]))
+        raise_if_doubtful(replace(outcome, stderr=outcome.stdout + outcome.stderr), result)
+        return result
+
+    def _products_for(self, job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:
+        key = job.tests, job.rules.flags
+        with self._changed:
+            self._changed.wait_for(lambda: key not in self._building)
+            if key in self._products:
+                self._products[key] = self._products.pop(key)
+                return self._products[key]
+            self._building.add(key)
+        try:
+            products = _first_build(job, project, sandboxes)
+            with self._changed:
+                self._products[key] = products
+                while sum(len(file) for kept in self._products.values() for file in kept.values()) > _KEPT_BYTES:
+                    del self._products[next(iter(self._products))]
+            return products
+        finally:
+            with self._changed:
+                self._building.remove(key)
+                self._changed.notify_all()
+
+
+def _first_build(job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:
+    files = {harness.ARCHIVE: tree.archive_of(project, {}, job.rules.flags)}
+    limits = job.rules.limits
+    with sandboxes.for_answers() as sandbox:
+        stage = Stage(files, [harness.first_build_command(project.test)])
+        (outcome,) = sandbox.build([stage], limits.timeout)
+        if require_started(outcome).ok:
+            products = tree.read_products(sandbox.save(), project)
+            return products if project.incremental else {}
+    failure = grading.of_tests(_plain(outcome, job), None, job)
+    raise InputError(
+        f"with no answer in place, `{project.test}` fails in this sandbox, so it can judge none:\n"
+        f"{grading.evidence(failure)}"
+    )
+
+
+def _test(job: Job, project: Project, products: tree.Products, sandboxes: Sandboxes) -> Outcome:
+    archive = tree.archive_of(project, products, job.rules.flags, job.place, job.source)
+    test, limits = Invocation(archive, collect=[harness.CALLS, harness.MODULES_CHANGED]), job.rules.limits
+    with sandboxes.for_program() as sandbox:
+        outcomes = sandbox.run([test], limits.test_timeout, limits.timeout, harness.test_command(project.test))
+    if not outcomes:
+        raise SandboxLostError("the sandbox ran no command")
+    return _plain(require_started(outcomes[0]), job)
+
+
+def _plain(outcome: Outcome, job: Job) -> Outcome:
+    return replace(outcome, stdout=harness.plain(outcome.stdout, next(reversed(job.files))))
