@@ -1,0 +1,15 @@
+      DOUBLE PRECISION FUNCTION HORNER(N, C, X)
+C
+C     THE VALUE AT X OF THE POLYNOMIAL OF DEGREE N,
+C     C(0) + C(1)*X + ... + C(N)*X**N.
+C
+      INTEGER N
+      DOUBLE PRECISION C(0:N), X
+      INTEGER I
+C
+      HORNER = C(N)
+      DO 10 I = N - 1, 0, -1
+         HORNER = HORNER*X + C(I)
+   10 CONTINUE
+      RETURN
+      END

@@ -1,0 +1,22 @@
+      DOUBLE PRECISION FUNCTION TRAPZ(N, X, Y)
+C
+C     THE INTEGRAL OF Y OVER X BY THE TRAPEZOIDAL RULE, FROM N POINTS.
+C     ADDS 1 TO NCALLS. IF N IS LESS THAN 2, CALLS QERROR('TRAPZ', 1).
+C
+      INTEGER N
+      DOUBLE PRECISION X(N), Y(N)
+      INCLUDE 'qstate.inc'
+      INTEGER I
+      DOUBLE PRECISION TOTAL
+      EXTERNAL QERROR
+C
+      IF (N .LT. 2) CALL QERROR('TRAPZ', 1)
+      NCALLS = NCALLS + 1
+      TOTAL = 0.0D0
+      DO 10 I = 2, N
+         TOTAL = TOTAL + (1.0D0/2.0D0)*(X(I) - X(I-1))
+     &                   *(Y(I) + Y(I-1))
+   10 CONTINUE
+      TRAPZ = TOTAL
+      RETURN
+      END

@@ -1,0 +1,35 @@
+      SUBROUTINE LSOLVE(N, A, LDA, B)
+C
+C     OVERWRITES B WITH THE SOLUTION OF L*X = B, WHERE L IS THE LOWER
+C     TRIANGLE OF THE N BY N MATRIX A, WITH ITS DIAGONAL.
+C
+      INTEGER N, LDA
+      DOUBLE PRECISION A(LDA, *), B(*)
+      INTEGER I, J
+C
+      DO 20 I = 1, N
+         DO 10 J = 1, I - 1
+            B(I) = B(I) - A(I, J)*B(J)
+   10    CONTINUE
+         B(I) = B(I)/A(I, I)
+   20 CONTINUE
+      RETURN
+      END
+C
+      SUBROUTINE USOLVE(N, A, LDA, B)
+C
+C     OVERWRITES B WITH THE SOLUTION OF U*X = B, WHERE U IS THE UPPER
+C     TRIANGLE OF THE N BY N MATRIX A, WITH ITS DIAGONAL.
+C
+      INTEGER N, LDA
+      DOUBLE PRECISION A(LDA, *), B(*)
+      INTEGER I, J
+C
+      DO 20 J = N, 1, -1
+         B(J) = B(J)/A(J, J)
+         DO 10 I = 1, J - 1
+            B(I) = B(I) - B(J)*A(I, J)
+   10    CONTINUE
+   20 CONTINUE
+      RETURN
+      END
