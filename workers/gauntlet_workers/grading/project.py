@@ -20,7 +20,7 @@ _BUILD_ERROR = re.compile(
     re.MULTILINE,
 )
 _SIGNAL = re.compile(r"^Program received signal (SIG[A-Z]++)", re.MULTILINE)
-_RUNTIME_ERROR = re.compile(r"^(?:Fortran runtime error|Operating system error|In file .{0,200}, around)", re.MULTILINE)
+_RUNTIME_ERROR = re.compile(
     r"^(?:Fortran runtime error|Operating system error|In file '.{0,200}', around)", re.MULTILINE
 )
 _COMPLAINT = re.compile(
