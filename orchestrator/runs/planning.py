@@ -51,14 +51,14 @@ class Planner:
         suite = self._suites[sample.suite]
         program = program_of(sample, entry.variant.extraction, suite)
         if not program.strip():
-            return Planned(entry.seq, entry.variant, "", None, _no_code(sample)), None
+            return Planned(entry.seq, entry.variant, "", None, no_code(sample)), None
         task = suite.by_id[sample.task_id]
         job = job_for(program, suite, task, self._uses[suite.name], self.toolchain)
         label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
         return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, suite.tests_of(task), label)
 
 
-def _no_code(sample: Sample) -> Result:
+def no_code(sample: Sample) -> Result:
     if is_refusal(sample.finish_reason):
         return Result(verdict=Verdict.NO_CODE, reason="refusal", message="The model or its provider refused to answer.")
     said_nothing = sample.finish_reason is not None and not (sample.text or "").strip()

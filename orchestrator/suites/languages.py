@@ -11,7 +11,7 @@ def in_language(suite: Suite, language: Language | None) -> Suite:
         return suite
     for task in suite.tasks:
         fortran = task.driver or task.given or task.libraries or task.threads or task.forbid or task.form
-        if task.check or task.replaces or fortran:
+        if task.check or task.replaces or task.workloads or fortran:
             raise InputError(
                 f"{suite.name} cannot be taken in {language.title()}: task {task.id} is written for "
                 f"{suite.language.title()}. Leave the language out."

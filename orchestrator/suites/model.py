@@ -63,7 +63,7 @@ class Task(Settings):
     tags: tuple[str, ...] = ()
     tolerance: AnyTolerance | None = None  # for reals
     tolerance_reason: str = ""
-    reference: str | None = None  # a program that solves the task
+    reference: str | None = None  # a program that solves the task; of a speed task, a tuned one
     tests: tuple[Case, ...] = ()
     check: Check | None = None
     flags: tuple[str, ...] = added(())  # after the suite's
@@ -74,6 +74,8 @@ class Task(Settings):
     # The driver takes this from the module `gauntlet_answer`, which is made of the answer's procedures.
     procedure: str | None = added(None, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,62}$")
     replaces: Place | None = added(None)  # the answer is a procedure of the suite's project
+    baseline: str | None = added(None)  # a right but slow answer, which the prompt shows
+    workloads: tuple[Case, ...] = added(())  # hidden tests that are timed. They make it a speed task
 
     @model_validator(mode="after")
     def _procedure_has_a_driver(self) -> Self:
@@ -93,6 +95,10 @@ class Task(Settings):
             given=self.given,
             driver={} if self.driver is None else {f"driver{self.driver_extension}": self.driver},
         )
+
+    @cached_property
+    def workload_set(self) -> Tests:
+        return self.test_set.but(cases=self.workloads)
 
     def files_of(self, program: str, language: Language) -> dict[str, str]:
         """An answer as the files of a job."""

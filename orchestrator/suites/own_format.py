@@ -14,6 +14,8 @@ _IN_FILES = {
     "given": "given_files",
     "driver": "driver_file",
     "checker": "checker_file",
+    "baseline": "baseline_file",
+    "workloads": "workloads_file",
 }
 
 
@@ -40,18 +42,18 @@ def _task(task: Any, position: int, path: Path) -> Any:
             raise InputError(f"{place} has both `{key}` and `{file_key}`. Keep one.")
     if "driver_file" in task:
         task["driver_extension"] = Path(str(task["driver_file"])).suffix
-    for key in ("reference", "driver", "checker"):
+    for key in ("reference", "driver", "checker", "baseline"):
         if f"{key}_file" in task:
             task[key] = _source(path.parent / str(task.pop(f"{key}_file")))
     if "given_files" in task:
         task["given"] = _given(task.pop("given_files"), path.parent, place)
     has_checker = task.get("checker") is not None
-    for key in ("tests", "examples"):
+    for key in ("tests", "examples", "workloads"):
         if isinstance(task.get(key), list):
             task[key] = [_test(test, has_checker, f"{place}, {key}.{n}") for n, test in enumerate(task[key])]
-    if "tests_file" in task:
-        records = inputs.read_records(path.parent / str(task.pop("tests_file")), whole=True)
-        task["tests"] = [inputs.validate(Case, _test(test, has_checker, where), where) for where, test in records]
+        elif f"{key}_file" in task and key in _IN_FILES:
+            records = inputs.read_records(path.parent / str(task.pop(f"{key}_file")), whole=True)
+            task[key] = [inputs.validate(Case, _test(test, has_checker, where), where) for where, test in records]
     return task
 
 

@@ -9,8 +9,8 @@ from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.model import Suite, Task
 
-_FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver", "replaces")
-_NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check")
+_FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver", "replaces", "workloads")
+_NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check", "baseline", "workloads")
 
 
 def checked(suite: Suite, name: str) -> Suite:
@@ -25,9 +25,9 @@ def checked(suite: Suite, name: str) -> Suite:
     except ValueError as error:
         raise InputError(f"{name} holds half of a surrogate pair (\\ud800 to \\udfff), which is not text.") from error
     for task in suite.tasks:
-        _check_task(task, suite.language, f"{name}: task {task.id}")
         if task.replaces:
             _check_place(task, task.replaces, suite.project, f"{name}: task {task.id}")
+        _check_task(task, suite.language, f"{name}: task {task.id}")
     return suite
 
 
@@ -55,8 +55,19 @@ def _check_task(task: Task, language: Language, where: str) -> None:
         _check_checker(task, where)
     for number, case in enumerate(task.tests):
         _check_test(case, task, f"{where}, test {number},")
+    if task.workloads or task.baseline is not None:
+        _check_speed_task(task, where)
     if task.check and len(task.check.code) > inputs.MAX_TEST_CHARS:
         raise InputError(f"{where}: its check is over the limit of {inputs.MAX_TEST_CHARS:,} characters.")
+
+
+def _check_speed_task(task: Task, where: str) -> None:
+    if not task.workloads:
+        raise InputError(f"{where} has a baseline, and no `workloads` to time it on. Add one, or remove the baseline.")
+    if not (task.baseline or "").strip():
+        raise InputError(f"{where} has workloads, and no `baseline` to time answers against. Add a right, slow answer.")
+    for number, case in enumerate(task.workloads):
+        _check_test(case, task, f"{where}, workload {number},")
 
 
 def _check_checker(task: Task, where: str) -> None:
