@@ -1,0 +1,78 @@
+"""Whether statements make up one whole procedure, by tree-sitter's grammar of Fortran."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.grading.outline import Clause, Role
+
+if TYPE_CHECKING:
+    from tree_sitter import Language
+
+_PROCEDURES = ("subroutine", "function", "module_procedure")
+# Fixed form needs no blanks and allows them anywhere. Old code does so in these statements.
+_KEYWORD = re.compile(r"do\d++,?|call|goto|(?:integer|real|logical|complex|character|doubleprecision)(?:\*\d++)?")
+_REWRITES = [  # of what compilers accept and the grammar does not
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"^(\d++) ?format ?\(.*\)$", r"\1 format(1x)"),
+        (r'\b[bozx]""|""[bozx]\b', "0"),
+        (r"(?<=[(,]) ?[*&] ?\d++(?= ?[,)])", "0"),  # an alternate return
+        (r"(?<=[(,]) ?%(?=val|ref|loc)", ""),
+        (r", ?\)", ")"),  # where an #include had the rest of a list
+        (r"\bgo ?to ?[a-z]\w*+$", "goto 1"),
+        (r"^\d++ (?=end ?(?:if|select)|else)", ""),
+        (r"\bdo(?=\d++,? (?:while\(|\w++=[^=]*,))", "do "),
+        (r"\bend file\b", "endfile"),
+        (r"^common ?/ ?/", "common "),
+        (r"^(character ?\* ?(?:\d++|\(\*\))) ?,(?!.*::)", r"\1 "),
+    ]
+]
+_IN_HEADING = re.compile(r"(?<=[(,]) ?\*(?= ?[,)])(?![^()]*+\).*function)|(?<=\w)\* ?\d++(?= ?\()")
+
+
+def error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
+    """The line of the first statement that does not parse.
+
+    The grammar is one of free form, so it gets the lexer's statements, one to a line.
+    """
+    from tree_sitter import Parser
+
+    by_statement = [list(group) for _, group in groupby(clauses, lambda clause: clause.statement)]
+    statements = [group[0].statement for group in by_statement]
+    lines = [_rendered(group, form) for group in by_statement]
+    text = "\n".join(["submodule (m) s; contains", *lines, "end submodule\n"])
+    node = Parser(_language()).parse(text.encode()).root_node
+    if not node.has_error:
+        found = [one for part in node.children[0].children for one in part.children if one.type in _PROCEDURES]
+        return None if len(found) == node.child_count == 1 else statements[0].line
+    while faulty := [child for child in node.children if child.has_error]:
+        node = faulty[0]
+    return statements[min(max(node.start_point[0], 1), len(statements)) - 1].line
+
+
+def _rendered(halves: list[Clause], form: SourceForm) -> str:
+    """A statement, from its one clause or the two of a logical IF."""
+    last = halves[-1]
+    text = last.statement.text
+    if last.role is Role.HEADING:
+        return _IN_HEADING.sub(lambda found: "label" * found[0].endswith("*"), text)
+    keyword = _KEYWORD.match(last.code) if last.role in (Role.ACTION, Role.DECLARATION) else None
+    if form is SourceForm.FIXED and (keyword or last.role is Role.ASSIGNMENT):
+        code = f"{keyword[0]} {last.code[keyword.end() :]}" if keyword else last.code
+        label = text[: len(text) - len(text.lstrip("0123456789"))]
+        text = " ".join([label, *(half.code for half in halves[:-1]), code]).lstrip()
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+@cache
+def _language() -> "Language":
+    import tree_sitter_fortran
+    from tree_sitter import Language
+
+    return Language(tree_sitter_fortran.language())
