@@ -31,7 +31,7 @@ _REWRITES = [  # of what compilers accept and the grammar does not
         (r"^(character ?\* ?(?:\d++|\(\*\))) ?,(?!.*::)", r"\1 "),
     ]
 ]
-_IN_HEADING = re.compile(r"(?<=[(,]) ?\*(?= ?[,)])(?![^()]*+\).*function)|(?<=\w)\* ?\d++(?= ?\()")
+_ALTERNATE_RETURN = re.compile(r"(?<=[(,]) ?\*(?= ?[,)])")
 
 
 def error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
@@ -58,8 +58,8 @@ def _rendered(halves: list[Clause], form: SourceForm) -> str:
     """A statement, from its one clause or the two of a logical IF."""
     last = halves[-1]
     text = last.statement.text
-    if last.role is Role.HEADING:
-        return _IN_HEADING.sub(lambda found: "label" * found[0].endswith("*"), text)
+    if last.role is Role.HEADING and not last.scope.result:
+        text = _ALTERNATE_RETURN.sub("label", text)
     keyword = _KEYWORD.match(last.code) if last.role in (Role.ACTION, Role.DECLARATION) else None
     if form is SourceForm.FIXED and (keyword or last.role is Role.ASSIGNMENT):
         code = f"{keyword[0]} {last.code[keyword.end() :]}" if keyword else last.code

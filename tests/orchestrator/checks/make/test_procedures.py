@@ -112,7 +112,7 @@ def test_fixed_form():
     ],
 )
 def test_old_statements(statement):
-    source = read(f"      REAL FUNCTION F*8(X)\n      {statement}\n   10 CONTINUE\n      END", "a.f")
+    source = read(f"      SUBROUTINE F(X, *)\n      {statement}\n   10 CONTINUE\n      END", "a.f")
     assert places(source) == [(None, "f", 1, 4)]
 
 
