@@ -2,16 +2,21 @@
 
 import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
-from gauntlet_workers.contract import TimingJob, Toolchain
+from gauntlet_workers.contract import Job, Result, Tests, TimingJob, Toolchain, Verdict
+from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.host.cores import usable_cores
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.choice import open_backend
-from gauntlet_workers.sandbox.pool import Client
+from gauntlet_workers.sandbox.pool import Client, ClientClosedError, Ticket
 from orchestrator.dispatch.session import Answer, JobRequest, Needs, Notify
 from orchestrator.records.spec import Placement
+
+OUTAGE_SECONDS = 30.0
+"""For so long after the sandbox has stopped working, an interactive session's jobs wait for it to come back."""
 
 
 class EmbeddedScorer:
@@ -29,7 +34,8 @@ class EmbeddedScorer:
                 self._judge = Judge(open_backend(self.placement.sandbox, notify), self._slots)
                 self._judge.backend.sweep()
                 threading.Thread(target=self._retire_idle, args=(self._judge,), daemon=True).start()
-        return EmbeddedSession(Client(client), self._judge, self._threads, self._slots, notify)
+        owner = Client(client, interactive=needs.interactive)
+        return EmbeddedSession(owner, self._judge, self._threads, self._slots, notify)
 
     def close(self) -> None:
         self._closed.set()
@@ -51,7 +57,9 @@ class EmbeddedSession:
         self._changed = threading.Condition()
         self._finished: dict[str, Answer] = {}
         self._collected: list[str] = []
-        self._unacknowledged = 0
+        self._tickets: dict[str, Ticket] = {}  # of the jobs that are wanted and not yet acknowledged
+        self._woken = False
+        self._broken_since: float | None = None
         self._fault: Exception | None = None
         self._progress = (0, 0)
         self._told: set[str] = set()
@@ -66,19 +74,33 @@ class EmbeddedSession:
     def workers(self) -> tuple[str, ...]:
         return (f"process {os.getpid()} on {self._judge.name} ({self._slots} at once)",)
 
+    def slots(self) -> int:
+        return self._slots
+
     def room(self) -> int:
-        return 8 * self._slots - self._unacknowledged  # enough that no slot idles while the store is written
+        ahead = 1 if self._client.interactive else 8  # enough that no slot idles while the store is written
+        return ahead * self._slots - len(self._tickets)
 
     def send(self, request: JobRequest) -> None:
-        self._unacknowledged += 1
-        self._threads.submit(self._work, request)
+        ticket = self._tickets[request.job.id] = Ticket()
+        self._threads.submit(self._work, request, ticket)
+
+    def withdraw(self, job_id: str) -> None:
+        if ticket := self._tickets.pop(job_id, None):
+            self._judge.stop(ticket)
+
+    def wake(self) -> None:
+        with self._changed:
+            self._woken = True
+            self._changed.notify()
 
     def timing_progress(self) -> tuple[int, int]:
         return self._progress
 
     def collect(self, seconds: float) -> dict[str, Answer]:
         with self._changed:
-            self._changed.wait_for(lambda: self._finished or self._fault, seconds)
+            self._changed.wait_for(lambda: self._finished or self._fault or self._woken, seconds)
+            self._woken = False
             if self._fault and not self._finished:
                 raise self._fault
             self._collected = list(self._finished)
@@ -88,13 +110,13 @@ class EmbeddedSession:
         with self._changed:
             for job in self._collected:
                 del self._finished[job]
-            self._unacknowledged -= len(self._collected)
+                self.withdraw(job)  # it may have been withdrawn, and then sent again
             self._collected = []
 
     def close(self) -> None:
         self._judge.release(self._client)
 
-    def _work(self, request: JobRequest) -> None:
+    def _work(self, request: JobRequest, ticket: Ticket) -> None:
         if self._fault or self._client.closed.is_set():
             return
         job, tests, _ = request
@@ -102,8 +124,12 @@ class EmbeddedSession:
             answer: Answer
             if isinstance(job, TimingJob):
                 answer = self._judge.time(job, tests, self._client, self._on_wait, self._on_progress)
+            elif self._client.interactive:
+                answer = self._judge_come_what_may(job, tests, ticket)
             else:
-                answer = self._judge.judge(job, tests, self._client, self._on_wait)
+                answer = self._judge.judge(job, tests, self._client, self._on_wait, ticket)
+        except ClientClosedError:
+            pass
         except Exception as error:
             with self._changed:
                 self._fault = self._fault or error
@@ -112,6 +138,23 @@ class EmbeddedSession:
             with self._changed:
                 self._finished[job.id] = answer
                 self._changed.notify()
+
+    def _judge_come_what_may(self, job: Job, tests: Tests, ticket: Ticket) -> Result:
+        while True:
+            try:
+                result = self._judge.judge(job, tests, self._client, ticket=ticket)
+            except InputError as error:
+                return Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error))
+            except SetupError as error:
+                since = self._broken_since = self._broken_since or time.monotonic()
+                if time.monotonic() - since > OUTAGE_SECONDS:
+                    return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=str(error))
+                self._client.closed.wait(0.5)
+            else:
+                if self._broken_since:
+                    self._broken_since = None
+                    self._judge.backend.sweep()
+                return result
 
     def _on_wait(self, why: str) -> None:
         with self._changed:

@@ -23,6 +23,9 @@ class Needs(NamedTuple):
     limits: Sequence[Limits] = ()
     toolchain: Toolchain | None = None  # the one that it has used so far
     required: bool = False  # wait for that toolchain, where another would otherwise do
+    interactive: bool = False
+    """Many callers wait for single results. So few jobs are sent ahead, sandboxes stay warm, no job waits for a race, a
+    job that cannot be done is answered `unjudged` and harms no other, and nothing is kept for a later `resume`."""
 
 
 class Session(Protocol):
@@ -39,10 +42,19 @@ class Session(Protocol):
 
     def workers(self) -> tuple[str, ...]: ...
 
+    def slots(self) -> int:
+        """How many jobs the workers can run at once."""
+
     def room(self) -> int:
         """How many more jobs may be sent at present."""
 
     def send(self, request: JobRequest) -> None: ...
+
+    def withdraw(self, job_id: str) -> None:
+        """Nobody wants this job's answer any more. One may come all the same."""
+
+    def wake(self) -> None:
+        """Have the present or the next `collect` return at once. Any thread may call this, and it never blocks."""
 
     def timing_progress(self) -> tuple[int, int]:
         """The runs that this session's timing jobs have made so far, and how many are expected in all."""

@@ -65,7 +65,7 @@ def parse_responses(
             if count > len(suite.tasks) + _SURPLUS_COUNTED:
                 raise _unmatched(name, f"over {count - 1}", suite)
             continue  # counted, for the message below
-        task_id = suite.tasks[count - 1].id if named is None else _task_id(named, suite, where)
+        task_id = suite.tasks[count - 1].id if named is None else task_id_in(named, suite, where)
         model = _model(record, where) or default_model
         finish_reason = record.get("finish_reason")
         finish_reason = inputs.well_formed(finish_reason[:100]) if isinstance(finish_reason, str) else None
@@ -118,7 +118,7 @@ def _text(value: Any, key: str, where: str) -> str:
     return inputs.well_formed(text).removeprefix("\ufeff")
 
 
-def _task_id(named: Any, suite: Suite, where: str) -> str:
+def task_id_in(named: Any, suite: Suite, where: str) -> str:
     if isinstance(named, float) and named.is_integer():  # as a data frame writes whole numbers
         named = int(named)
     if isinstance(named, str | int) and not isinstance(named, bool):

@@ -298,6 +298,7 @@ class Result(Frozen):
     file: str | None = added(None)  # the output file that failed the test; `stdout` is then its content
     tests_passed: int | None = added(None)  # only for a job with `all_tests`
     exit_code: int | None = added(None)  # of a test that ended with an error; minus the number of a signal
+    stderr: str = added("")  # what the test that failed wrote there
 
 
 class TimedRun(Frozen):

@@ -16,13 +16,17 @@ class EligibleWorkers:
         self.toolchain = needs.toolchain if needs.required else None
         self.members: list[Heartbeat] = []
         self._limits, self._preferred, self._kind, self._notify = needs.limits, needs.toolchain, kind, notify
-        self._required = needs.required
+        self._required, self.interactive = needs.required, needs.interactive
         self._told: set[str] = set()
         self._waiting: str | None = None
 
     @property
     def ready(self) -> list[Heartbeat]:
-        return [worker for worker in self.members if worker.paused is None]
+        harmless = (None, RACING) if self.interactive else (None,)
+        return [worker for worker in self.members if worker.paused in harmless]
+
+    def queue_of(self, worker: Heartbeat) -> str:
+        return worker.interactive_queue if self.interactive else worker.queue
 
     def update(self, heartbeats: Sequence[Heartbeat], incompatible: Sequence[str]) -> None:
         for name in incompatible:

@@ -23,7 +23,7 @@ class Queues:
         self._app: Any = None
         self._producer: Any = None
 
-    def publish(self, request: JobRequest, body: str, queue: str) -> str:
+    def publish(self, request: JobRequest, body: str, queue: str, interactive: bool) -> str:
         """`body` is the job as JSON. Gives the Celery task's id. Raises ConnectionError if the broker is away."""
         from kombu.exceptions import KombuError
 
@@ -33,7 +33,7 @@ class Queues:
             self._producer = self._producer or self._app.amqp.Producer(self._app.connection_for_write())
             self._app.send_task(
                 TASK,
-                args=(self._run, request.job.id, body),
+                args=(self._run, request.job.id, body, interactive),
                 task_id=task,
                 queue=queue,
                 producer=self._producer,

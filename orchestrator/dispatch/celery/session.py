@@ -4,6 +4,7 @@ A job in flight is in a queue, or in a live worker's heartbeat, or has a result 
 in none of those places for a while is lost, and is published again.
 """
 
+import threading
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -14,9 +15,9 @@ from typing import TypeGuard
 import redis
 
 from gauntlet_workers.cluster.broker import Broker
-from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, ClusterState, Post
+from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, INTERACTIVE_SECONDS, ClusterState, Post
 from gauntlet_workers.contract import Result, TimingJob, Toolchain, Verdict
-from gauntlet_workers.errors import InputError
+from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.celery.queues import Queues
 from orchestrator.dispatch.celery.uploads import Uploads
@@ -25,7 +26,7 @@ from orchestrator.records.spec import Placement
 
 MAX_ATTEMPTS = 5
 LOST_SECONDS = 3 * HEARTBEAT_SECONDS
-_WINDOW_PER_SLOT = 4
+_WINDOW_PER_SLOT, _INTERACTIVE_WINDOW_PER_SLOT = 4, 2
 _WINDOW_SECONDS = 0.5  # of work at the present rate: all that another run's first job waits behind
 _MAX_EXTRA_WINDOW = 2000
 _GATHER_SECONDS = 0.2
@@ -62,7 +63,9 @@ class CelerySession:
     def __init__(self, run: str, broker: Broker, eligible: EligibleWorkers, notify: Notify) -> None:
         self._run, self._broker, self._eligible, self._notify = run, broker, eligible, notify
         self.toolchain_key: str | None = None
-        self._state = ClusterState(broker.connect())
+        self._interactive = eligible.interactive
+        client = broker.connect()
+        self._state = ClusterState(client, INTERACTIVE_SECONDS) if self._interactive else ClusterState(client)
         self._queues = Queues(broker, self._state.redis, run)
         self._pending: dict[str, _PendingJob] = {}
         self._unpublished: deque[str] = deque()
@@ -74,6 +77,10 @@ class CelerySession:
         self._checked_at = self._collected = self._rate = 0.0
         self._since_check = 0
         self._outage = self._opened = self._full = False
+        self._woken, self._wake_due = threading.Event(), threading.Event()
+        self._reading = self._closed = False
+        if self._interactive:
+            threading.Thread(target=self._interrupt_reads, name="waker", daemon=True).start()
 
     def toolchain(self, known: Toolchain | None = None) -> Toolchain | None:
         return self._eligible.toolchain
@@ -84,14 +91,32 @@ class CelerySession:
             for worker in self._eligible.members
         )
 
+    def slots(self) -> int:
+        return sum(worker.slots for worker in self._eligible.members)
+
     def room(self) -> int:
-        slots = sum(worker.slots for worker in self._eligible.members)
+        slots = self.slots()
+        if self._interactive:
+            return _INTERACTIVE_WINDOW_PER_SLOT * slots - len(self._pending)
         extra = min(int(self._rate * _WINDOW_SECONDS), _MAX_EXTRA_WINDOW)
         return _WINDOW_PER_SLOT * slots + extra - len(self._pending)
 
     def send(self, request: JobRequest) -> None:
         self._pending[request.job.id] = _PendingJob(request)
         self._unpublished.append(request.job.id)
+
+    def withdraw(self, job_id: str) -> None:
+        """A job that a worker has taken runs to its end."""
+        if pending := self._pending.pop(job_id, None):
+            self._release(job_id)
+            if pending.task:
+                with self._tolerating_outage(0):
+                    self._queues.withdraw(pending.queue, [pending.task])
+
+    def wake(self) -> None:
+        self._woken.set()
+        if self._reading:
+            self._wake_due.set()
 
     def timing_progress(self) -> tuple[int, int]:
         reported = [
@@ -111,11 +136,11 @@ class CelerySession:
                 seconds = 0 if waiting and self._eligible.ready else seconds
             with self._tolerating_full_redis():
                 self._publish()
-            if seconds and self._rate:
+            if seconds and self._rate and not self._interactive:
                 # Results wait safely in Redis, so let several gather for one transaction: a third of the window.
                 gather = min(_GATHER_SECONDS, len(self._pending) / self._rate / 3)
                 time.sleep(max(0.0, self._collected + gather - time.monotonic()))
-            self._posts = self._state.read(self._run, seconds)
+            self._posts = self._read(0 if self._given_up else seconds)
             self._collected, self._outage = time.monotonic(), False
         return self._given_up | {post.job: post.result for post in reversed(self._posts) if post.result}
 
@@ -133,7 +158,7 @@ class CelerySession:
                 del self._pending[post.job]
                 self._release(post.job)
                 self._since_check += 1
-                if _is_refusal(post.result):  # the run's other jobs would fare no better
+                if _is_refusal(post.result) and not self._interactive:  # the run's other jobs would fare no better
                     self._refusal = f"worker {post.result.worker} refused a job: {post.result.message}"
             elif pending and pending.task == post.task:
                 self._publish_again(pending)
@@ -141,11 +166,33 @@ class CelerySession:
             raise InputError(self._refusal)
 
     def close(self) -> None:
+        self._closed = True
+        self._wake_due.set()
         with suppress(redis.RedisError):  # then its keys expire by themselves
             self._state.close_run(self._run)
             self._queues.withdraw_all()
         self._queues.close()
         self._state.redis.close()
+
+    def _read(self, seconds: float) -> list[Post]:
+        if self._interactive and not self._pending:  # no answer can come, so wait where waking costs nothing
+            if self._woken.wait(seconds):
+                self._woken.clear()
+                return []
+            seconds = 0
+        self._reading = True
+        try:
+            return self._state.read(self._run, 0 if self._woken.is_set() else seconds)
+        finally:
+            self._reading = False
+            self._woken.clear()
+
+    def _interrupt_reads(self) -> None:
+        """A post for no job ends a blocking read."""
+        while self._wake_due.wait() and not self._closed:
+            self._wake_due.clear()
+            with suppress(redis.RedisError):
+                self._state.post(self._run, "", "", None)
 
     @contextmanager
     def _tolerating_outage(self, pause: float) -> Iterator[None]:
@@ -178,17 +225,25 @@ class CelerySession:
         load = Counter(pending.queue for pending in self._pending.values() if pending.task)
         slots = Counter[str]()
         for worker in self._eligible.ready:
-            slots[worker.queue] += worker.slots
+            slots[self._eligible.queue_of(worker)] += worker.slots
         while self._unpublished and slots:
             pending = self._pending.get(self._unpublished[0])
             if pending and pending.task is None:
                 request, queue = pending.request, min(slots, key=lambda name: load[name] / slots[name])
                 body = request.job.model_dump_json()
                 self._uploads.release(request.job.id)  # an earlier try may have failed after it was admitted
-                if not self._uploads.admit(request, _MESSAGE_OVERHEAD + len(body.encode()) * 4 // 3):  # base64
+                try:
+                    admitted = self._uploads.admit(request, _MESSAGE_OVERHEAD + len(body.encode()) * 4 // 3)  # base64
+                except SetupError as error:
+                    if not self._interactive:
+                        raise
+                    refusal = Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error))
+                    self._given_up[self._unpublished.popleft()] = refusal
+                    continue
+                if not admitted:
                     self._blocked = True
                     return
-                pending.task, pending.queue = self._queues.publish(request, body, queue), queue
+                pending.task, pending.queue = self._queues.publish(request, body, queue, self._interactive), queue
                 pending.seen = time.monotonic()
                 load[queue] += 1
             self._unpublished.popleft()
@@ -225,7 +280,7 @@ class CelerySession:
         held = {task for worker in heartbeats for task in worker.holding}
         held |= {post.task for post in self._state.read(self._run, 0)} if overdue else set()
         waiting = {queue: self._queues.waiting(queue) for queue in {pending.queue for pending in overdue}}
-        served = {worker.queue for worker in self._eligible.ready}
+        served = set(map(self._eligible.queue_of, self._eligible.ready))
         for pending in overdue:
             queued = pending.task in waiting[pending.queue]
             if queued and served and pending.queue not in served:

@@ -48,6 +48,8 @@ class Uploads:
         if job_id in self._jobs:
             tests_id, size = self._jobs.pop(job_id)
             self._users[tests_id] -= 1
+            if not self._users[tests_id]:
+                del self._users[tests_id]
             self._bytes -= size
 
     def mark_missing(self, tests_id: str | None = None) -> None:
@@ -57,6 +59,8 @@ class Uploads:
 
     def drop_unused(self, down_to: float = 0, keep: str | None = None) -> None:
         for tests_id in list(self._tests) if self._bytes > down_to else ():
-            if self._bytes > down_to and not self._users[tests_id] and tests_id != keep:
+            if self._bytes <= down_to:
+                return
+            if not self._users[tests_id] and tests_id != keep:
                 self._state.remove_tests(self._run, tests_id)
                 self._bytes -= self._tests.pop(tests_id)

@@ -48,13 +48,18 @@ class Service:
             return "it is shutting down"
         return self._fault or (RACING if self._racing else None)
 
-    def serve(self, task: str, run: str, job_id: str, body: str) -> str:
+    def queues(self) -> dict[str, bool]:
+        """Its queues, and whether it takes jobs from each at present."""
+        paused = self.paused
+        return {self.heartbeat.queue: paused is None, self.heartbeat.interactive_queue: paused in (None, RACING)}
+
+    def serve(self, task: str, run: str, job_id: str, body: str, interactive: bool = False) -> str:
         """Do one job and post its result. What it returns is only for Flower to show."""
         self._active.add(task)
         try:
             if not self._retrying(lambda: self._state.is_open(run)):
                 return "dropped: its run has ended"
-            result = self._result(run, job_id, body)
+            result = self._result(run, job_id, body, interactive)
             self._retrying(lambda: self._state.post(run, job_id, task, result))
         finally:
             self._active.discard(task)
@@ -84,13 +89,13 @@ class Service:
                 self._tests.forget(run)
                 self._judge.release(self._clients.pop(run))
 
-    def _result(self, run: str, job_id: str, body: str) -> Result | Timings | None:
+    def _result(self, run: str, job_id: str, body: str, interactive: bool) -> Result | Timings | None:
         """None hands the job back, for the submitter to publish again."""
         try:
             job = self._accept(job_id, body)
             if self._fault:
                 return None
-            client = self._clients.setdefault(run, Client(run))
+            client = self._clients.setdefault(run, Client(run, interactive=interactive))
             tests = self._retrying(lambda: self._tests.get(run, job.tests))
             if tests is None:  # Redis came back empty
                 return None

@@ -14,6 +14,7 @@ HEARTBEAT_SECONDS = 2
 RACING = "a race is being timed on its host"  # the one reason for a pause that is no fault
 _HEARTBEAT_TTL_SECONDS = 12
 _RUN_SECONDS = 7 * 86400  # how long the keys of a killed submitter wait for `resume`
+INTERACTIVE_SECONDS = 20  # and those of a killed client that cannot be resumed
 
 # A result for a run that has ended must not bring its stream back.
 _POST = """
@@ -61,6 +62,11 @@ class Heartbeat(Frozen):
         """Only workers that would judge alike, and would accept the same jobs, share a queue."""
         return f"gauntlet.{self.toolchain.id[:12]}.{digest(self.caps.model_dump_json())[:6]}"
 
+    @property
+    def interactive_queue(self) -> str:
+        """It is served during a race too."""
+        return f"{self.queue}.interactive"
+
 
 class Post(NamedTuple):
     """A worker's answer to one job, in its run's stream."""
@@ -72,8 +78,9 @@ class Post(NamedTuple):
 
 
 class ClusterState:
-    def __init__(self, client: redis.Redis) -> None:
-        self.redis = client
+    def __init__(self, client: redis.Redis, run_seconds: int = _RUN_SECONDS) -> None:
+        """A run's keys last for `run_seconds` after they were last kept open."""
+        self.redis, self._run_seconds = client, run_seconds
 
     def send_heartbeat(self, heartbeat: Heartbeat) -> None:
         self.redis.set(f"gauntlet:worker:{heartbeat.name}", heartbeat.model_dump_json(), ex=_HEARTBEAT_TTL_SECONDS)
@@ -95,12 +102,12 @@ class ClusterState:
     def open_run(self, run: str) -> bool:
         """Open a run, or keep it open. True if Redis did not know it."""
         # EXPIRE works on a Redis that is full, where HSET does not.
-        return not self.redis.expire(_tests(run), _RUN_SECONDS) and self._keep(run, "open", "1")
+        return not self.redis.expire(_tests(run), self._run_seconds) and self._keep(run, "open", "1")
 
     def _keep(self, run: str, field: str, value: str) -> bool:
         pipeline = self.redis.pipeline(transaction=False)
         pipeline.hset(_tests(run), field, value)
-        pipeline.expire(_tests(run), _RUN_SECONDS)
+        pipeline.expire(_tests(run), self._run_seconds)
         return bool(pipeline.execute()[0])
 
     def is_open(self, run: str) -> bool:

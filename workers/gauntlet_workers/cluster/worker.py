@@ -72,15 +72,15 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
     signals.worker_ready.connect(on_ready, weak=False)
 
     @app.task(name=TASK, bind=True, throws=(SetupError,))
-    def judge(task: Any, run: str, job_id: str, body: str) -> str:
-        return service.serve(task.request.id, run, job_id, body)
+    def judge(task: Any, run: str, job_id: str, body: str, interactive: bool = False) -> str:
+        return service.serve(task.request.id, run, job_id, body, interactive)
 
     # Threads, since a job's work is done in a sandbox. Mingle and gossip only slow the start.
     worker: Any = app.Worker(
         hostname=f"gauntlet@{heartbeat.name}",
         pool="threads",
         concurrency=heartbeat.slots,
-        queues=[heartbeat.queue],
+        queues=list(service.queues()),
         without_mingle=True,
         without_gossip=True,
         quiet=True,
@@ -91,11 +91,12 @@ def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:
     def follow_pause() -> None:
         consumer = worker.consumer
         if consumer.task_consumer is not None and consumer.connection is not None and not service.stopping.is_set():
-            consuming = consumer.task_consumer.consuming_from(heartbeat.queue)
-            if consuming and service.paused:
-                consumer.cancel_task_queue(heartbeat.queue)
-            elif not consuming and not service.paused:
-                consumer.add_task_queue(heartbeat.queue)
+            for queue, wanted in service.queues().items():
+                consuming = consumer.task_consumer.consuming_from(queue)
+                if consuming and not wanted:
+                    consumer.cancel_task_queue(queue)
+                elif wanted and not consuming:
+                    consumer.add_task_queue(queue)
 
     def beat() -> None:
         service.beat(state.requests.copy())

@@ -55,6 +55,8 @@ def matches(
     bounds = bounds_of(tolerance)
     if compare is Compare.TOKENS and isinstance(expected, str):
         return _tokens_match(stdout.split(), expected.split(), bounds)
+    if compare is Compare.EXACT and isinstance(expected, str):
+        return stdout.rstrip() == expected.rstrip()
     match scoring:
         case Scoring.UPSTREAM:
             return _upstream(stdout.strip(), expected)

@@ -100,6 +100,12 @@ def of_build(outcome: Outcome, program: str, limits: Limits, form: SourceForm = 
 
 def of_test(outcome: Outcome, case: Case, tests: Tests, rules: Rules, checker: Checker | None = None) -> Result | None:
     """The verdict on one test, or None if it passed. A checker takes the place of the comparison of stdout."""
+    failure = _of_test(outcome, case, tests, rules, checker)
+    status = None if outcome.limit else -outcome.signal if outcome.signal else outcome.exit_code or None
+    return failure and failure.but(exit_code=status, stderr=excerpt(outcome.stderr))
+
+
+def _of_test(outcome: Outcome, case: Case, tests: Tests, rules: Rules, checker: Checker | None) -> Result | None:
     if outcome.limit:
         return of_limit(outcome, rules.limits)
     if _crashed(outcome, rules.scoring):

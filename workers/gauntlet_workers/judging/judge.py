@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from contextlib import nullcontext
 from functools import cached_property, partial
 
 from gauntlet_workers.contract import Job, Language, Limits, Result, Tests, TimingJob, Timings, Toolchain, Verdict
@@ -16,7 +17,7 @@ from gauntlet_workers.languages.python import PythonRunner
 from gauntlet_workers.languages.runner import Runner, Sandboxes, SavedBinary
 from gauntlet_workers.languages.start_failures import DoubtfulFailureError
 from gauntlet_workers.sandbox.backend import Backend
-from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey
+from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey, Ticket
 from gauntlet_workers.sandbox.session import SandboxOutOfMemoryError
 
 TRIES = 3
@@ -54,9 +55,16 @@ class Judge:
         facts = {name: sandbox.facts[name] for name in ("machine", "libc", "python")}
         return Toolchain(judge=judge_version(), sandbox=backend.name, compiler=compiler, image=backend.image, **facts)
 
-    def judge(self, job: Job, tests: Tests, client: Client, on_wait: OnWait = lambda _: None) -> Result:
-        with share_host(_while_open(client, on_wait)):
-            return self._with_retries(client, job, tests, None)
+    def judge(
+        self, job: Job, tests: Tests, client: Client, on_wait: OnWait = lambda _: None, ticket: Ticket | None = None
+    ) -> Result:
+        """The job of an interactive client does not wait for a race to end."""
+        with nullcontext() if client.interactive else share_host(_while_open(client, on_wait)):
+            result = self._with_retries(client, job, tests, None, ticket)
+        if job.all_tests and result.tests_passed is None and result.verdict is not Verdict.UNJUDGED:
+            # No test ran, or the task's tests pass and fail as a whole.
+            return result.but(tests_passed=int(result.verdict is Verdict.PASSED))
+        return result
 
     def time(self, job: TimingJob, tests: Tests, client: Client, on_wait: OnWait, on_progress: OnProgress) -> Timings:
         with reserve_host(_while_open(client, on_wait)):
@@ -66,6 +74,10 @@ class Judge:
         """End the sandboxes that nobody has used for a while. Call it every second or so."""
         self._pool.retire_idle(_IDLE_SANDBOX_SECONDS)
 
+    def stop(self, ticket: Ticket) -> None:
+        """Have the call of `judge` with this ticket raise ClientClosedError soon."""
+        self._pool.stop(ticket)
+
     def release(self, client: Client) -> None:
         """Stop the client's jobs, and wait until its sandboxes are gone."""
         self._pool.release(client)
@@ -73,14 +85,16 @@ class Judge:
     def close(self) -> None:
         self._pool.close()
 
-    def _with_retries(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None) -> Result:
-        return self._try(client, job, tests, saved).but(worker=self.name)
+    def _with_retries(
+        self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None, ticket: Ticket | None = None
+    ) -> Result:
+        return self._try(client, job, tests, saved, ticket or Ticket()).but(worker=self.name)
 
-    def _try(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None) -> Result:
+    def _try(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None, ticket: Ticket) -> Result:
         rules = job.rules
         sandboxes = Sandboxes(
-            for_program=lambda: self._pool.lease(PoolKey(client, rules.limits), rules.fresh_containers),
-            for_answers=lambda: self._pool.lease(PoolKey(client, rules.limits, holds_answers=True)),
+            for_program=lambda: self._pool.lease(PoolKey.of(client, rules.limits), rules.fresh_containers, ticket),
+            for_answers=lambda: self._pool.lease(PoolKey.of(client, rules.limits, holds_answers=True), ticket=ticket),
         )
         for _ in range(TRIES):
             try:
@@ -91,6 +105,7 @@ class Judge:
                 raise
             except Exception as error:
                 client.raise_if_closed()  # then it was we who ended the sandbox
+                ticket.raise_if_stopped()
                 fault = error
                 _log.info("job %s met a fault", job.id, exc_info=True)
                 self._pool.retire_idle()  # whatever broke this sandbox may have broken those

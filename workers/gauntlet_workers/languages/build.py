@@ -15,6 +15,7 @@ from gauntlet_workers.sandbox.session import Invocation, Outcome, Sandbox, Stage
 MAIN = Language.FORTRAN.main_file
 _PROBE = {MAIN: "program probe\n  print '(a)', 'ready'\nend program probe\n"}
 _PROBE_SECONDS = 60
+_KEPT_FLAG_SETS = 256
 Sources = Mapping[str, str]
 
 
@@ -68,6 +69,8 @@ class Builder:
         with self._lock:
             if flags not in self._direct:
                 self._direct[flags] = check_flags(sandbox, flags)
+                if len(self._direct) > _KEPT_FLAG_SETS:
+                    del self._direct[next(iter(self._direct))]
             return self._direct[flags]
 
 

@@ -46,7 +46,7 @@ class _Process:
         return dict(json.loads(answer))
 
     def check(self, case: Case, stdout: str) -> Result | None:
-        answer = self.ask([case.input, stdout, case.output])
+        answer = self.ask([case.input, stdout, case.output]) if self.alive else {"error": "it had ended before"}
         if answer.get("accepted"):
             return None
         message = f"The checker failed on this output: {answer['error']}" if "error" in answer else ""

@@ -25,7 +25,7 @@ class FortranRunner:
             return forbidden
         if tests.project:
             return self._projects.judge(job, tests.project, sandboxes)
-        run = CaseRun(tests.cases or [_SELF_CHECK], job.rules.limits)
+        run = CaseRun(tests.cases or [_SELF_CHECK], job.rules.limits, all_tests=job.all_tests)
         with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 
             def grade(outcome: Outcome, case: Case) -> Result | None:

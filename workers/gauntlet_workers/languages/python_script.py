@@ -17,7 +17,7 @@ _EXCEPTION = re.compile(r"^(?:[\w<>]+\.)*(\w+)(?::|$)", re.MULTILINE | re.ASCII)
 def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
     if not tests.cases:
         raise InputError("a Python task needs a `check`, or tests")
-    run = CaseRun(tests.cases, job.rules.limits, job.files)
+    run = CaseRun(tests.cases, job.rules.limits, job.files, job.all_tests)
     with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 
         def grade(outcome: Outcome, case: Case) -> Result | None:

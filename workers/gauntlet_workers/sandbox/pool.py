@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.session import Sandbox
 
 MAX_PROGRAMS = 200
+_MAX_SPARES = 16
 
 
 class ClientClosedError(Exception):
@@ -25,9 +26,21 @@ class Client:
 
     name: str
     closed: threading.Event = field(default_factory=threading.Event)
+    interactive: bool = False  # somebody waits for each result, so its sandboxes stay warm and have spares
 
     def raise_if_closed(self) -> None:
         if self.closed.is_set():
+            raise ClientClosedError
+
+
+@dataclass(eq=False)
+class Ticket:
+    """One job's claim on its sandboxes, by which it can be stopped alone."""
+
+    stopped: bool = False
+
+    def raise_if_stopped(self) -> None:
+        if self.stopped:
             raise ClientClosedError
 
 
@@ -38,13 +51,21 @@ class PoolKey(NamedTuple):
     limits: Limits
     holds_answers: bool = False
 
+    @classmethod
+    def of(cls, client: Client, limits: Limits, holds_answers: bool = False) -> "PoolKey":
+        """Without the limits on time, which are given with each command."""
+        shape = Limits(**limits.model_dump(exclude={"timeout", "test_timeout", "compile_timeout"}))
+        return cls(client, shape, holds_answers)
+
 
 @dataclass(eq=False)
 class _Entry:
     key: PoolKey
+    borrower: Ticket | None = None
     sandbox: Sandbox | None = None  # None while it starts
+    starting_spare: bool = False
     programs: int = 0
-    idle_since: float | None = None
+    idle_since: float = 0
     retired: bool = False
 
 
@@ -55,37 +76,49 @@ class Pool:
         self._backend, self._capacity = backend, capacity
         self._entries: list[_Entry] = []  # from before a sandbox starts until it is gone
         self._changed = threading.Condition()
-        self._remover = ThreadPoolExecutor(8, "remover")  # so that no job waits for the engine to remove a container
+        # So that no job waits for the engine to remove a container, or to start a spare.
+        self._remover, self._starter = ThreadPoolExecutor(8, "remover"), ThreadPoolExecutor(_MAX_SPARES, "starter")
 
     @contextmanager
-    def lease(self, key: PoolKey, fresh: bool = False) -> Iterator[Sandbox]:
+    def lease(self, key: PoolKey, fresh: bool = False, ticket: Ticket | None = None) -> Iterator[Sandbox]:
         """A sandbox for one program. A `fresh` one has served no other, and never will."""
-        entry, reusable = self._take(key, fresh), False
+        ticket = ticket or Ticket()
+        entry, reusable = self._take(key, fresh, ticket), False
         try:
             entry.sandbox = entry.sandbox or Sandbox(self._backend, key.limits, key.client.name)
             key.client.raise_if_closed()  # `release` cannot end a sandbox that is still starting
+            ticket.raise_if_stopped()
             yield entry.sandbox
             entry.programs += 1
             reusable = not fresh and not entry.sandbox.spent and entry.programs < MAX_PROGRAMS
         finally:
             with self._changed:
                 if reusable and not entry.retired:
-                    entry.idle_since = time.monotonic()
+                    entry.borrower, entry.idle_since = None, time.monotonic()
                 else:
                     self._retire(entry)
 
-    def retire_idle(self, seconds: float = 0) -> None:
-        """Throw away the sandboxes that have been idle for `seconds`."""
+    def retire_idle(self, seconds: float | None = None) -> None:
+        """Throw away the idle sandboxes: all, or those that have waited `seconds` and are not to stay warm."""
         with self._changed:
             for entry in self._idle():
-                if time.monotonic() - (entry.idle_since or 0) >= seconds:
+                stays = entry.key.client.interactive
+                if seconds is None or (not stays and time.monotonic() - entry.idle_since >= seconds):
+                    self._retire(entry)
+
+    def stop(self, ticket: Ticket) -> None:
+        """End one job's sandboxes, without waiting for them to go."""
+        with self._changed:
+            ticket.stopped = True
+            for entry in self._entries[:]:
+                if entry.borrower is ticket and entry.sandbox:
                     self._retire(entry)
 
     def release(self, client: Client) -> None:
         """Close a client. End its sandboxes, busy or not, and wait until they are gone."""
         client.closed.set()
         with self._changed:
-            for entry in self._entries:
+            for entry in self._entries[:]:
                 if entry.key.client is client and entry.sandbox:
                     self._retire(entry)
             self._changed.wait_for(lambda: all(entry.key.client is not client for entry in self._entries))
@@ -93,27 +126,62 @@ class Pool:
     def close(self) -> None:
         while entries := self._entries[:1]:
             self.release(entries[0].key.client)
+        self._starter.shutdown()
         self._remover.shutdown()
 
-    def _idle(self) -> list[_Entry]:
-        return [entry for entry in self._entries if entry.idle_since is not None]
+    def _live(self) -> list[_Entry]:
+        return [entry for entry in self._entries if not entry.retired]
 
-    def _take(self, key: PoolKey, fresh: bool) -> _Entry:
+    def _idle(self) -> list[_Entry]:
+        return [entry for entry in self._live() if entry.borrower is None and entry.sandbox]
+
+    def _take(self, key: PoolKey, fresh: bool, ticket: Ticket) -> _Entry:
         with self._changed:
             key.client.raise_if_closed()
-            idle = self._idle()
-            if not fresh and (entry := next((entry for entry in idle if entry.key == key), None)):
-                entry.idle_since = None
-                return entry
-            if idle and sum(not entry.retired for entry in self._entries) >= self._capacity:
-                self._retire(min(idle, key=lambda entry: entry.idle_since or 0))
-            self._entries.append(_Entry(key))
-            return self._entries[-1]
+            ticket.raise_if_stopped()
+            free = [entry for entry in self._live() if entry.borrower is None and entry.key == key]
+            usable = [entry for entry in free if not (fresh and entry.programs)]
+            entry = min(usable, key=lambda entry: entry.starting_spare) if usable else self._new(key)
+            entry.borrower = ticket
+            if key.client.interactive and not key.holds_answers:
+                self._add_spares(key)
+            self._changed.wait_for(lambda: not entry.starting_spare)
+            return entry
+
+    def _new(self, key: PoolKey) -> _Entry:
+        if (idle := self._idle()) and len(self._live()) >= self._capacity:
+            self._retire(min(idle, key=lambda entry: entry.idle_since))
+        self._entries.append(_Entry(key))
+        return self._entries[-1]
+
+    def _add_spares(self, key: PoolKey) -> None:
+        """One for each sandbox in use, since a group of samples often loops alike, and one more."""
+        live = self._live()
+        in_use = [entry.borrower is not None for entry in live if entry.key == key]
+        wanted = min(sum(in_use) + 1, _MAX_SPARES) - in_use.count(False)
+        for _ in range(min(wanted, self._capacity - len(live))):
+            spare = _Entry(key, starting_spare=True)
+            with suppress(RuntimeError):  # the interpreter is ending
+                self._starter.submit(self._start_spare, spare)
+                self._entries.append(spare)
+
+    def _start_spare(self, entry: _Entry) -> None:
+        sandbox, client = None, entry.key.client
+        with suppress(Exception):  # the job that needs it will meet the same fault, and report it
+            sandbox = Sandbox(self._backend, entry.key.limits, client.name)
+        with self._changed:
+            entry.sandbox, entry.starting_spare, entry.idle_since = sandbox, False, time.monotonic()
+            if entry.borrower is None and (sandbox is None or client.closed.is_set()):
+                self._retire(entry)
+            self._changed.notify_all()
 
     def _retire(self, entry: _Entry) -> None:
         if not entry.retired:
-            entry.retired, entry.idle_since = True, None
-            self._remover.submit(self._remove, entry)
+            entry.retired = True
+            try:
+                self._remover.submit(self._remove, entry)
+            except RuntimeError:  # the interpreter is ending
+                self._remove(entry)
 
     def _remove(self, entry: _Entry) -> None:
         try:

@@ -54,6 +54,7 @@ REASONS: tuple[Reason, ...] = (
         Verdict.NO_CODE,
         empty="The reply is empty, or holds no program.",
         refusal="The provider refused the request, or filtered the reply.",
+        too_large="The reply or program that was given to a scorer is over the limit on size.",
     ),
     *_reasons(
         Verdict.UNJUDGED,

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import SetupError
+from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.host.resources import data_path
 from gauntlet_workers.sandbox.backend import (
     MAX_TASKS,
@@ -151,6 +152,8 @@ class BubblewrapProcess:
         )
         assert self._process.stdin and self._process.stdout
         self._stdin, self._stdout = self._process.stdin, self._process.stdout
+        keep_from_children(self._stdin)
+        keep_from_children(self._stdout)
 
     def write(self, data: bytes) -> None:
         try:

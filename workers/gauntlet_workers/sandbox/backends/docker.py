@@ -16,6 +16,7 @@ from docker.types import LogConfig
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
+from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_base, ensure_image
 
@@ -123,6 +124,7 @@ class Container:
         )["Id"]
         self._attached = api.attach_socket(self._id, params={"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1})
         self._socket = getattr(self._attached, "_sock", self._attached)
+        keep_from_children(self._socket)
         api.start(self._id)
 
     def write(self, data: bytes) -> None:

@@ -1,0 +1,56 @@
+"""What a scorer says of an item, and of itself."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gauntlet_workers.contract import Result, Tests, Verdict
+from gauntlet_workers.grading.compare import render
+
+
+@dataclass(frozen=True)
+class ItemResult:
+    verdict: str
+    reason: str | None
+    message: str
+    tests_passed: int  # without `partial`, those before the first that failed
+    tests: int  # 1 where a task's tests pass or fail as a whole
+    reward: float | None  # None for `unjudged`, which says nothing of the program
+    # Of the first test that failed:
+    test: int | None = None  # its position, from 0
+    stdout: str = ""
+    stderr: str = ""  # or the compiler's messages
+    expected: str | None = None
+    exit_code: int | None = None  # None unless it ended with an error; minus the number of a signal
+
+
+class Stats(NamedTuple):
+    waiting: int  # items
+    running: int  # items whose jobs have been sent to a sandbox or to the broker
+    cache_bytes: int
+    cache_hits: int
+    workers: int  # 0 before the first call or `start`
+    slots: int  # how many programs they can judge at once
+
+
+def item_result(result: Result, tests: Tests, partial: bool) -> ItemResult:
+    cases = () if tests.check else tests.cases
+    count, passed = len(cases) or 1, result.verdict is Verdict.PASSED
+    case = cases[result.test] if cases and result.test is not None else None
+    tests_passed = count if passed else result.tests_passed or (result.test if case and not partial else 0) or 0
+    expected = None
+    if case and (result.file or not case.any_output):
+        value = case.output_files[result.file] if result.file else case.output
+        expected = value if isinstance(value, str) else render(value)
+    return ItemResult(
+        verdict=result.verdict.value,
+        reason=result.reason,
+        message=result.message,
+        tests_passed=tests_passed,
+        tests=count,
+        reward=None if result.verdict is Verdict.UNJUDGED else tests_passed / count if partial else float(passed),
+        test=result.test,
+        stdout=result.stdout,
+        stderr=result.message if result.verdict is Verdict.COMPILE_ERROR else result.stderr,
+        expected=expected,
+        exit_code=result.exit_code,
+    )
