@@ -33,8 +33,8 @@ def test_the_commands_run(page, data, fetched, tmp_path):
 
 def test_the_python_example_runs_and_every_public_name_is_documented():
     page = ROOT / "docs" / "api.md"
-    (example,) = blocks(page, "python")
-    exec(example, {})
+    for example in blocks(page, "python"):
+        exec(example, {})
     for name in set(package.__all__) - {"__version__"}:
         assert getattr(package, name)
         assert f"`{name}" in page.read_text()
