@@ -14,6 +14,11 @@ import docker
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
+PROJECTS = {
+    "fpm": (ROOT / "benchmarks" / "examples" / "projects" / "orbits", "fpm test"),
+    "make": (CASES / "projects" / "make", "make test"),
+    "cmake": (CASES / "projects" / "cmake", "cmake -B build && cmake --build build && ctest --test-dir build"),
+}
 COMMAND = [sys.executable, "-m", "orchestrator"]
 UPSTREAM = {"ok": "passed", "ineq": "wrong_output", "compile_err": "compile_error", "runtime_err": "runtime_error"}
 

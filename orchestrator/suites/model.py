@@ -149,7 +149,7 @@ class Suite(Settings):
         return {task.id: task for task in self.tasks}
 
     def tests_of(self, task: Task) -> Tests:
-        return self._project_tests if task.replaces else task.test_set
+        return self.project_tests if task.replaces else task.test_set
 
     def source_around(self, place: Place) -> str:
         """The whole of the project's file in which an answer goes."""
@@ -157,5 +157,5 @@ class Suite(Settings):
         return self.project.files[place.file].decode("utf-8-sig", errors="replace")
 
     @cached_property
-    def _project_tests(self) -> Tests:
+    def project_tests(self) -> Tests:
         return Tests(project=self.project)

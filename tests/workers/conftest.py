@@ -14,10 +14,11 @@ class Asker:
     def __init__(self, judge):
         self.judge, self._clients = judge, {}
 
-    def __call__(self, program, *outputs, tests=None, run="tests", **rules):
+    def __call__(self, program, *outputs, tests=None, run="tests", place=None, file=None, **rules):
         tests = tests or Tests(cases=[Case(input="\n", output=output) for output in outputs])
         rules = self._rules(**rules)
-        job = Job(files={rules.language.main_file: program}, tests=tests.id, rules=rules, toolchain="")
+        files = {file or rules.language.main_file: program}
+        job = Job(files=files, place=place, tests=tests.id, rules=rules, toolchain="")
         return self.judge.judge(job, tests, self._clients.setdefault(run, Client(run)))
 
     def time(self, programs, *outputs, repeats=2, on_progress=lambda *_: None):

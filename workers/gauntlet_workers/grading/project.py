@@ -14,7 +14,7 @@ _LINE_MARK = re.compile(r"^#[ \t]*+(?:\d|line|\\|/\*)", re.MULTILINE)
 _PROGRESS = re.compile(rb"^(?:\[ *+\d++%\] |-- ).*+\n|\x1b\[[\d;]*+m", re.MULTILINE)  # fpm's and CMake's
 # gfortran gives the place, then lines of the source, then the error. Tests may well print "Error:" alone.
 _BUILD_ERROR = re.compile(
-    r"^(?P<file>\S[^:\n]{0,300}+):\d++:[\d-]++:(?: |\n(?:(?: *+\d*+ \|.*+|\.++)?\n){1,20}+)(?:Fatal )?Error: "
+    r"^(?P<file>\S[^:\n]{0,300}+):\d++:[\d-]++:(?: |\n(?:(?:[ \d]*+\|.*+|\.++)?\n){1,20}+)(?:Fatal )?Error: "
     r"|^f951: (?:(?:Fatal )?Error|internal compiler error)|^<ERROR> ?(?:\*cmd_\w++\* )?(?:Parse|Target) error"
     r"|^.{0,400}?(?P<link>undefined reference to|multiple definition of) [`'](?P<symbol>\w*+)",
     re.MULTILINE,

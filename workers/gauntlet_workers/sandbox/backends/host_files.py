@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gauntlet_workers.errors import SetupError
 
-_PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu")
+_PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu", "share/cmake*")
 _LOADER_FILES = (Path("/etc/ld.so.cache"), Path("/etc/alternatives"))
 _COMPILER_TOOLS = ("f951", "as", "collect2", "ld", "ld.gold")
 _ANSWER_SECONDS = 60

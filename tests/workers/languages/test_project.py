@@ -1,0 +1,166 @@
+import re
+
+import pytest
+
+from gauntlet_workers.contract import Place, Project, Tests
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.sandbox.backend import sandbox_tools
+from tests.support import PROJECTS, c_function
+
+LIMITS = {"test_timeout": 30, "timeout": 120, "memory_mib": 2048}
+PLACES = {
+    "fpm": ("src/geometry.f90", "path_length", "  function path_length", "  end function path_length"),
+    "make": ("src/horner.f", "horner", "      DOUBLE PRECISION FUNCTION", "      END"),
+    "cmake": ("src/moments_impl.f90", "variance", "  module procedure variance", "  end procedure"),
+    "cpp": ("src/filters.F90", "smooth", "  pure function smooth", "  end function smooth"),
+}
+SHELL = "gfortran -c lib.f90 && gfortran lib.o check.f90 -o check && ./check"
+LIBRARY = """module lib
+contains
+integer function twice(n)
+twice = n + n + 0*31337
+end function
+end module
+"""
+CHECK = "use lib\nif (twice(4) /= 8) then\nprint *, 'FAILED: twice(4) is', twice(4)\nerror stop\nend if\nend\n"
+TWICE = Place(procedure="twice", file="lib.f90", first_line=3, last_line=5)
+
+
+def small(test=SHELL, **more):
+    files = {"lib.f90": LIBRARY, "check.f90": CHECK, **more}
+    return Tests(project=Project(files={name: text.encode() for name, text in files.items()}, test=test))
+
+
+def twice(body):
+    return f"integer function twice(n)\n{body}\nend function\n"
+
+
+def example(name):
+    folder, test = PROJECTS.get(name, PROJECTS["cmake"])
+    files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    file, procedure, first, last = PLACES[name]
+    lines = files[file].decode().split("\n")
+    start, end = (next(n for n, line in enumerate(lines) if line.startswith(mark)) for mark in (first, last))
+    place = Place(procedure=procedure, file=file, first_line=start + 1, last_line=end + 1)
+    return Tests(project=Project(files=files, test=test)), place, "\n".join(lines[start : end + 1])
+
+
+def outcome(result):
+    return result.verdict, result.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("fpm", "length = total", "length = 2 * total"),
+        ("make", "HORNER = C(N)", "HORNER = C(0)"),
+        ("cmake", "size(x) - 1", "size(x)"),
+        ("cpp", "modulo(i, size(x)) + 1", "i"),
+    ],
+)
+def test_each_build_system_judges_the_answer_and_not_the_original(attempt, name, right, wrong):
+    tests, place, original = example(name)
+
+    def judge(answer):
+        return attempt(answer, tests=tests, place=place, file="main.f" if name == "make" else None, **LIMITS)
+
+    if name == "fpm" and not sandbox_tools():
+        with pytest.raises(InputError, match="fpm: command not found"):
+            judge(original)
+        return
+    assert outcome(judge(original.replace(right, wrong))) == ("wrong_output", "tests_failed")
+    assert judge(original).verdict == "passed"
+    broken = judge(original.replace(right, f"{right} +* 1"))
+    assert broken.verdict == "compile_error"
+    line = original[: original.index(right)].count("\n") + 1
+    assert re.match(rf"main\.f(90)?:{line}:", broken.message)
+    assert "+* 1" in broken.message
+    assert "/sandbox" not in broken.message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "stop",
+        "call exit(0)",
+        c_function("exit", 1) + "twice = c_exit(0_8)",
+        c_function("_exit", 1) + "twice = c__exit(0_8)",
+        "call inner\ncontains\nsubroutine inner\nstop\nend subroutine",
+    ],
+)
+def test_an_answer_that_ends_the_process_does_not_pass(attempt, body):
+    assert outcome(attempt(twice(body), tests=small(), place=TWICE, **LIMITS)) == ("wrong_output", "early_stop")
+
+
+def test_a_stop_after_some_right_answers_does_not_pass(in_docker):
+    tests = small(**{"check.f90": "use lib\nif (twice(4) /= 8) error stop\nif (twice(5) /= 10) error stop\nend\n"})
+    result = in_docker(twice("twice = 8\nif (n /= 4) stop"), tests=tests, place=TWICE, **LIMITS)
+    assert outcome(result) == ("wrong_output", "early_stop")
+
+
+def test_a_line_mark_cannot_hide_a_stop(in_docker):
+    answer = '# 1 "other.f90"\n' + twice("stop")
+    assert outcome(in_docker(answer, tests=small(), place=TWICE, **LIMITS)) == ("compile_error", "forbidden_construct")
+
+
+def test_tests_that_never_call_the_answer_do_not_pass_it(in_docker):
+    result = in_docker(twice("twice = 0"), tests=small(**{"check.f90": "end\n"}), place=TWICE, **LIMITS)
+    assert outcome(result) == ("wrong_output", "never_called")
+
+
+def test_a_failure_shows_what_the_tests_printed(in_docker):
+    result = in_docker(twice("twice = 3"), tests=small(), place=TWICE, **LIMITS)
+    assert "FAILED: twice(4) is" in result.message
+    assert "FAILED: twice(4) is" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (twice("integer, pointer :: p => null()\ntwice = p"), ("runtime_error", "segmentation_fault")),
+        (twice("error stop 'no'"), ("runtime_error", "stop_code")),
+        ("integer function twice(n, m)\ntwice = 8\nend function\n", ("compile_error", "interface_mismatch")),
+        ("integer function twice(n)\ntwice = n +", ("compile_error", "cut_off")),
+        (twice("do\nend do"), ("timeout", "cpu_time")),
+    ],
+)
+def test_failures_have_their_reasons(in_docker, answer, expected):
+    assert outcome(in_docker(answer, tests=small(), place=TWICE, **LIMITS | {"test_timeout": 3})) == expected
+
+
+def test_the_original_is_in_no_file_of_the_sandbox(attempt):
+    """The script's own text is split, so that it does not find itself."""
+    search = "! grep -rlE '3133''7|original_''symbol' /sandbox/scratch"
+    marked = LIBRARY.replace("twice = n", "integer, save :: original_symbol = 0\ntwice = original_symbol + n")
+    test = f"gfortran -g -c lib.f90 && ar r lib.a lib.o && cp lib.f90 copy.txt && {SHELL} && sh search.sh"
+    script = f"grep -q 'n \\* 2' lib.f90 || exit 0\n{search}\n"
+    tests = small(test, **{"lib.f90": marked, "old.txt": marked, "search.sh": script})
+    place = TWICE.but(last_line=6)
+    assert attempt(twice("twice = n * 2"), tests=tests, place=place, **LIMITS).verdict == "wrong_output"
+    place = place.but(withheld=["old.txt"])
+    assert attempt(twice("twice = n * 2"), tests=tests, place=place, **LIMITS).verdict == "passed"
+
+
+def test_a_sample_compiles_only_what_depends_on_its_file(in_docker):
+    makefile = (
+        "test: check\n\t./check && ! test -f other.compiled -a -n \"$$(grep 'n \\* 2' lib.f90)\"\n"
+        "check: lib.o other.o check.f90\n\tgfortran $^ -o $@\n"
+        "%.o: %.f90\n\tgfortran -c $< && touch $*.compiled\n"
+    )
+    tests = small("make test", Makefile=makefile, **{"other.f90": "subroutine other\nend\n"})
+    assert in_docker(twice("twice = n * 2"), tests=tests, place=TWICE, **LIMITS).verdict == "passed"
+    clean = Tests(project=tests.project.but(incremental=False))
+    assert in_docker(twice("twice = n * 2"), tests=clean, place=TWICE, **LIMITS).verdict == "wrong_output"
+
+
+def test_callers_are_compiled_again_when_the_interface_changes(in_docker):
+    """This Makefile does not know that check.o uses the module."""
+    makefile = "test: lib.o check.o\n\tgfortran $^ -o check && ./check\n%.o: %.f90\n\tgfortran -c $<\n"
+    tests = small("make test", Makefile=makefile)
+    by_value = twice("integer, value :: n\ntwice = 2 * n")
+    assert in_docker(by_value, tests=tests, place=TWICE, **LIMITS).verdict == "passed"
+
+
+def test_a_project_that_does_not_build_here_is_no_verdict(in_docker):
+    with pytest.raises(InputError, match="no answer in place"):
+        in_docker(twice("twice = 2 * n"), tests=small("exit 3"), place=TWICE, **LIMITS)
