@@ -58,6 +58,8 @@ def _rendered(halves: list[Clause], form: SourceForm) -> str:
     """A statement, from its one clause or the two of a logical IF."""
     last = halves[-1]
     text = last.statement.text
+    if last.role is Role.HEADING and form is SourceForm.FIXED:
+        text = re.sub(r"\(.*?\)", lambda group: group[0].replace(" ", ""), text)
     if last.role is Role.HEADING and not last.scope.result:
         text = _ALTERNATE_RETURN.sub("label", text)
     keyword = _KEYWORD.match(last.code) if last.role in (Role.ACTION, Role.DECLARATION) else None
