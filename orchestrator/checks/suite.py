@@ -33,7 +33,9 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
     trials = [trial for task in suite.tasks for trial in _trials(task, suite.language)]
     if not trials:
         return findings
-    tasks = tuple(task.but(id=str(n), reference=None) for n, (task, _, _) in enumerate(trials))
+    tasks = tuple(
+        task.but(id=str(n), reference=None, baseline=None, workloads=()) for n, (task, _, _) in enumerate(trials)
+    )
     derived = suite.but(tasks=tasks)
     samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
     # A store of its own: a check is no run of the user's, and must not rest on cached results.

@@ -1,4 +1,4 @@
-"""What a model is asked. A template never sees a task's tests, driver, checker or reference."""
+"""What a model is asked. A template never sees a task's tests, workloads, driver, checker or reference."""
 
 import json
 import re

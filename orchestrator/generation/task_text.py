@@ -1,4 +1,4 @@
-"""What a prompt tells of a task beyond its statement. Nothing here shows a driver, a checker or a test."""
+"""What a prompt tells of a task beyond its statement. Nothing here shows a driver, a checker, a test or a workload."""
 
 import re
 import shlex
@@ -18,6 +18,7 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
         **{name: getattr(task, name) for name in ("task", "signature", "example", "prefix")},
         "examples": [_example(case) for case in task.examples],
         "given": dict(task.given),
+        "baseline": task.baseline or "",
         "form": str(task.form or SourceForm.FREE),
         "unit": _unit(task),
         "libraries": list(task.libraries or ()),
@@ -44,6 +45,11 @@ def requirements(suite: Suite, task: Task) -> dict[str, str]:
         told["threads"] = f"It is built with OpenMP, and runs on {task.threads} thread{'s' * (task.threads > 1)}."
     if task.forbid:
         told["forbidden"] = f"These are forbidden: {'; '.join(DESCRIPTIONS[one] for one in task.forbid)}."
+    if task.baseline is not None:
+        told["baseline"] = (
+            "The code below is right, but slow. Write a replacement that gives the same results as fast as you can "
+            "make it. Your answer is checked, and then timed against this one on large hidden inputs.\n\n"
+        ) + _fenced(task.baseline, "fortran")
     # A suite's flags alone were never told, and stored replies are found by their prompts.
     if task.flags or (told and suite.flags):
         told["flags"] = f"It is compiled with `{' '.join([*suite.flags, *task.flags])}`."
@@ -112,6 +118,10 @@ def _example(case: Case) -> dict[str, Any]:
 
 def _files(lead: str, files: Mapping[str, str]) -> Iterator[str]:
     for name, text in files.items():
-        fence = "`" + max(["``", *re.findall("`++", text)], key=len)
-        lines = text.removesuffix("\n")
-        yield f"{lead}{name}:\n{fence}\n{lines}\n{fence}"
+        yield f"{lead}{name}:\n{_fenced(text)}"
+
+
+def _fenced(text: str, language: str = "") -> str:
+    fence = "`" + max(["``", *re.findall("`++", text)], key=len)
+    lines = text.removesuffix("\n")
+    return f"{fence}{language}\n{lines}\n{fence}"

@@ -66,13 +66,20 @@ class SuiteUse(Frozen):
     tasks: int  # in the whole suite, whether or not they have samples
     rules: Rules
     chosen: tuple[str, ...] = added(())  # the limits that options set, where a task has limits for them to outrank
+    speed_tasks: tuple[str, ...] = added(())  # the ids of the tasks that have workloads
 
     @classmethod
     def of(cls, suite: Suite, options: Options) -> "SuiteUse":
         limits = ("timeout", "test_timeout", "memory_mib", "stack_mib") if any(t.limits for t in suite.tasks) else ()
         chosen = tuple(name for name in limits if getattr(options, name) is not None)
-        rules = options.rules_for(suite)
-        return cls(name=suite.name, digest=suite.digest, tasks=len(suite.tasks), rules=rules, chosen=chosen)
+        return cls(
+            name=suite.name,
+            digest=suite.digest,
+            tasks=len(suite.tasks),
+            rules=options.rules_for(suite),
+            chosen=chosen,
+            speed_tasks=tuple(task.id for task in suite.tasks if task.workloads),
+        )
 
     def rules_for(self, task: Task) -> Rules:
         """The suite's rules, with what the task adds."""

@@ -31,7 +31,12 @@ def failed_case(task: Task, result: Result) -> Case | None:
     return task.tests[result.test] if result.test is not None and task.tests and task.check is None else None
 
 
-def failed_test(task: Task, result: Result | None) -> FailedTest | None:
+def failed_workload(task: Task, failure: Result) -> FailedTest | None:
+    """From a timed run's own result. It is for people: no prompt may hold it."""
+    return failed_test(task.but(tests=task.workloads), failure, "Workload")
+
+
+def failed_test(task: Task, result: Result | None, noun: str = "Test") -> FailedTest | None:
     if result is None or result.verdict is Verdict.PASSED:
         return None
     case = failed_case(task, result)
@@ -43,7 +48,7 @@ def failed_test(task: Task, result: Result | None) -> FailedTest | None:
         parts = [f"[arguments] {shlex.join(case.args)}"] if case.args else []
         parts += [f"[file {name}]\n{text.rstrip()}" for name, text in case.files.items()]
         given = "\n".join([*parts, *([f"[standard input]\n{given}"] if given else [])])
-    title = f"Test {result.test + 1} of {len(task.tests)}"
+    title = f"{noun} {result.test + 1} of {len(task.tests)}"
     if result.file is not None:
         return FailedTest(f"{title}, file {result.file}", given, render(case.output_files[result.file]), result.stdout)
     expected = "(the task's checker decides)" if task.checker else "(any)" if case.any_output else render(case.output)

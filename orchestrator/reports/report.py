@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.reports.warnings import warnings
+from orchestrator.reports.warnings import speed_warnings, warnings
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.ranking import Ranking, Standing, rank
+from orchestrator.scores.speed import Speeds
 from orchestrator.scores.study import Study, studies
 from orchestrator.store.reader import Reader
 
@@ -30,6 +31,7 @@ class Report:
     scores: Sequence[Score]  # none for a race, or for a run that only generates
     studies: Sequence[Study]  # none with a single extraction
     ranking: Ranking | None
+    speeds: Speeds
     usage: Sequence[ModelUsage]  # none unless a model was asked
     warnings: Sequence[str]
 
@@ -43,19 +45,25 @@ class Report:
         return [standing for standing in standings if standing.rank == 1 and standing.verdict is Verdict.PASSED]
 
 
+def load_speeds(store: Reader, run: Run) -> Speeds:
+    return Speeds(run, store.batches(run))
+
+
 def load_report(store: Reader, run: Run) -> Report:
     rows = store.rows(run)
     race = None if run.spec.generate_only else run.spec.race
     ranking = rank(list(store.details(run)), store.timings(run), race.bounds) if race else None
-    scores = [] if ranking else scores_of(run, rows)
+    speeds = load_speeds(store, run)
+    scores = [] if ranking else scores_of(run, rows, speeds)
     return Report(
         run=run,
         rows=rows,
         scores=scores,
         studies=studies(scores, rows),
         ranking=ranking,
+        speeds=speeds,
         usage=_usage(store, run, rows),
-        warnings=[*warnings(store, run, rows, scores), *(ranking.warnings if ranking else ())],
+        warnings=[*warnings(store, run, rows, scores), *(ranking.warnings if ranking else speed_warnings(speeds))],
     )
 
 

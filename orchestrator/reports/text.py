@@ -57,6 +57,11 @@ def percent(share: float | None) -> str:
     return NOTHING if share is None else f"{100 * share:.1f}%"
 
 
+def times(ratio: float | None) -> str:
+    """A speed-up."""
+    return NOTHING if ratio is None else f"{ratio:,.{2 if ratio < 9.995 else 1 if ratio < 99.95 else 0}f}x"
+
+
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return NOTHING

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from gauntlet_workers.contract import Language, Verdict
+from gauntlet_workers.contract import Language, Result, Verdict
 from orchestrator.records.runs import Row, Run, State
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.reports.text import count, some
+from orchestrator.reports.text import count, duration, some
 from orchestrator.scores.pass_rates import Score
+from orchestrator.scores.speed import SHORTEST_SECONDS, Speeds, too_short
 from orchestrator.store.reader import Reader
 
 _NEARLY_ALL = 0.9
@@ -24,6 +25,29 @@ def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Scor
             "The suite is at fault, and they count as failures."
         )
     return found
+
+
+def speed_warnings(speeds: Speeds) -> list[str]:
+    found, short = [], defaultdict[str, set[int]](set)
+    for batch in speeds.batches:
+        task = f"Task {batch.task_id} of {batch.suite}"
+        if failure := batch.baseline.failure:
+            found.append(f"{task} could not be timed: its baseline {_how_it_fails(failure)}.")
+        elif batch.reference and (failure := batch.reference.failure):
+            found.append(f"{task} is left out of the share of the reference, which {_how_it_fails(failure)}.")
+        short[batch.task_id].update(too_short(batch))
+    if named := [f"{task} (workload {', '.join(str(n + 1) for n in sorted(ns))})" for task, ns in short.items() if ns]:
+        found.append(
+            f"Too short to time: {some(named, 10)}. The baseline takes under {duration(SHORTEST_SECONDS)}, so the "
+            "start of a process hides much of a speed-up. Make the workloads larger."
+        )
+    return list(dict.fromkeys(found))
+
+
+def _how_it_fails(failure: Result) -> str:
+    if failure.verdict is Verdict.UNJUDGED:
+        return f"was not run ({failure.reason})"
+    return f"fails workload {(failure.test or 0) + 1} with {failure.verdict} ({failure.reason})"
 
 
 def _without_text_input(run: Run, rows: Sequence[Row]) -> list[str]:

@@ -14,7 +14,7 @@ from orchestrator.records.runs import Run, Unplanned
 from orchestrator.runs.planning import Planner
 from orchestrator.runs.progress import ProgressCounter
 from orchestrator.runs.replies import ReplyFetcher
-from orchestrator.runs.timing import RaceTiming, plan_timing
+from orchestrator.runs.timing import FollowUp, plan_timing
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite
 
@@ -40,7 +40,9 @@ class Pipeline:
         self._answered: deque[int] = deque()  # samples whose replies have come since
         self._backlog: deque[JobRequest] = deque()
         self._wanted: set[str] = set()  # jobs in the backlog or in flight
-        self._follow_ups: dict[str, RaceTiming] | None = None  # by job id; None until they have been planned
+        # By job id, since two tasks may be alike in all but their names. None until they have been planned.
+        self._follow_ups: dict[str, list[FollowUp]] | None = None
+        self._timing_jobs = 0
 
     def execute(self, tick: Callable[[], None]) -> None:
         """Return when nothing is left to do. `tick` is called several times a second, and may raise to stop."""
@@ -110,10 +112,12 @@ class Pipeline:
     def _plan_follow_ups(self) -> bool:
         """Whether this has made new work."""
         if self._follow_ups is None and self._planner:
-            planned = plan_timing(self._store, self._run, self._planner.toolchain)
-            self._follow_ups = {one.request.job.id: one for one in planned}
-            for one in planned:
+            self._follow_ups = {}
+            for one in plan_timing(self._store, self._run, self._suites, self._planner.toolchain):
+                self._follow_ups.setdefault(one.request.job.id, []).append(one)
                 self._queue(one.request)
+            self._timing_jobs = len(self._follow_ups)
+            if self._timing_jobs:
                 self._progress.begin("timing", 0)
         return self._has_work()
 
@@ -123,23 +127,30 @@ class Pipeline:
             self._backlog.append(request)
 
     def _send(self) -> None:
-        while self._backlog and self._session.room() > 0:
+        while self._backlog and self._session.room() > 0 and not self._every_worker_is_timing():
             request = self._backlog.popleft()
             if request.job.id in self._wanted:
                 self._session.send(request)
+
+    def _every_worker_is_timing(self) -> bool:
+        """A timing job has its host alone, so a second one would wait there while another worker fell idle."""
+        in_flight = len(self._wanted) - len(self._backlog)
+        return bool(self._follow_ups) and in_flight >= max(1, len(self._session.workers()))
 
     def _collect(self, seconds: float) -> None:
         self._save(self._session.collect(seconds))
         self._session.acknowledge()
         if self._follow_ups:
-            done, self._progress.total = self._session.timing_progress()
+            jobs = self._timing_jobs - len(self._follow_ups), self._timing_jobs
+            done, self._progress.total = self._session.timing_progress() if self._timing_jobs == 1 else jobs
             self._progress.advance(done - self._progress.done)
 
     def _save(self, answers: Mapping[str, Answer]) -> None:
         results = {}
         for job, answer in answers.items():
             if self._follow_ups and job in self._follow_ups:
-                self._follow_ups.pop(job).save(self._store, answer)
+                for one in self._follow_ups.pop(job):
+                    one.save(self._store, answer)
             elif isinstance(answer, Result):
                 results[job] = answer
         if results:

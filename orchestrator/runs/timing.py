@@ -1,10 +1,21 @@
-"""A race's follow-up work: once its programs have been checked, one job times those that passed."""
+"""The timing that follows a run's tests. In a race, one job times all the programs that passed."""
+
+from collections.abc import Mapping
+from typing import Protocol
 
 from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Result, Tests, TimingJob, Toolchain, Verdict
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run, Timing
 from orchestrator.records.spec import Race
+from orchestrator.runs.speed import plan_speed
 from orchestrator.store.writer import Store
+from orchestrator.suites.model import Suite
+
+
+class FollowUp(Protocol):
+    request: JobRequest
+
+    def save(self, store: Store, answer: Answer) -> None: ...
 
 
 class RaceTiming:
@@ -45,9 +56,9 @@ class RaceTiming:
         store.save_timings(self._run, timings, failures)
 
 
-def plan_timing(store: Store, run: Run, toolchain: Toolchain) -> list[RaceTiming]:
-    """What a run needs timed once all its entries have results. Times are never reused, so this is all of it."""
+def plan_timing(store: Store, run: Run, suites: Mapping[str, Suite], toolchain: Toolchain) -> list[FollowUp]:
+    """What a run needs timed once all its entries have results. A race is timed whole, or not at all."""
     if run.spec.race is None:
-        return []
+        return list(plan_speed(store, run, suites, toolchain))
     passed = {entry.row.seq: entry.program or "" for entry in store.details(run) if entry.row.verdict is Verdict.PASSED}
     return [RaceTiming(run, run.spec.race, passed, toolchain)] if passed else []

@@ -10,6 +10,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.records.spec import Variant
+from orchestrator.scores.speed import Speeds, SpeedScore
 from orchestrator.scores.statistics import interval, pass_at_k
 
 _KS = (*range(1, 11), 15, 20, 25, 50, 100, 200, 500, 1000)
@@ -42,6 +43,11 @@ class Score:
     reasons: dict[str, int]  # the most frequent first
     reasons_by_verdict: dict[Verdict, dict[str, int]] = field(repr=False)
     by_task: dict[str, TaskScore] = field(repr=False)  # the tasks that count
+    speed: SpeedScore | None = None  # None without speed tasks
+
+    @property
+    def speedup(self) -> float | None:
+        return self.speed.speedup if self.speed else None
 
     @property
     def unjudged(self) -> int:
@@ -52,7 +58,7 @@ class Score:
         return self.samples - self.unjudged
 
 
-def scores_of(run: Run, rows: Iterable[Row]) -> list[Score]:
+def scores_of(run: Run, rows: Iterable[Row], speeds: Speeds | None = None) -> list[Score]:
     """A score for each model, suite and variant, in the run's order. A run that only generates has none."""
     if run.spec.generate_only:
         return []
@@ -61,11 +67,13 @@ def scores_of(run: Run, rows: Iterable[Row]) -> list[Score]:
         groups[row.model, row.suite][row.variant].append(row)
     sizes = {use.name: use.tasks for use in run.spec.suites}
     return [
-        _score(group[variant], sizes[suite]) for (_, suite), group in groups.items() for variant in run.spec.variants
+        _score(group[variant], sizes[suite], speeds)
+        for (_, suite), group in groups.items()
+        for variant in run.spec.variants
     ]
 
 
-def _score(rows: Sequence[Row], tasks_in_suite: int) -> Score:
+def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> Score:
     judged = Counter(row.task_id for row in rows if row.verdict is not Verdict.UNJUDGED)
     passed = Counter(row.task_id for row in rows if row.verdict is Verdict.PASSED)
     by_task = {task_id: TaskScore(number, passed[task_id]) for task_id, number in judged.items()}
@@ -95,6 +103,7 @@ def _score(rows: Sequence[Row], tasks_in_suite: int) -> Score:
         reasons=dict(reasons.most_common()),
         reasons_by_verdict=reasons_by_verdict,
         by_task=by_task,
+        speed=speeds.score(rows) if speeds else None,
     )
 
 

@@ -9,7 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, stdev
 
 _TAIL = 0.025
 _HALVINGS = 36
@@ -53,6 +53,23 @@ def paired(a: Sequence[float], b: Sequence[float]) -> Paired:
         high=-_lower_bound(of_b),
         p_value=min(1.0, 2 * _chance_below(of_a, 0), 2 * _chance_below(of_b, 0)),
     )
+
+
+def student(values: Sequence[float]) -> Paired | None:
+    """Student's interval for the mean of unbounded values, and the p-value of a mean of 0. None for fewer than two."""
+    if len(values) < 2:
+        return None
+    mean, error, freedom = fmean(values), stdev(values) / math.sqrt(len(values)), len(values) - 1
+
+    def beyond(t: float) -> float:
+        return _beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5)
+
+    low, high = 0.0, 13.0  # the quantile is 12.7 for two values, and less for more
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if beyond(middle) > 2 * _TAIL else (low, middle)
+    p_value = beyond(mean / error) if error else float(not mean)
+    return Paired(mean, mean - high * error, mean + high * error, p_value)
 
 
 def _require_scores(scores: Sequence[float]) -> None:

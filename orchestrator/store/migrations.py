@@ -84,4 +84,14 @@ def _record_timed_failures(db: Connection, run: int, answers: dict[int, int]) ->
             db.execute(f"UPDATE entries SET result = ? WHERE {passed}", (key, run, seq))
 
 
-MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2)
+def _format_3(db: Connection) -> None:
+    """The times of speed tasks. A batch is not `sound` if its baseline failed."""
+    db.execute(
+        """CREATE TABLE batches (
+            key INTEGER PRIMARY KEY, run INTEGER NOT NULL, sound INTEGER NOT NULL, body TEXT NOT NULL
+        )"""
+    )
+    db.execute("CREATE INDEX batches_by_run ON batches (run)")
+
+
+MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2, _format_3)

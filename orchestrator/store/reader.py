@@ -15,6 +15,7 @@ from orchestrator.files.inputs import well_formed
 from orchestrator.records.runs import Detail, Progress, Row, Run, State, Timing, Usage
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Placement, RunSpec, Variant
+from orchestrator.records.speed import Batch
 from orchestrator.store.database import Database
 from orchestrator.suites.model import Suite
 
@@ -33,6 +34,7 @@ _JSON_COLUMNS = {
     "suites": ("body",),
     "results": ("body",),
     "timings": ("body",),
+    "batches": ("body",),
     "toolchains": ("body",),
 }
 _VERDICTS = {str(verdict): verdict for verdict in Verdict}
@@ -139,6 +141,12 @@ class Reader:
         )
         with self._parsing():
             return [Timing(seq, bound, round_, Result.model_validate_json(body)) for seq, bound, round_, body in rows]
+
+    def batches(self, run: Run) -> list[Batch]:
+        """The times of its speed tasks, the oldest first."""
+        rows = self._all("SELECT body FROM batches WHERE run = ? ORDER BY key", run.key)
+        with self._parsing():
+            return [Batch.model_validate_json(body) for (body,) in rows]
 
     def has_old_reply(self, request: str) -> bool:
         """Whether the first release stored it, with no values of variables in its key, and no run has adopted it."""

@@ -11,6 +11,7 @@ from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Planned, Progress, Run, State, Timing, Unplanned
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
+from orchestrator.records.speed import Batch
 from orchestrator.store.reader import SAMPLE, Reader, sample_of
 from orchestrator.suites.model import Suite
 
@@ -64,6 +65,7 @@ class Store(Reader):
                 WHERE run = ? AND (SELECT verdict FROM results WHERE key = result) = 'unjudged'""",
                 (run.key,),
             )
+            db.execute("DELETE FROM batches WHERE run = ? AND NOT sound", (run.key,))
             _take_up_replies(db, run)
 
     def set_state(self, run: Run, state: State) -> None:
@@ -84,7 +86,7 @@ class Store(Reader):
     def delete_run(self, run: Run) -> None:
         """Its replies and results stay, for other runs to reuse."""
         with self._db.writing() as db:
-            for table in ("timings", "entries", "samples"):
+            for table in ("timings", "batches", "entries", "samples"):
                 db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
             db.execute("DELETE FROM runs WHERE key = ?", (run.key,))
 
@@ -98,7 +100,8 @@ class Store(Reader):
             db.execute("UPDATE runs SET toolchain = ? WHERE key = ?", (toolchain.model_dump_json(), run.key))
             if run.toolchain is not None and run.toolchain.id != toolchain.id:
                 db.execute("UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND job NOT NULL", (run.key,))
-                db.execute("DELETE FROM timings WHERE run = ?", (run.key,))
+                for table in ("timings", "batches"):
+                    db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
 
     def unplanned(self, run: Run, first: int, last: int) -> list[Unplanned]:
         """The entries without a result, of the samples from `first` to `last` that have their text."""
@@ -187,6 +190,15 @@ class Store(Reader):
             )
             for seq, result in failures.items():
                 _fail_samples(db, run, [seq], result)
+
+    def save_batch(self, run: Run, batch: Batch, failures: Mapping[tuple[int, int], Result]) -> None:
+        """`failures`, by sample and variant, become those entries' results, and are never reused."""
+        with self._db.writing() as db:
+            values = (run.key, batch.baseline.failure is None, batch.model_dump_json(exclude_defaults=True))
+            db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", values)
+            for entry, result in failures.items():
+                update = "UPDATE entries SET result = ? WHERE run = ? AND seq = ? AND variant = ?"
+                db.execute(update, (_result_key(db, None, result), run.key, *entry))
 
     def known_toolchain(self, backend: str) -> Toolchain | None:
         found = self._all("SELECT body FROM toolchains WHERE backend = ?", backend)

@@ -35,6 +35,8 @@ PROGRAM = "program p\n  print *, 'sample {}'\nend program p\n"
 class Maker:
     """Builds runs in a real store. A task's samples are a string of the letters of RESULTS; `.` has no result yet."""
 
+    results = RESULTS
+
     def __init__(self, store):
         self.store = store
 
@@ -43,6 +45,35 @@ class Maker:
         tests = (Case(input="1 2", output=3), Case(input="40 2", output=[42, True]))
         ids = map(str, range(ids)) if isinstance(ids, int) else ids
         return Suite(name=name, tasks=tuple(Task(id=i, task=f"Add, task {i}.", tests=tests) for i in ids), **fields)
+
+    def speed_suite(self, count, **fields):
+        workloads = (Case(input="700 70", output=770), Case(input="800 80", output=880))
+        tasks = [
+            task.but(baseline=f"slow {task.id}", reference=f"tuned {task.id}", workloads=workloads)
+            for task in self.suite(count).tasks
+        ]
+        return Suite(name="sums", tasks=tasks, **fields)
+
+    def time(self, timing, programs):
+        """Answer a speed job. Each of its programs is given as its seconds on a workload, or a letter of RESULTS."""
+        runs = []
+        for place, seconds in enumerate(programs):
+            if isinstance(seconds, str):
+                runs.append(TimedRun(program=place, workload=1, round=0, result=RESULTS[seconds].but(wall_s=6)))
+                continue
+            for round_, noise in enumerate((1, 1.01, 0.99, 3, 0.98)):
+                result = Result(verdict=Verdict.PASSED, wall_s=seconds * noise, worker="host")
+                runs += [TimedRun(program=place, workload=n, round=round_, result=result) for n in (0, 1)]
+        timing.save(self.store, Timings(runs=runs))
+
+    def timed(self, models, times, **settings):
+        """A run of speed tasks. `times` has, for each task, the baseline's, each passed answer's and the reference's."""
+        run = self.run(models, self.speed_suite(len(times)), **settings)
+        for timing, programs in zip(
+            plan_timing(self.store, run, self.store.suites(run), TOOLCHAIN), times, strict=True
+        ):
+            self.time(timing, programs)
+        return run
 
     def run(self, models, suite=None, *, results=None, text=None, form=Form.REPLY, finish=None, **settings):
         """`models` gives each model's tasks in the suite's order, or those for each extraction."""
@@ -98,7 +129,7 @@ class Maker:
                     result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
                     runs.append(TimedRun(program=seq, workload=workload, round=round_, result=result))
         runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0, compile_s=0.05)))
-        [timing] = plan_timing(self.store, run, TOOLCHAIN)
+        [timing] = plan_timing(self.store, run, self.store.suites(run), TOOLCHAIN)
         timing.save(self.store, Timings(runs=runs))
         return run
 

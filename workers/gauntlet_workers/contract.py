@@ -270,6 +270,14 @@ class Job(_BaseJob):
         return SourceForm.of(next(reversed(self.files)))
 
 
+class Contest(StrEnum):
+    """What programs are timed for, which decides when there are enough rounds."""
+
+    LAST = "last"  # a ranking by the last workload
+    TOTAL = "total"  # a ranking by all workloads together
+    SPEEDUP = "speedup"  # how much faster each is than the first, the baseline. A slow one is cut off
+
+
 class TimingJob(_BaseJob):
     """Programs to be timed in turn, alone on their host. Each test is a workload. It is answered by `Timings`."""
 
@@ -277,6 +285,7 @@ class TimingJob(_BaseJob):
     programs: tuple[Files, ...]
     repeats: int | None = Field(gt=0)  # None: as many as tell the programs apart within the budget
     budget_s: Seconds
+    contest: Contest = added(Contest.LAST)
 
 
 AnyJob = Annotated[Job | TimingJob, Field(discriminator="kind")]
@@ -304,7 +313,7 @@ class Result(Frozen):
 class TimedRun(Frozen):
     program: int  # its position in the job, or EMPTY_PROGRAM
     workload: int  # its position in the tests
-    round: int  # 0 is the warm-up, which holds the compile time
+    round: int  # 0 holds the compile time. In a ranking it is the warm-up
     result: Result
 
 

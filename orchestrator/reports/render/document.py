@@ -51,11 +51,18 @@ def _plain(value: Any) -> Any:
 
 def _scored(report: Report) -> dict[str, Any]:
     studies = {"extraction_study": [_study(study) for study in report.studies]} if report.studies else {}
-    return {"scores": [_score(score) for score in report.scores], **studies}
+    references = [
+        {"suite": suite, "task_id": task_id, **vars(measured)}
+        for (suite, task_id), measured in sorted(report.speeds.references.items())
+    ]
+    speed = {"references": references} if report.speeds.tasks else {}
+    return {"scores": [_score(score) for score in report.scores], **studies, **speed}
 
 
 def _score(score: Score) -> dict[str, Any]:
-    return {key: value for key, value in vars(score).items() if key != "by_task"} | {"judged": score.judged}
+    record = {key: value for key, value in vars(score).items() if key not in ("by_task", "speed")}
+    speed = {"speed": vars(score.speed)} if score.speed else {}
+    return {**record, "judged": score.judged, "speedup": score.speedup, **speed}
 
 
 def _study(study: Study) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
 from orchestrator.records.samples import Form
 from orchestrator.reports import evidence
+from orchestrator.reports.report import load_speeds
+from orchestrator.reports.tables.records import timing_record
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Task
 
@@ -19,7 +21,9 @@ _PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
 
 def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     """One for each entry, of the types that JSON has."""
+    speeds = load_speeds(store, run)
     for row, _, program, result in store.details(run):
+        measured = speeds.of(row)
         yield {
             **{key: getattr(row, key) for key in ("model", "suite", "task_id", "sample", "extraction")},
             "verdict": row.verdict.value,
@@ -27,6 +31,8 @@ def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
             "finish_reason": row.finish_reason,
             "code": program,
             **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file"}),
+            "speedup": measured.speedup if measured else None,
+            **({"timing": timing_record(measured)} if measured else {}),
         }
 
 

@@ -8,11 +8,14 @@ from rich.text import Text
 
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
-from orchestrator.records.runs import Detail, Run
+from orchestrator.records.runs import Detail, Row, Run
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
 from orchestrator.reports.render.console import COLOURS, print_code, print_line
+from orchestrator.reports.report import load_speeds
+from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, some
+from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Suite, Task
 
@@ -27,13 +30,13 @@ def print_task(
     found = [
         detail for suite, task in tasks for detail in store.details(run, task.id) if detail.row.suite == suite.name
     ]
-    chosen = _choose(found, run, task_id, model, sample)
+    chosen, speeds = _choose(found, run, task_id, model, sample), load_speeds(store, run)
     for suite, task in tasks:
         if own := [detail for detail in chosen if detail.row.suite == suite.name]:
             print_line(console, f"Task {task.id} of {suite.name}", "bold")
             print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
             for _, extractions in groupby(own, lambda detail: detail.row.seq):
-                _print_sample(console, run, suite.language, task, list(extractions))
+                _print_sample(console, run, suite.language, task, list(extractions), speeds)
             console.print()
 
 
@@ -63,7 +66,9 @@ def _choose(found: list[Detail], run: Run, task_id: str, model: str | None, samp
     return chosen
 
 
-def _print_sample(console: Console, run: Run, language: Language, task: Task, extractions: Sequence[Detail]) -> None:
+def _print_sample(
+    console: Console, run: Run, language: Language, task: Task, extractions: Sequence[Detail], speeds: Speeds
+) -> None:
     row, reply = extractions[0].row, extractions[0].reply
     console.print()
     console.rule(style="dim")
@@ -77,6 +82,7 @@ def _print_sample(console: Console, run: Run, language: Language, task: Task, ex
     for group in alike.values():
         under = "" if reply is None else f", extracted by {', '.join(detail.row.extraction for detail in group)}"
         _print_entry(console, run, language, task, group[0], f"Program{under}")
+        _print_timing(console, task, group[0].row, speeds)
 
 
 def _print_entry(console: Console, run: Run, language: Language, task: Task, detail: Detail, title: str) -> None:
@@ -88,9 +94,23 @@ def _print_entry(console: Console, run: Run, language: Language, task: Task, det
     print_line(console, f"Verdict: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
     if meaning := evidence.meaning(run, row.verdict, row.reason):
         print_line(console, meaning)
-    if result and result.message:
-        _section(console, "Diagnostic", result.message)
-    if test := evidence.failed_test(task, result):
+    if result:
+        _print_evidence(console, "Diagnostic", result.message, evidence.failed_test(task, result))
+
+
+def _print_timing(console: Console, task: Task, row: Row, speeds: Speeds) -> None:
+    if measured := speeds.of(row):
+        print_line(console, in_words(measured))
+    elif failure := speeds.failure_of(row):
+        _print_evidence(
+            console, "Diagnostic of the timed run", failure.message, evidence.failed_workload(task, failure)
+        )
+
+
+def _print_evidence(console: Console, title: str, message: str, test: evidence.FailedTest | None) -> None:
+    if message:
+        _section(console, title, message)
+    if test:
         if test.input is not None and test.expected is not None:
             _section(console, f"{test.title}: input", clipped(test.input, _TEST_CHARS))
             _section(console, "Expected output", clipped(test.expected, _TEST_CHARS))

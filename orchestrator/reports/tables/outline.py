@@ -6,6 +6,7 @@ from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.race import race_tables
 from orchestrator.reports.tables.run import usage_tables
+from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.table import Table
 
 
@@ -15,6 +16,7 @@ def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
         yield from race_tables(report.ranking)
     yield from score_tables.extraction_tables(report)
     yield from score_tables.leaderboards(report)
+    yield from speed_tables(report)
     yield from score_tables.failure_tables(report)
     yield from score_tables.disagreement_tables(report, disagreements)
     yield from usage_tables(report)

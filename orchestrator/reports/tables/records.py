@@ -7,6 +7,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.reports.report import ModelUsage
 from orchestrator.reports.tables.race import peak_is_bound
 from orchestrator.scores.ranking import Ranking, Standing
+from orchestrator.scores.speed import Measured
 
 
 def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:
@@ -18,6 +19,11 @@ def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:
         "peak_is_upper_bound": peak_is_bound(ranking, standing),
         "code": code,
     }
+
+
+def timing_record(measured: Measured) -> dict[str, Any]:
+    """All that goes with a speed-up."""
+    return {key: value for key, value in vars(measured).items() if key != "speedup"}
 
 
 def usage_record(spending: ModelUsage) -> dict[str, Any]:

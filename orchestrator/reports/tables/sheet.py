@@ -54,6 +54,10 @@ def _scores(report: Report) -> list[dict[str, Any]]:
             record |= {f"pass@{k}": score.pass_at.get(k), f"pass@{k}_low": low, f"pass@{k}_high": high}
         record |= {str(verdict): score.verdicts.get(verdict, 0) for verdict in Verdict}
         record |= {f"{v}:{reason}": score.reasons_by_verdict.get(v, {}).get(reason, 0) for v, reason in reasons}
+        if speed := score.speed:
+            record |= {"speedup": speed.speedup, "speedup_low": speed.low, "speedup_high": speed.high}
+            record |= {f"at_least_{times:g}x": share for times, share in speed.at_least.items()}
+            record |= {"reference_speedup": speed.reference_speedup, "share_of_reference": speed.share_of_reference}
         if study := studies.get((score.model, score.suite)):
             record |= {"spread": study.spread, "disagreements": len(study.disagreements)}
         if usage := usages.get(score.model):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -21,6 +22,7 @@ from tests.support import ROOT, as_json, orchestrator, query, verdicts
 
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
 PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
+ADDED_SINCE = r',\s+"speedup": null'
 BUBBLEWRAP = ["--sandbox", "bubblewrap"]
 KILLED_AT = """
 import os, signal, sys
@@ -47,7 +49,8 @@ def store(home, tmp_path, monkeypatch):
 
 def assert_the_same_is_printed():
     for command, printed in PRINTED.items():
-        assert CliRunner().invoke(cli, command.split(), catch_exceptions=False).stdout == printed, command
+        now = CliRunner().invoke(cli, command.split(), catch_exceptions=False).stdout
+        assert re.sub(ADDED_SINCE, "", now) == printed, command
 
 
 def test_reports_and_exports_are_those_of_the_release_that_stored_them():

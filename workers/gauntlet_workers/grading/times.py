@@ -1,15 +1,48 @@
-"""Whether measured times tell two programs apart. A worker asks so as to stop timing, and a ranking so as to tie."""
+"""What measured times say of two programs. A worker asks so as to stop timing, and a report so as to tie or score."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 SMALLEST_GAP = 0.05
 """Equal binaries differ by a few percent through memory layout alone, however often they are timed."""
 
+CUT_OFF = 3
+"""An answer to a speed task is stopped once it has taken this many times as long as the baseline."""
+
 _JITTER_SECONDS = 0.0002
 _STUDENT_99 = {2: 9.92, 3: 4.60, 4: 3.71, 5: 3.36, 6: 3.17, 8: 2.98, 12: 2.82}  # by repeats; 2n - 2 degrees of freedom
+# By rounds, with n - 1 degrees of freedom: a median deviation tells less than a standard one.
+_STUDENT_95 = {2: 12.71, 3: 4.30, 4: 3.18, 5: 2.78, 6: 2.57, 8: 2.36, 12: 2.20}
+
+ByWorkload = Sequence[Sequence[float]]
+"""For each workload, a time from each round."""
+
+
+class Speedup(NamedTuple):
+    """With its 95% interval, which a single round cannot give."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+def total(times: ByWorkload) -> float:
+    return sum(map(median, times))
+
+
+def speedup(baseline: ByWorkload, answer: ByWorkload) -> Speedup:
+    """The baseline's time over the answer's, in the rounds that both ran."""
+    rounds = min(map(len, (*baseline, *answer)))
+    both = [[own[:rounds] for own in times] for times in (baseline, answer)]
+    value = total(both[0]) / total(both[1])
+    if rounds < 2:
+        return Speedup(value, None, None)
+    error = math.hypot(*(_standard_error(own) / total(times) for times in both for own in times))
+    margin = math.exp(error * _STUDENT_95[max(count for count in _STUDENT_95 if count <= rounds)])
+    return Speedup(value, value / margin, value * margin)
 
 
 def uncertainty(first: Sequence[float], second: Sequence[float]) -> float:

@@ -60,6 +60,7 @@ REASONS: tuple[Reason, ...] = (
         Verdict.UNJUDGED,
         request_failed="The model's provider gave no reply. This does not count against the model.",
         sandbox_fault="The sandbox failed on every try. This does not count against the model.",
+        baseline_fails="The task is at fault: its baseline fails a workload, so no answer can be timed.",
         job_lost="No worker returned a result for the job. This does not count against the model.",
         job_refused="A worker would not take the job. This does not count against the model.",
         pending="The sample has not been judged yet; resume the run.",

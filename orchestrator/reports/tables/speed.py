@@ -1,0 +1,108 @@
+"""The tables of speed tasks: each model's score, and the speed-ups task by task."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.records.runs import Row
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables.scores import by_suite, label
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.text import NOTHING, duration, percent, times
+from orchestrator.scores.pass_rates import Score
+from orchestrator.scores.speed import THRESHOLDS, Measured, SpeedScore
+
+Fastest = Sequence[tuple[Score, SpeedScore]]
+
+
+def fastest_first(report: Report) -> dict[str, Fastest]:
+    """The scores on each suite that has speed tasks."""
+    groups = {suite: [(one, one.speed) for one in scores if one.speed] for suite, scores in by_suite(report).items()}
+    return {suite: sorted(group, key=lambda pair: -pair[1].speedup) for suite, group in groups.items() if group}
+
+
+def task_ids(report: Report, suite: str, scores: Fastest) -> list[str]:
+    listed = next(use.speed_tasks for use in report.run.spec.suites if use.name == suite)
+    return [task_id for task_id in listed if any(task_id in speed.by_task for _, speed in scores)]
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return "" if low is None else f"({times(low)[:-1]}-{times(high)[:-1]})"
+
+
+def in_words(measured: Measured) -> str:
+    baseline = f"the baseline's {duration(measured.baseline_s)}"
+    if measured.cut_off:
+        return f"Cut off after {duration(measured.seconds)}, against {baseline}. It counts as 1."
+    figure = f"{times(measured.speedup)} {interval(measured.low, measured.high)}".rstrip()
+    slower = " It counts as 1." if measured.speedup < 1 else ""
+    return f"Speed-up {figure}: {duration(measured.seconds)} against {baseline}.{slower}"
+
+
+def speed_tables(report: Report) -> Iterator[Table]:
+    for suite, scores in fastest_first(report).items():
+        yield _scores(report, suite, scores)
+        yield _tasks(report, suite, scores)
+
+
+def _scores(report: Report, suite: str, scores: Fastest) -> Table:
+    tuned = any(speed.share_of_reference for _, speed in scores)
+    titles = ["Speed-up", *(f">={n:g}x" for n in THRESHOLDS), *(["Of reference"] if tuned else []), "Tasks"]
+    rows = [
+        [
+            Cell(label(report, score)),
+            Cell(times(speed.speedup), strong=True, remark=interval(speed.low, speed.high)),
+            *(Cell(percent(share)) for share in speed.at_least.values()),
+            *([Cell(percent(speed.share_of_reference))] if tuned else []),
+            Cell(f"{speed.tasks:,}"),
+        ]
+        for score, speed in scores
+    ]
+    notes = [
+        "Speed-up: the geometric mean over tasks, in which a failed or slower answer counts as 1. In brackets: the 95% "
+        "interval, with the task as the unit. Then the shares of samples that are so many times faster."
+    ]
+    if len({frozenset(speed.by_task) for _, speed in scores}) > 1:
+        notes.append("These scores are over different tasks. `orchestrator compare` uses the common ones.")
+    elif tuned:
+        notes.append(f"The tuned references reach {times(scores[0][1].reference_speedup)}.")
+    return Table(f"Speed on {suite}", [Column("Model", ColumnKind.NAME), *map(Column, titles)], rows, notes)
+
+
+def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
+    speeds = report.speeds
+    samples: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    for row in report.rows:
+        if row.suite == suite and speeds.counted(row) is not None:
+            samples[row.model, row.extraction, row.task_id].append(row)
+
+    def cell(score: Score, speed: SpeedScore, task_id: str) -> Cell:
+        own = samples[score.model, score.extraction, task_id]
+        if len(own) != 1:
+            return Cell(times(speed.by_task.get(task_id)))
+        return _measured(speeds.of(own[0])) if own[0].verdict is Verdict.PASSED else Cell("failed", own[0].verdict)
+
+    tasks = task_ids(report, suite, scores)
+    tuned = any((suite, task_id) in speeds.references for task_id in tasks)
+    rows = [
+        [
+            Cell(task_id),
+            *(cell(score, speed, task_id) for score, speed in scores),
+            *([_measured(speeds.references.get((suite, task_id)))] if tuned else []),
+        ]
+        for task_id in tasks
+    ]
+    columns = [Column(label(report, score), ColumnKind.SERIES) for score, _ in scores]
+    notes = ["The baseline's median time over the answer's. In brackets: the 95% interval of the measurement."]
+    if any(len(own) > 1 for own in samples.values()):
+        notes.append("Of several samples: the geometric mean of what they count as. `show` and `export` give each.")
+    columns = [Column("Task", ColumnKind.NAME), *columns, *([Column("Reference")] if tuned else [])]
+    return Table(f"Speed-ups by task on {suite}", columns, rows, notes)
+
+
+def _measured(measured: Measured | None) -> Cell:
+    if measured is None:
+        return Cell(NOTHING)
+    if measured.cut_off:
+        return Cell("cut off", Verdict.TIMEOUT)
+    return Cell(times(measured.speedup), remark=interval(measured.low, measured.high))
