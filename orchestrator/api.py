@@ -16,10 +16,10 @@ from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Options, Placement, parse_strategies
 from orchestrator.reports.render.document import document
 from orchestrator.reports.render.export import export_records
-from orchestrator.reports.report import load_speeds
 from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
 from orchestrator.scores.pass_rates import Score, scores_of
+from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.store.writer import Store
 from orchestrator.submissions.repeats import Repeats
@@ -94,5 +94,5 @@ def load_run(run: str = "latest") -> RunReport:
 
 def _report(store: Reader, run: Run) -> RunReport:
     samples = list(export_records(store, run))
-    scores = scores_of(run, store.rows(run), load_speeds(store, run))
+    scores = scores_of(run, store.rows(run), Speeds(run, store.batches(run)))
     return RunReport(run.id, run.state is State.COMPLETE, scores, samples, document(store, run))

@@ -50,11 +50,11 @@ def against_hyperfine(folder: Path) -> bool:
         Builder().build(sandbox, {MAIN: source.read_text()}, ("-O2",), 60)
         binary.write_bytes(sandbox.save())
     binary.chmod(0o755)
-    (folder / "input").write_text(f"{_BOUND}\n")
     ours, theirs = [], []
     for _ in range(3):
-        report = rig.timed("arena", "--programs", field, "--bound", _BOUND, "--repeats", 20, "--json")[1]
-        ours.append(json.loads(report)["ranking"][0]["median_s"])
+        report = json.loads(rig.timed("arena", "--programs", field, "--bound", _BOUND, "--repeats", 20, "--json")[1])
+        ours.append(report["ranking"][0]["median_s"])
+        (folder / "input").write_text(f"{report['race']['timed_bounds'][0]}\n")
         # Debian 12's hyperfine cannot feed stdin itself. It subtracts the time of the shell that does.
         options = ["--warmup=2", "--runs=20", "--export-json=times.json", "./main <input"]
         subprocess.run(["hyperfine", *options], cwd=folder, check=True, capture_output=True)

@@ -72,10 +72,12 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
     _submit(submission, values)
 
 
-@click.command(short_help="Race prime-sum programs, and rank them.")
+@click.command(short_help="Race programs on one task, and rank them.")
 @click.argument("config", required=False, type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--suite", metavar="NAME|FILE", help="Race on a speed task of this suite. [prime-sum]")
+@click.option("--tasks", metavar="ID", help="Which task, if the suite has several.")
 @click.option("--programs", multiple=True, type=click.Path(path_type=Path), metavar="DIR", help="Enter its .f90 files.")
-@click.option("--examples", is_flag=True, help="Enter the shipped example programs.")
+@click.option("--examples", is_flag=True, help="Enter the shipped examples, or the baseline and reference.")
 @click.option("--bound", "bounds", multiple=True, metavar="N", help="Outranks the config. Repeat it to see times grow.")
 @click.option("--repeats", type=click.IntRange(1), metavar="N", help="Timed runs. [as many as separate the field]")
 @options.limits
@@ -83,23 +85,31 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 @options.submission
 def arena(
     config: Path | None,
+    suite: str | None,
+    tasks: str | None,
     programs: tuple[Path, ...],
     examples: bool,
     bounds: tuple[str, ...],
     repeats: int | None,
     **values: Any,
 ) -> None:
-    """Race prime-sum programs, and rank them.
+    """Race programs on one task, and rank them: prime sums, or a speed task of a suite.
 
-    CONFIG defaults to config.yaml, if there is one. With no model and no programs, the shipped examples race.
+    Without --suite, CONFIG defaults to config.yaml, if there is one. With no model and no programs, the examples race.
     """
     from orchestrator.submissions.arena.entrants import from_arena, load_config
+    from orchestrator.submissions.arena.problems import PROBLEMS
 
-    if config is None and Path("config.yaml").is_file():
+    of_a_suite = suite is not None and suite not in PROBLEMS
+    if of_a_suite and bounds:
+        raise click.UsageError("--bound is for prime sums. A suite's task is timed on its own workloads.")
+    if tasks is not None and suite is None:
+        raise click.UsageError("--tasks chooses from a suite. Name one with --suite.")
+    if config is None and suite is None and Path("config.yaml").is_file():
         config = Path("config.yaml")
         click.echo("Using config.yaml.", err=True)
-    loaded = load_config(config, bounds, repeats)
-    _submit(from_arena(loaded, programs, examples, options.to_options(values), values["generate_only"]), values)
+    loaded, chosen = load_config(config, bounds, repeats), options.to_options(values)
+    _submit(from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks), values)
 
 
 @click.command(short_help="Run what a run still lacks.")

@@ -88,7 +88,7 @@ class Timing(NamedTuple):
     """One timed run. Round 0 is the warm-up, and holds the compile time."""
 
     seq: int  # or EMPTY_PROGRAM
-    bound: int
+    bound: int  # as stated; or the position of a task's workload
     round: int
     result: Result
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from gauntlet_workers.contract import (
+    Case,
     Cores,
     Frozen,
     Language,
@@ -97,11 +98,19 @@ class SuiteUse(Frozen):
 class Race(Frozen):
     """The timed part of an arena."""
 
-    problem: str
-    bounds: tuple[int, ...]  # ascending; the ranking is at the last
+    problem: str  # or the id of a suite's task
+    bounds: tuple[int, ...]  # as stated, ascending; the ranking is at the last. A suite's task has none
     answers: tuple[int, ...]
     repeats: int | None  # None: as many as separate the field within the budget
     budget_s: float
+    # Drawn for each race, and timed in place of the stated ones. They are no part of the run's fingerprint.
+    timed_bounds: tuple[int, ...] = added(())
+    timed_answers: tuple[int, ...] = added(())
+
+    def timed_task(self, task: Task) -> Task:
+        """With the bounds as its workloads."""
+        cases = zip(self.timed_bounds or self.bounds, self.timed_answers or self.answers, strict=True)
+        return task.but(workloads=task.workloads or [Case(input=f"{n}\n", output=answer) for n, answer in cases])
 
 
 class Variant(NamedTuple):

@@ -8,8 +8,9 @@ from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
 from orchestrator.reports.text import count
-from orchestrator.scores.pairs import Pair, Side, common_tasks, matches, pairs
+from orchestrator.scores.pairs import Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
 from orchestrator.scores.pass_rates import scores_of
+from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 
 
@@ -18,6 +19,7 @@ class Comparison:
     runs: tuple[str, ...]
     pairs: tuple[Pair, ...]
     warnings: tuple[str, ...]
+    speed_pairs: tuple[SpeedPair, ...] = ()
 
     @property
     def title(self) -> str:
@@ -46,15 +48,20 @@ def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
             if side.label not in met
         ),
     ]
-    return Comparison(tuple(run.id for run in runs), tuple(pairs(matched)), tuple(dict.fromkeys(warnings)))
+    return Comparison(
+        tuple(run.id for run in runs),
+        tuple(pairs(matched)),
+        tuple(dict.fromkeys(warnings)),
+        tuple(speed_pairs(matched)),
+    )
 
 
 def _sides(store: Reader, run: Run) -> list[Side]:
     if run.spec.race or run.spec.generate_only:
         kind = "is a race" if run.spec.race else "only generated replies"
         raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
-    suites = store.suites(run)
-    return [Side(score.model, run, suites[score.suite], score) for score in scores_of(run, store.rows(run))]
+    suites, scores = store.suites(run), scores_of(run, store.rows(run), Speeds(run, store.batches(run)))
+    return [Side(score.model, run, suites[score.suite], score) for score in scores]
 
 
 def _labelled(sides: Sequence[Side]) -> list[Side]:
@@ -86,6 +93,10 @@ def _differences(a: Side, b: Side) -> Iterator[str]:
                 f"The suite differs {runs}: {a.suite.name} ({a.suite.digest[:8]}) against {b.suite.name} "
                 f"({b.suite.digest[:8]}). Tasks are matched by id; the tests differ in {changed} of {len(tasks)}."
             )
+        if a.suite.digest != b.suite.digest and (
+            retimed := sum(_timed_on(a, task) != _timed_on(b, task) for task in tasks)
+        ):
+            yield f"The baseline or the workloads differ {runs} in {count(retimed, 'task')}, and so do the speed-ups."
         first, second = _conditions(a), _conditions(b)
         for name in first:
             if name in second and first[name] != second[name]:
@@ -98,6 +109,11 @@ def _differences(a: Side, b: Side) -> Iterator[str]:
             f"{a.label} has {of_a:,} judged samples and {b.label} has {of_b:,}. pass@1 allows for that, "
             "but the tasks that only one solves favour the one with more."
         )
+
+
+def _timed_on(side: Side, task_id: str) -> object:
+    task = side.suite.by_id[task_id]
+    return task.baseline, task.workloads
 
 
 def _conditions(side: Side) -> dict[str, str]:

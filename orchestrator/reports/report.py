@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports.warnings import speed_warnings, warnings
 from orchestrator.scores.pass_rates import Score, scores_of
-from orchestrator.scores.ranking import Ranking, Standing, rank
+from orchestrator.scores.ranking import Ranking, Standing, rank, rank_on_task
 from orchestrator.scores.speed import Speeds
 from orchestrator.scores.study import Study, studies
 from orchestrator.store.reader import Reader
@@ -45,15 +45,10 @@ class Report:
         return [standing for standing in standings if standing.rank == 1 and standing.verdict is Verdict.PASSED]
 
 
-def load_speeds(store: Reader, run: Run) -> Speeds:
-    return Speeds(run, store.batches(run))
-
-
 def load_report(store: Reader, run: Run) -> Report:
     rows = store.rows(run)
-    race = None if run.spec.generate_only else run.spec.race
-    ranking = rank(list(store.details(run)), store.timings(run), race.bounds) if race else None
-    speeds = load_speeds(store, run)
+    speeds = Speeds(run, store.batches(run))
+    ranking = _ranking(store, run, speeds)
     scores = [] if ranking else scores_of(run, rows, speeds)
     return Report(
         run=run,
@@ -63,8 +58,17 @@ def load_report(store: Reader, run: Run) -> Report:
         ranking=ranking,
         speeds=speeds,
         usage=_usage(store, run, rows),
-        warnings=[*warnings(store, run, rows, scores), *(ranking.warnings if ranking else speed_warnings(speeds))],
+        warnings=[*warnings(store, run, rows, scores), *speed_warnings(speeds), *(ranking.warnings if ranking else ())],
     )
+
+
+def _ranking(store: Reader, run: Run, speeds: Speeds) -> Ranking | None:
+    if (race := run.spec.race) is None or run.spec.generate_only:
+        return None
+    entries, timings = list(store.details(run)), store.timings(run)
+    if not race.bounds:
+        return rank_on_task(entries, timings, race.problem, speeds)
+    return replace(rank(entries, timings, race.bounds), timed_bounds=race.timed_bounds)
 
 
 def _usage(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:

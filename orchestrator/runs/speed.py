@@ -25,16 +25,35 @@ def timing_rules(rules: Rules) -> Rules:
     return rules.but(limits=rules.limits.but(cpus=max(rules.limits.cpus, rules.limits.threads or 0)))
 
 
-def baseline_failure(task_id: str, result: Result, workload: int) -> Result:
-    """What answers get that could not be timed, through no fault of theirs."""
+def baseline_failure(task_id: str, result: Result) -> Result:
+    """What answers get that could not be timed, through no fault of theirs. `result.test` counts workloads."""
     if result.verdict is Verdict.UNJUDGED:
-        return result
+        return result.but(test=None)
+    workload = result.test or 0
     evidence = (result.message or result.stdout).strip()[:_EVIDENCE_CHARS]
     message = (
         f"The baseline of task {task_id} fails on workload {workload + 1}, with {result.verdict} ({result.reason}). "
         f"Mend the task or raise the limit; `orchestrator suites check` tries it.\n{evidence}"
     )
     return Result(verdict=Verdict.UNJUDGED, reason="baseline_fails", message=message.strip())
+
+
+def workload_failure(task: Task, failure: Result) -> Result:
+    """Without what the program printed, which may repeat the workload: a result may be shown to a model."""
+    if failure.verdict is Verdict.UNJUDGED:
+        return failure.but(test=None)
+    message = f"It passes the tests, and fails hidden workload {(failure.test or 0) + 1} of {len(task.workloads)}."
+    return Result(verdict=failure.verdict, reason=failure.reason, message=message, worker=failure.worker)
+
+
+def times_of(program: int, runs: Sequence[TimedRun], may_be_cut_off: bool = False) -> Times:
+    own = [run for run in runs if run.program == program]
+    if own and (last := own[-1]).result.verdict is not Verdict.PASSED:
+        if may_be_cut_off and last.result.verdict is Verdict.TIMEOUT and last.result.reason in _OUT_OF_TIME:
+            return Times(cut_off_s=sum(run.result.wall_s for run in own if run.round == last.round))
+        return Times(failure=last.result.but(test=last.workload))
+    workloads = sorted({run.workload for run in own})
+    return Times(wall_s=tuple(tuple(run.result.wall_s for run in own if run.workload == n) for n in workloads))
 
 
 class SpeedTiming:
@@ -66,14 +85,16 @@ class SpeedTiming:
             worker, times = answer.worker, [Times(failure=answer)]
         else:
             worker = answer.runs[0].result.worker
-            times = [self._times(program, answer.runs) for program in range(self._programs)]
+            times = [times_of(n, answer.runs, may_be_cut_off=n > 0) for n in range(self._programs)]
         if fault := times[0].failure:
-            unjudged = baseline_failure(self._task.id, fault, fault.test or 0)
+            unjudged = baseline_failure(self._task.id, fault)
             failures = {entry: unjudged for entries in self._entries for entry in entries}
             reference, answers = None, []
         else:
             timed = [TimedAnswer(entries=tuple(own), times=times[n]) for n, own in enumerate(self._entries, 1)]
-            failed = [(one.entries, self._verdict(one.times.failure)) for one in timed if one.times.failure]
+            failed = [
+                (one.entries, workload_failure(self._task, one.times.failure)) for one in timed if one.times.failure
+            ]
             failures = {entry: result for entries, result in failed for entry in entries}
             reference, answers = times[-1] if self._has_reference else None, timed
         batch = Batch(
@@ -85,23 +106,6 @@ class SpeedTiming:
             answers=tuple(answers),
         )
         store.save_batch(self._run, batch, failures)
-
-    def _times(self, program: int, runs: Sequence[TimedRun]) -> Times:
-        own = [run for run in runs if run.program == program]
-        if own and (last := own[-1]).result.verdict is not Verdict.PASSED:
-            if program and last.result.verdict is Verdict.TIMEOUT and last.result.reason in _OUT_OF_TIME:
-                return Times(cut_off_s=sum(run.result.wall_s for run in own if run.round == last.round))
-            return Times(failure=last.result.but(test=last.workload))
-        workloads = range(len(self._task.workloads))
-        return Times(wall_s=tuple(tuple(run.result.wall_s for run in own if run.workload == n) for n in workloads))
-
-    def _verdict(self, failure: Result) -> Result:
-        """Without what the program printed, which may repeat the workload: a result may be shown to a model."""
-        if failure.verdict is Verdict.UNJUDGED:
-            return failure.but(test=None)
-        place = f"{(failure.test or 0) + 1} of {len(self._task.workloads)}"
-        message = f"It passes the tests, and fails hidden workload {place}."
-        return Result(verdict=failure.verdict, reason=failure.reason, message=message, worker=failure.worker)
 
 
 def plan_speed(store: Store, run: Run, suites: Mapping[str, Suite], toolchain: Toolchain) -> Iterator[SpeedTiming]:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Result, Tests, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import EMPTY_PROGRAM, Contest, Result, TimedRun, TimingJob, Toolchain, Verdict
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run, Timing
 from orchestrator.records.spec import Race
-from orchestrator.runs.speed import plan_speed
+from orchestrator.records.speed import Batch, TimedAnswer
+from orchestrator.runs.speed import baseline_failure, plan_speed, times_of, timing_rules, workload_failure
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite
 
@@ -19,41 +20,65 @@ class FollowUp(Protocol):
 
 
 class RaceTiming:
-    """A request to time a race, and how its answer is stored."""
+    """A request to time a race, and how its answer is stored. A task's baseline runs last in the field, unranked."""
 
-    def __init__(self, run: Run, race: Race, programs: dict[int, str], toolchain: Toolchain) -> None:
+    def __init__(self, run: Run, race: Race, suite: Suite, programs: dict[int, str], toolchain: Toolchain) -> None:
         self._run, self._race, self._seqs = run, race, list(programs)
-        rules = run.spec.suites[0].rules
-        workloads = zip(race.bounds, race.answers, strict=True)
-        tests = Tests(cases=tuple(Case(input=f"{bound}\n", output=answer) for bound, answer in workloads))
+        self._task = task = race.timed_task(suite.tasks[0])  # entrants' tasks differ only in their statements
+        field = [*programs.values(), *([task.baseline] if task.baseline else [])]
         job = TimingJob(
-            programs=tuple({rules.language.main_file: program} for program in programs.values()),
-            tests=tests.id,
-            rules=rules,
+            contest=Contest.LAST if race.bounds else Contest.TOTAL,
+            programs=tuple(task.files_of(program, suite.language) for program in field),
+            tests=task.workload_set.id,
+            rules=timing_rules(run.spec.suites[0].rules_for(task)),
             toolchain=toolchain.id,
             repeats=race.repeats,
             budget_s=race.budget_s,
         )
-        self.request = JobRequest(job, tests, f"{race.problem}, timing {len(programs)} programs")
+        self.request = JobRequest(job, task.workload_set, f"{race.problem}, timing {len(programs)} programs")
 
     def save(self, store: Store, answer: Answer) -> None:
         """A program that fails a timed run has failed: that becomes its result."""
-        if isinstance(answer, Result):
-            store.save_timings(self._run, [], dict.fromkeys(self._seqs, answer))
+        if fault := answer if isinstance(answer, Result) else self._fault(answer.runs):
+            store.save_timings(self._run, [], dict.fromkeys(self._seqs, fault))
             return
+        assert not isinstance(answer, Result)
         timings, failures = [], {}
-        for run in answer.runs:
+        for run in (run for run in answer.runs if run.program < len(self._seqs)):
             seq = EMPTY_PROGRAM if run.program == EMPTY_PROGRAM else self._seqs[run.program]
-            bound, expected = self._race.bounds[run.workload], self._race.answers[run.workload]
+            bound = self._race.bounds[run.workload] if self._race.bounds else run.workload
             timings.append(Timing(seq, bound, run.round, run.result))
             if run.result.verdict is not Verdict.PASSED:
-                message = f"In a timed run at {bound}, where the answer is {expected}.\n{run.result.message}".strip()
-                failures[seq] = run.result.but(message=message, test=None)  # `test` would count workloads, not tests
-        # Without the empty program's time no ranking is sound, and its failure is nobody's fault.
-        if fault := failures.pop(EMPTY_PROGRAM, None):
-            unjudged = Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=fault.message)
-            timings, failures = [], dict.fromkeys(self._seqs, unjudged)
-        store.save_timings(self._run, timings, failures)
+                failures[seq] = self._failure(run)
+        store.save_timings(self._run, timings, failures, self._batch(answer.runs) if self._task.baseline else None)
+
+    def _fault(self, runs: tuple[TimedRun, ...]) -> Result | None:
+        """No ranking is sound if the empty program or the baseline fails, and that is no entrant's fault."""
+        for run in (run for run in runs if run.result.verdict is not Verdict.PASSED):
+            if run.program == EMPTY_PROGRAM:
+                return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=run.result.message)
+            if run.program == len(self._seqs):
+                return baseline_failure(self._race.problem, run.result.but(test=run.workload))
+        return None
+
+    def _failure(self, run: TimedRun) -> Result:
+        if not self._race.bounds:
+            return workload_failure(self._task, run.result.but(test=run.workload))
+        case = self._task.workloads[run.workload]
+        place = f"In a timed run at {str(case.input).strip()}, where the answer is {case.output}."
+        return run.result.but(message=f"{place}\n{run.result.message}".strip(), test=None)  # not one of the tests
+
+    def _batch(self, runs: tuple[TimedRun, ...]) -> Batch:
+        counted = [run for run in runs if run.round or run.result.verdict is not Verdict.PASSED]
+        *answers, baseline = (times_of(program, counted) for program in range(len(self._seqs) + 1))
+        return Batch(
+            suite=self._run.spec.suites[0].name,
+            task_id=self._race.problem,
+            worker=runs[0].result.worker,
+            baseline=baseline,
+            reference=None,
+            answers=tuple(TimedAnswer(entries=((s, 0),), times=t) for s, t in zip(self._seqs, answers, strict=True)),
+        )
 
 
 def plan_timing(store: Store, run: Run, suites: Mapping[str, Suite], toolchain: Toolchain) -> list[FollowUp]:
@@ -61,4 +86,4 @@ def plan_timing(store: Store, run: Run, suites: Mapping[str, Suite], toolchain: 
     if run.spec.race is None:
         return list(plan_speed(store, run, suites, toolchain))
     passed = {entry.row.seq: entry.program or "" for entry in store.details(run) if entry.row.verdict is Verdict.PASSED}
-    return [RaceTiming(run, run.spec.race, passed, toolchain)] if passed else []
+    return [RaceTiming(run, run.spec.race, suites[run.spec.suites[0].name], passed, toolchain)] if passed else []

@@ -1,14 +1,15 @@
 """Which scores can be set side by side, and how each two differ on their common tasks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from statistics import fmean
+from statistics import fmean, geometric_mean
 
 from gauntlet_workers.contract import Rules
 from orchestrator.records.runs import Run
 from orchestrator.scores.pass_rates import Score
-from orchestrator.scores.statistics import paired
+from orchestrator.scores.statistics import paired, student
 from orchestrator.suites.model import Suite
 
 
@@ -42,6 +43,22 @@ class Pair:
     only_b: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class SpeedPair:
+    """Two speed scores on the speed tasks that both have. The ratio is `a` over `b`."""
+
+    a: str
+    b: str
+    tasks: int
+    a_speedup: float
+    b_speedup: float
+    ratio: float
+    low: float | None  # 95%. One task gives neither an interval nor a p-value
+    high: float | None
+    p_value: float | None
+    p_holm: float | None
+
+
 def matches(sides: Sequence[Side]) -> list[tuple[Side, Side]]:
     """Like with like. Different suites or extractions meet only where two runs share none, or nothing else meets."""
     possible = [(a, b) for a, b in combinations(sides, 2) if common_tasks(a, b)]
@@ -64,11 +81,32 @@ def common_tasks(a: Side, b: Side) -> list[str]:
 
 def pairs(matched: Sequence[tuple[Side, Side]]) -> list[Pair]:
     found = [_pair(a, b) for a, b in matched]
-    corrected = 0.0
-    for place, index in enumerate(sorted(range(len(found)), key=lambda index: found[index].p_value)):
-        corrected = max(corrected, min(1.0, (len(found) - place) * found[index].p_value))
-        found[index] = replace(found[index], p_holm=corrected)
-    return found
+    corrected = _holm({index: pair.p_value for index, pair in enumerate(found)})
+    return [replace(pair, p_holm=corrected[index]) for index, pair in enumerate(found)]
+
+
+def speed_pairs(matched: Sequence[tuple[Side, Side]]) -> list[SpeedPair]:
+    found = [pair for a, b in matched if (pair := _speed_pair(a, b))]
+    corrected = _holm({index: pair.p_value for index, pair in enumerate(found) if pair.p_value is not None})
+    return [replace(pair, p_holm=corrected.get(index)) for index, pair in enumerate(found)]
+
+
+def _holm(p_values: dict[int, float]) -> dict[int, float]:
+    corrected, highest = {}, 0.0
+    for place, index in enumerate(sorted(p_values, key=p_values.__getitem__)):
+        corrected[index] = highest = max(highest, min(1.0, (len(p_values) - place) * p_values[index]))
+    return corrected
+
+
+def _speed_pair(a: Side, b: Side) -> SpeedPair | None:
+    of_a, of_b = (side.score.speed.by_task if side.score.speed else {} for side in (a, b))
+    tasks = [task for task in of_a if task in of_b]
+    if not tasks:
+        return None
+    first, second = (geometric_mean(own[task] for task in tasks) for own in (of_a, of_b))
+    spread = student([math.log(of_a[task] / of_b[task]) for task in tasks])
+    low, high, p = (math.exp(spread.low), math.exp(spread.high), spread.p_value) if spread else (None, None, None)
+    return SpeedPair(a.label, b.label, len(tasks), first, second, first / second, low, high, p, p)
 
 
 def _pair(a: Side, b: Side) -> Pair:

@@ -9,6 +9,7 @@ from statistics import median, quantiles
 from gauntlet_workers.contract import EMPTY_PROGRAM, Result, Verdict
 from gauntlet_workers.grading.times import told_apart
 from orchestrator.records.runs import Detail, Timing
+from orchestrator.scores.speed import Measured, Speeds
 
 NEAR_FLOOR = 3
 
@@ -36,25 +37,59 @@ class Standing:
     cpu_s: tuple[float, ...] = ()
     growth: tuple[tuple[int, float], ...] = ()  # each bound with its median
     exponent: float | None = None  # time grows as bound ** exponent, between the two largest bounds
+    beside_baseline: Measured | None = None  # in a race on a suite's task
 
 
 @dataclass(frozen=True)
 class Ranking:
     standings: tuple[Standing, ...]
-    bounds: tuple[int, ...]
+    bounds: tuple[int, ...]  # as stated. None in a race on a suite's task
     floor_s: float | None  # the median time of an empty program
     floor_kib: int | None  # no smaller peak can be measured: a process inherits that of the supervisor
     worker: str | None
     warnings: tuple[str, ...]
+    timed_bounds: tuple[int, ...] = ()  # what was timed in place of each, unless they were timed themselves
+    task_id: str | None = None
 
 
-def rank(entries: Sequence[Detail], timings: Sequence[Timing], bounds: tuple[int, ...]) -> Ranking:
+def rank_on_task(entries: Sequence[Detail], timings: Sequence[Timing], task_id: str, speeds: Speeds) -> Ranking:
+    """By the time for all of the task's workloads."""
+    rounds: dict[tuple[int, int], list[Result]] = defaultdict(list)
+    for timing in timings:
+        rounds[timing.seq, timing.round].append(timing.result)
+    totals = [Timing(seq, 0, number, _together(results)) for (seq, number), results in rounds.items()]
+    ranking = rank(entries, totals, (0,), starts=max(map(len, rounds.values()), default=1), larger="the workloads")
+    measured = {(row.model, row.task_id, row.sample): speeds.of(row) for row, *_ in entries}
+    standings = [
+        replace(one, growth=(), beside_baseline=measured[one.model, one.strategy, one.sample])
+        for one in ranking.standings
+    ]
+    return replace(ranking, standings=tuple(standings), bounds=(), task_id=task_id)
+
+
+def _together(results: Sequence[Result]) -> Result:
+    return next((one for one in results if one.verdict is not Verdict.PASSED), results[0]).but(
+        wall_s=sum(one.wall_s for one in results),
+        cpu_s=sum(one.cpu_s for one in results),
+        peak_kib=max(one.peak_kib for one in results),
+        compile_s=next((one.compile_s for one in results if one.compile_s is not None), None),
+    )
+
+
+def rank(
+    entries: Sequence[Detail],
+    timings: Sequence[Timing],
+    bounds: tuple[int, ...],
+    starts: int = 1,
+    larger: str = "the bound",
+) -> Ranking:
+    """`starts` is the number of processes that one timing holds."""
     timed: dict[int, list[Timing]] = defaultdict(list)
     for timing in timings:
         timed[timing.seq].append(timing)
     floor = [timing.result for timing in timed[EMPTY_PROGRAM] if timing.round]
     floor_s = median(result.wall_s for result in floor) if floor else None
-    field = [_standing(entry, timed[entry.row.seq], bounds, floor_s or 0) for entry in entries]
+    field = [_standing(entry, timed[entry.row.seq], bounds, starts * (floor_s or 0)) for entry in entries]
     field.sort(key=lambda standing: (_CLASSES.get(standing.verdict, 1), standing.median_s or 0))
     standings: list[Standing] = []
     for place, standing in enumerate(field, start=1):
@@ -64,7 +99,7 @@ def rank(entries: Sequence[Detail], timings: Sequence[Timing], bounds: tuple[int
     near = [standing.name for standing in standings if standing.near_floor]
     warning = (
         f"{', '.join(dict.fromkeys(near))}: under {NEAR_FLOOR} times the {1000 * (floor_s or 0):.2f} ms of an empty "
-        "program, so mostly start-up was timed. Raise the bound."
+        f"program, so mostly start-up was timed. Raise {larger}."
     )
     return Ranking(
         standings=tuple(standings),

@@ -100,8 +100,7 @@ class Store(Reader):
             db.execute("UPDATE runs SET toolchain = ? WHERE key = ?", (toolchain.model_dump_json(), run.key))
             if run.toolchain is not None and run.toolchain.id != toolchain.id:
                 db.execute("UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND job NOT NULL", (run.key,))
-                for table in ("timings", "batches"):
-                    db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
+                _drop_times(db, run)
 
     def unplanned(self, run: Run, first: int, last: int) -> list[Unplanned]:
         """The entries without a result, of the samples from `first` to `last` that have their text."""
@@ -180,10 +179,14 @@ class Store(Reader):
         with self._db.writing() as db:
             _fail_samples(db, run, seqs, result)
 
-    def save_timings(self, run: Run, timings: Iterable[Timing], failures: Mapping[int, Result]) -> None:
-        """Replace the run's times. `failures`, by sample, become those samples' results, and are never reused."""
+    def save_timings(
+        self, run: Run, timings: Iterable[Timing], failures: Mapping[int, Result], batch: Batch | None = None
+    ) -> None:
+        """Replace a race's times. `failures`, by sample, become those samples' results, and are never reused."""
         with self._db.writing() as db:
-            db.execute("DELETE FROM timings WHERE run = ?", (run.key,))
+            _drop_times(db, run)
+            if batch:
+                _add_batch(db, run, batch)
             db.executemany(
                 "INSERT INTO timings VALUES (?,?,?,?,?)",
                 [(run.key, *timing[:3], timing.result.model_dump_json()) for timing in timings],
@@ -194,8 +197,7 @@ class Store(Reader):
     def save_batch(self, run: Run, batch: Batch, failures: Mapping[tuple[int, int], Result]) -> None:
         """`failures`, by sample and variant, become those entries' results, and are never reused."""
         with self._db.writing() as db:
-            values = (run.key, batch.baseline.failure is None, batch.model_dump_json(exclude_defaults=True))
-            db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", values)
+            _add_batch(db, run, batch)
             for entry, result in failures.items():
                 update = "UPDATE entries SET result = ? WHERE run = ? AND seq = ? AND variant = ?"
                 db.execute(update, (_result_key(db, None, result), run.key, *entry))
@@ -218,6 +220,16 @@ def _text_key(db: Connection, text: str) -> int:
 def _result_key(db: Connection, job: str | None, result: Result) -> int:
     values = (job, result.verdict, result.reason, result.model_dump_json(exclude_defaults=True))
     return db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?)", values).lastrowid or 0
+
+
+def _add_batch(db: Connection, run: Run, batch: Batch) -> None:
+    values = (run.key, batch.baseline.failure is None, batch.model_dump_json(exclude_defaults=True))
+    db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", values)
+
+
+def _drop_times(db: Connection, run: Run) -> None:
+    for table in ("timings", "batches"):
+        db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
 
 
 def _take_up_replies(db: Connection, run: Run) -> None:

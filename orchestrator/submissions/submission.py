@@ -27,7 +27,8 @@ class Submission:
 
     def fingerprint(self, name: str | None) -> str:
         """Equal for the same command on the same content."""
-        return digest(f"{name!r} {self.samples.digest} {self.spec.model_dump_json(exclude={'warnings'})}")
+        spec = self.spec.model_dump_json(exclude={"warnings": True, "race": {"timed_bounds", "timed_answers"}})
+        return digest(f"{name!r} {self.samples.digest} {spec}")
 
     def with_warnings(self, warnings: Sequence[str]) -> "Submission":
         """They are told at once, and stored for the reports."""

@@ -1,6 +1,8 @@
 """A comparison on the terminal, or as the text of a file."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
+from typing import Any
 
 from rich.console import Console
 
@@ -24,24 +26,31 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
         for label, mark in marks.items():
             print_line(console, f"{mark} {label}")
         marked = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.pairs)
-        comparison = replace(comparison, pairs=marked)
+        speeds = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.speed_pairs)
+        comparison = replace(comparison, pairs=marked, speed_pairs=speeds)
     for table in comparison_tables(comparison, _TASKS_ON_TERMINAL):
         print_table(console, table)
     print_warnings(console, comparison.warnings)
 
 
+def _records(comparison: Comparison) -> Iterator[dict[str, Any]]:
+    speeds = {(pair.a, pair.b): asdict(pair) for pair in comparison.speed_pairs}
+    for pair in comparison.pairs:
+        speed = {key: value for key, value in speeds.get((pair.a, pair.b), {}).items() if key not in ("a", "b")}
+        named = {key if key.endswith("_speedup") else f"speed_{key}": value for key, value in speed.items()}
+        yield asdict(pair) | {"only_a": " ".join(pair.only_a), "only_b": " ".join(pair.only_b)} | named
+
+
 def render_comparison(comparison: Comparison, format: str) -> str:
     match format:
         case "json":
-            return json_text({"format": FORMAT, **asdict(comparison)})
+            whole = {key: value for key, value in asdict(comparison).items() if value or key != "speed_pairs"}
+            return json_text({"format": FORMAT, **whole})
         case "markdown":
             return markdown_page(
                 comparison.title, comparison.warnings, map(markdown_table, comparison_tables(comparison, None))
             )
         case "csv":
-            lists = [{"only_a": " ".join(pair.only_a), "only_b": " ".join(pair.only_b)} for pair in comparison.pairs]
-            return csv_table(
-                of_records([asdict(pair) | own for pair, own in zip(comparison.pairs, lists, strict=True)])
-            )
+            return csv_table(of_records(list(_records(comparison))))
         case _:
             raise InputError(f"a comparison has no format {format!r}. Choose json, markdown or csv.")

@@ -75,7 +75,8 @@ def _study(study: Study) -> dict[str, Any]:
 
 
 def _race(ranking: Ranking) -> dict[str, Any]:
+    further = {key: value for key in ("timed_bounds", "task_id") if (value := getattr(ranking, key))}
     return {
         "ranking": [standing_record(ranking, standing) for standing in ranking.standings],
-        "race": {key: getattr(ranking, key) for key in ("bounds", "floor_s", "floor_kib", "worker")},
+        "race": {key: getattr(ranking, key) for key in ("bounds", "floor_s", "floor_kib", "worker")} | further,
     }

@@ -9,8 +9,8 @@ from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
 from orchestrator.records.samples import Form
 from orchestrator.reports import evidence
-from orchestrator.reports.report import load_speeds
 from orchestrator.reports.tables.records import timing_record
+from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Task
 
@@ -21,7 +21,7 @@ _PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
 
 def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     """One for each entry, of the types that JSON has."""
-    speeds = load_speeds(store, run)
+    speeds = Speeds(run, store.batches(run))
     for row, _, program, result in store.details(run):
         measured = speeds.of(row)
         yield {

@@ -12,7 +12,6 @@ from orchestrator.records.runs import Detail, Row, Run
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
 from orchestrator.reports.render.console import COLOURS, print_code, print_line
-from orchestrator.reports.report import load_speeds
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, some
 from orchestrator.scores.speed import Speeds
@@ -30,7 +29,7 @@ def print_task(
     found = [
         detail for suite, task in tasks for detail in store.details(run, task.id) if detail.row.suite == suite.name
     ]
-    chosen, speeds = _choose(found, run, task_id, model, sample), load_speeds(store, run)
+    chosen, speeds = _choose(found, run, task_id, model, sample), Speeds(run, store.batches(run))
     for suite, task in tasks:
         if own := [detail for detail in chosen if detail.row.suite == suite.name]:
             print_line(console, f"Task {task.id} of {suite.name}", "bold")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from orchestrator.reports.comparison import Comparison
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
-from orchestrator.reports.text import percent, some
-from orchestrator.scores.pairs import Pair
+from orchestrator.reports.text import NOTHING, percent, some, times
+from orchestrator.scores.pairs import Pair, SpeedPair
 
 _LEVEL = 0.05
 
@@ -22,13 +22,15 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
             Cell(percent(pair.b_pass_at_1)),
             Cell(f"{100 * pair.difference:+z.1f}", strong=pair.p_holm < _LEVEL),
             Cell(f"{100 * pair.low:+z.1f} to {100 * pair.high:+z.1f}"),
-            *(Cell("<0.001" if p < 0.001 else f"{p:.3f}") for p in (pair.p_value, pair.p_holm)[: 1 + several]),
+            *map(_p, (pair.p_value, pair.p_holm)[: 1 + several]),
         ]
         for pair in comparison.pairs
     ]
     columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
     notes = ["Differences are in points, paired by task.", _conclusion(comparison.pairs)]
     yield Table("pass@1 on common tasks", columns, rows, notes)
+    if comparison.speed_pairs:
+        yield _speed(comparison.speed_pairs)
     solved = [
         [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), Cell(some(tasks, limit))]
         for pair in comparison.pairs
@@ -41,6 +43,31 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
         Column("Tasks", ColumnKind.WORDS),
     ]
     yield Table("Tasks that only one solves", columns, solved, ["A task is solved if any of its samples passes."])
+
+
+def _p(value: float | None) -> Cell:
+    return Cell(NOTHING if value is None else "<0.001" if value < 0.001 else f"{value:.3f}")
+
+
+def _speed(found: Sequence[SpeedPair]) -> Table:
+    several = len(found) > 1
+    titles = ["Tasks", "A speed", "B speed", "A / B", "95% interval", "p", *(["p (Holm)"] if several else [])]
+    rows = [
+        [
+            Cell(pair.a),
+            Cell(pair.b),
+            Cell(f"{pair.tasks:,}"),
+            Cell(times(pair.a_speedup)),
+            Cell(times(pair.b_speedup)),
+            Cell(times(pair.ratio), strong=pair.p_holm is not None and pair.p_holm < _LEVEL),
+            Cell(NOTHING if pair.low is None else f"{times(pair.low)[:-1]} to {times(pair.high)[:-1]}"),
+            *map(_p, (pair.p_value, pair.p_holm)[: 1 + several]),
+        ]
+        for pair in found
+    ]
+    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
+    note = "Geometric means, paired by task. A failed or slower answer counts as 1."
+    return Table("Speed-up on common tasks", columns, rows, [note])
 
 
 def _conclusion(found: Sequence[Pair]) -> str:

@@ -7,7 +7,7 @@ from gauntlet_workers.contract import Verdict
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.samples import NO_MODEL
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
-from orchestrator.reports.text import NOTHING, count, duration
+from orchestrator.reports.text import NOTHING, count, duration, times
 from orchestrator.scores.ranking import Ranking, Standing
 
 _NEAR_FLOOR_MEMORY = 1.1
@@ -57,7 +57,8 @@ def race_tables(ranking: Ranking) -> Iterator[Table]:
 
 
 def _ranking(ranking: Ranking) -> Table:
-    titles = ("Compile", "Correct", "Median", "Spread", "Memory", "Metric")
+    on_task = ranking.task_id is not None
+    titles = ("Compile", "Correct", "Median", "Spread", "Memory", "Metric", *(["Speed-up"] if on_task else []))
     rows = [
         [
             Cell(str(standing.rank)),
@@ -69,11 +70,17 @@ def _ranking(ranking: Ranking) -> Table:
             Cell(duration(standing.spread_s)),
             Cell(_memory(ranking, standing)),
             Cell(_metric(standing)),
+            *([Cell(times(standing.beside_baseline.speedup if standing.beside_baseline else None))] if on_task else []),
         ]
         for standing in ranking.standings
     ]
     columns = [Column("Rank", ColumnKind.NAME), *_NAMES, *map(Column, titles)]
-    return Table(f"Ranking at {ranking.bounds[-1]:,}", columns, rows, list(_notes(ranking)), whole=True)
+    title = f"Ranking on {ranking.task_id}" if on_task else f"Ranking at {timed_bounds(ranking)[-1]:,}"
+    return Table(title, columns, rows, list(_notes(ranking)), whole=True)
+
+
+def timed_bounds(ranking: Ranking) -> tuple[int, ...]:
+    return ranking.timed_bounds or ranking.bounds
 
 
 def _memory(ranking: Ranking, standing: Standing) -> str:
@@ -101,6 +108,10 @@ def _notes(ranking: Ranking) -> Iterator[str]:
         f"Median wall time of {repeats}{f' on {ranking.worker}' if ranking.worker else ''}. "
         "Spread: half the interquartile range. Metric: the median in seconds."
     )
+    if ranking.task_id is not None:
+        yield "A run is all of the task's workloads. Speed-up: the time of the task's baseline over this one's."
+    if ranking.timed_bounds:
+        yield f"The timed bound is drawn for each race, a little under the stated {ranking.bounds[-1]:,}."
     if ranking.floor_s is not None:
         yield f"An empty program takes {duration(ranking.floor_s)}."
     if max(Counter(standing.rank for standing in timed).values()) > 1:
@@ -119,6 +130,6 @@ def _growth(ranking: Ranking) -> Table:
         ]
         for standing in correct(ranking)
     ]
-    columns = [*_NAMES, *(Column(f"{bound:,}") for bound in ranking.bounds), Column("Growth")]
+    columns = [*_NAMES, *(Column(f"{bound:,}") for bound in timed_bounds(ranking)), Column("Growth")]
     note = "Growth is measured between the two largest bounds, less the time of an empty program."
     return Table("Median time by bound", columns, rows, [note], whole=True)

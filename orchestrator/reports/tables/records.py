@@ -12,7 +12,12 @@ from orchestrator.scores.speed import Measured
 
 def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:
     record = asdict(standing)
-    code = record.pop("program")
+    code, measured = record.pop("program"), record.pop("beside_baseline") or {}
+    if ranking.task_id is not None:
+        record |= {
+            "speedup": measured.get("speedup"),
+            **{f"speedup_{end}": measured.get(end) for end in ("low", "high")},
+        }
     return record | {
         "growth": [{"bound": bound, "median_s": seconds} for bound, seconds in standing.growth],
         "correct": standing.verdict is Verdict.PASSED,

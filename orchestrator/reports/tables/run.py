@@ -59,7 +59,10 @@ def _facts(run: Run) -> Iterator[tuple[str, str]]:
         yield "Earlier results", "not reused" if spec.no_cache else "reused for equal jobs"
     if race := spec.race:
         repeats = f"as many as separate the field in {race.budget_s:g} s" if race.repeats is None else race.repeats
-        yield "Race", f"{race.problem} at {'; '.join(f'{bound:,}' for bound in race.bounds)}; repeats: {repeats}"
+        stated, timed = ("; ".join(f"{n:,}" for n in bounds) for bounds in (race.bounds, race.timed_bounds))
+        yield "Race", f"{race.problem} {f'at {stated}' if stated else 'on its workloads'}; repeats: {repeats}"
+        if timed:
+            yield "Timed bounds", timed
     if generation := spec.generation:
         yield "Samples", f"{generation.samples:,} for each task"
         for name, entry in generation.by_label.items():

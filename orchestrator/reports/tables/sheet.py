@@ -18,6 +18,7 @@ def sheet(report: Report) -> Table:
             {key: value for key, value in standing_record(ranking, standing).items() if key not in _NOT_FLAT}
             | {"repeats": len(standing.wall_s)}
             | {f"median_s@{bound}": dict(standing.growth).get(bound) for bound in ranking.bounds}
+            | ({"timed_bound": ranking.timed_bounds[-1]} if ranking.timed_bounds else {})
             for standing in ranking.standings
         ]
     else:

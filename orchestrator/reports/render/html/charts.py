@@ -1,14 +1,17 @@
 """Where the marks of each chart go. The template draws them as SVG, so that they print and need no script."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import geometric_mean
 from typing import NamedTuple
 
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.race import correct, entrant
+from orchestrator.reports.tables.race import correct, entrant, timed_bounds
 from orchestrator.reports.tables.scores import by_suite, label
-from orchestrator.reports.text import duration, percent
+from orchestrator.reports.tables.speed import fastest_first, task_ids
+from orchestrator.reports.text import duration, percent, times
 from orchestrator.scores.ranking import Ranking
 
 WIDTH, HEIGHT = 460, 280
@@ -47,18 +50,21 @@ class LineChart:
 
 
 class Strip(NamedTuple):
-    """One program's timed runs. Positions are percentages of the axis."""
+    """A row of dots, and the figure that sums them up. Positions are percentages of the axis."""
 
     name: str
     median: Tick
     runs: Sequence[float]
+    ring: float | None = None
 
 
 @dataclass(frozen=True)
 class StripChart:
+    title: str
+    note: str
     ticks: Sequence[Tick]
     strips: Sequence[Strip]
-    floor: Tick | None
+    floor: float | None
 
 
 def _linear(low: float, high: float, start: float, end: float) -> Scale:
@@ -114,16 +120,20 @@ def growth(ranking: Ranking) -> Iterator[LineChart]:
     field = correct(ranking)
     if not field or len(ranking.bounds) < 2:
         return
-    first = max(1, ranking.bounds[0])
-    x = _logarithmic(first, max(first + 1, ranking.bounds[-1]), LEFT, RIGHT - 14)
+    timed = dict(zip(ranking.bounds, timed_bounds(ranking), strict=True))
+    first = max(1, min(timed.values()))
+    x = _logarithmic(first, max(first + 1, *timed.values()), LEFT, RIGHT - 14)
     y, y_ticks = _time_axis([seconds for standing in field for _, seconds in standing.growth], BOTTOM, TOP)
     yield LineChart(
         title="How time grows",
         x_title="bound",
-        x_ticks=_spaced([Tick(x(bound), _short(bound)) for bound in ranking.bounds], 2 * _TICK_GAP),
+        x_ticks=_spaced([Tick(x(bound), _short(bound)) for bound in timed.values()], 2 * _TICK_GAP),
         y_ticks=y_ticks,
         lines=[
-            Line(entrant(s), [Point(x(n), y(t), f"{entrant(s)}: {duration(t)} at {n:,}") for n, t in s.growth])
+            Line(
+                entrant(s),
+                [Point(x(timed[n]), y(t), f"{entrant(s)}: {duration(t)} at {timed[n]:,}") for n, t in s.growth],
+            )
             for s in field
         ],
         note="Median wall time. Both axes are logarithmic: a steeper line is a higher power of the bound.",
@@ -140,11 +150,52 @@ def timings(ranking: Ranking) -> StripChart | None:
         return None
     floor = [ranking.floor_s] if ranking.floor_s else []
     x, ticks = _time_axis([*floor, *(seconds for standing in field for seconds in standing.wall_s)], 0, 100)
+    note = "Wall time, on a logarithmic axis. A dot is a run and the upright line is the median."
     return StripChart(
+        title="Every timed run",
+        note=note + (f" The dashed line is an empty program, at {duration(floor[0])}." if floor else ""),
         ticks=_spaced(ticks, 19),
         strips=[
             Strip(entrant(s), Tick(x(s.median_s or 0), duration(s.median_s)), sorted({x(t) for t in s.wall_s}))
             for s in field
         ],
-        floor=Tick(x(floor[0]), duration(floor[0])) if floor else None,
+        floor=x(floor[0]) if floor else None,
     )
+
+
+def speedups(report: Report) -> Iterator[StripChart]:
+    """For each suite, the models with their tasks as dots, and then the tasks with their samples as dots."""
+    speeds = report.speeds
+    for suite, scores in fastest_first(report).items():
+        tasks = task_ids(report, suite, scores)
+        tuned = {task: speeds.references[suite, task].counted for task in tasks if (suite, task) in speeds.references}
+        models = [(label(report, score), list(speed.by_task.values()), None) for score, speed in scores]
+        yield _speedups(
+            f"Speed-ups on {suite}",
+            "A dot is a task, and the upright line is the score.",
+            [*models, *([("Tuned references", list(tuned.values()), None)] if tuned else [])],
+        )
+        samples = defaultdict(list)
+        for row in report.rows:
+            if row.suite == suite and (value := speeds.counted(row)) is not None:
+                samples[row.task_id].append(value)
+        ring = " The ring is the tuned reference." * bool(tuned)
+        yield _speedups(
+            f"Speed-ups of all samples on {suite}",
+            f"A dot is a sample, and the upright line is their geometric mean.{ring}",
+            [(task, samples[task], tuned.get(task)) for task in tasks],
+        )
+
+
+def _speedups(title: str, note: str, rows: Sequence[tuple[str, Sequence[float], float | None]]) -> StripChart:
+    highest = max(value for _, values, ring in rows for value in (*values, ring or 1))
+    marks = [1, 3]
+    while marks[-1] < highest:
+        marks.append(10 * marks[-2])
+    x = _logarithmic(1, marks[-1], 0, 100)
+    strips = []
+    for name, values, ring in rows:
+        mean = geometric_mean(values)
+        strips.append(Strip(name, Tick(x(mean), times(mean)), sorted(set(map(x, values))), ring and x(ring)))
+    note = f"Times faster than the baseline, on a logarithmic axis. A failed or slower answer is at 1. {note}"
+    return StripChart(title, note, _spaced([Tick(x(mark), f"{mark:,}x") for mark in marks], 14), strips, None)

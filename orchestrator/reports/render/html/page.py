@@ -12,6 +12,7 @@ from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.race import race_tables, winner_title
 from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
+from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.text import count, one_line, printable
 from orchestrator.store.reader import Reader
 
@@ -45,6 +46,7 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
         timings=charts.timings(ranking) if ranking else None,
         curves=list(charts.growth(ranking) if ranking else charts.pass_curves(report)),
         leaderboards=list(score_tables.leaderboards(report)),
+        speed=list(zip(speed_tables(report), charts.speedups(report), strict=True)),
         breakdowns={
             suite: [(score_tables.label(report, score), score) for score in scores]
             for suite, scores in score_tables.by_suite(report).items()

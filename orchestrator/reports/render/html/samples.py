@@ -15,8 +15,10 @@ from orchestrator.records.runs import Detail, Row
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, printable
 from orchestrator.scores.pass_rates import best_first
+from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Suite
 
@@ -44,7 +46,7 @@ def gather(store: Reader, report: Report, budget: int) -> Samples:
     budget -= len(json_for_script(index | {"packOf": pack_of})) + 4 * len(pack_of)
     packs: list[str] = []
     for seqs in _batches(report.rows):
-        pack = _pack(store.details_of(report.run, seqs), suites)
+        pack = _pack(store.details_of(report.run, seqs), suites, report.speeds)
         budget -= len(pack) + _PACK_MARKUP_BYTES
         if budget < 0:
             break
@@ -133,11 +135,19 @@ def _tiers(rows: Sequence[Row]) -> tuple[list[int], list[int], list[int]]:
     return list(firsts.values()), [seq for seq, number in earlier.items() if not number], repeats
 
 
-def _pack(details: Sequence[Detail], suites: dict[str, Suite]) -> str:
+def _pack(details: Sequence[Detail], suites: dict[str, Suite], speeds: Speeds) -> str:
     texts, records = _Numbering(), {}
     for row, reply, program, result in details:
-        test = evidence.failed_test(suites[row.suite].by_id[row.task_id], result)
-        fields = {"reply": reply, "program": program, "message": result.message if result else None}
+        task, measured = suites[row.suite].by_id[row.task_id], speeds.of(row)
+        test, message = evidence.failed_test(task, result), result.message if result else None
+        if failure := speeds.failure_of(row):
+            test, message = evidence.failed_workload(task, failure), f"{message}\n{failure.message}".strip()
+        fields = {
+            "reply": reply,
+            "program": program,
+            "message": message,
+            "timing": in_words(measured) if measured else None,
+        }
         if test:
             shorter = {
                 key: text and clipped(text, _TEST_CHARS)

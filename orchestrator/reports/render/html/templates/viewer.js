@@ -18,6 +18,7 @@ const titled = (title, body) => element("div", {}, element("h3", {}, title), bod
 const block = (title, text, className = "") => titled(title, element("pre", { className }, text.trimEnd()));
 
 function* textBlocks(texts, task) {
+  if (texts.timing) yield element("p", { className: "timing" }, texts.timing);
   if (texts.message) yield block("Diagnostic", texts.message);
   if (texts.input !== undefined) {
     yield element("div", { className: "test" },
