@@ -14,6 +14,7 @@ TOOLS = "/sandbox/tools"
 MAX_TASKS = 64
 """Processes and threads of one program."""
 MAX_FILES = 4096
+DEFAULT_COMPILER = "gfortran"
 
 
 class SandboxKind(StrEnum):

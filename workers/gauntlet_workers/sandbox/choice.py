@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gauntlet_workers.contract import Frozen
 from gauntlet_workers.errors import InputError, SetupError
-from gauntlet_workers.sandbox.backend import Backend, SandboxKind
+from gauntlet_workers.sandbox.backend import DEFAULT_COMPILER, Backend, SandboxKind
 from gauntlet_workers.sandbox.backends.bubblewrap import BubblewrapBackend
 
 
@@ -16,12 +16,13 @@ class SandboxChoice(Frozen):
     runtime: str | None = None
 
 
-def open_backend(choice: SandboxChoice, notify: Callable[[str], None]) -> Backend:
+def open_backend(choice: SandboxChoice, notify: Callable[[str], None], compiler: str = DEFAULT_COMPILER) -> Backend:
+    """Sandboxes that have `compiler`. Where they need an image, it is built first."""
     wants_docker = choice.base_image is not None or choice.runtime is not None
     if choice.kind is SandboxKind.BUBBLEWRAP:
         if wants_docker:
             raise InputError("--base-image and --runtime are Docker's. Bubblewrap uses the gfortran on PATH.")
-        return BubblewrapBackend.open()
+        return BubblewrapBackend.open(compiler)
 
     from gauntlet_workers.sandbox.backends.docker import DockerBackend
     from gauntlet_workers.sandbox.backends.engine import connect
@@ -31,9 +32,9 @@ def open_backend(choice: SandboxChoice, notify: Callable[[str], None]) -> Backen
             connect().close()
         except SetupError as no_docker:
             try:
-                backend = BubblewrapBackend.open()
+                backend = BubblewrapBackend.open(compiler)
             except SetupError as no_bubblewrap:
                 raise SetupError(f"no sandbox is available: {no_docker}\nAlso, {no_bubblewrap}") from no_docker
             notify(f"Using the bubblewrap sandbox with this machine's gfortran: {str(no_docker).partition('. ')[0]}.")
             return backend
-    return DockerBackend.open(choice.base_image, choice.runtime, notify)
+    return DockerBackend.open(choice.base_image, choice.runtime, compiler, notify)

@@ -9,7 +9,7 @@ import pytest
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.sandbox import pool
-from gauntlet_workers.sandbox.backends import engine
+from gauntlet_workers.sandbox.backends import image
 from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL, RUN_LABEL, _owner
 from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError, Stage
 from tests.support import containers, orchestrator, program, slow_work, wait_for
@@ -91,17 +91,17 @@ def test_the_sweep_takes_only_what_a_dead_process_left(in_docker, client, run):
 
 def test_the_image_is_named_by_its_content(tmp_path, monkeypatch):
     file = tmp_path / "supervisor.py"
-    monkeypatch.setattr(engine, "sandbox_files", lambda: [file])
+    monkeypatch.setattr(image, "sandbox_files", lambda: [file])
     file.write_text("one")
-    before = engine.image_tag("base")
-    assert engine.image_tag("base") == before != engine.image_tag("other")
+    before = image.Recipe("base").tag
+    assert image.Recipe("base").tag == before != image.Recipe("other").tag
     file.write_text("two")
-    assert engine.image_tag("base") != before
+    assert image.Recipe("base").tag != before
 
 
 def test_a_broken_image_is_one_message_and_no_score(in_docker, client, tmp_path, run):
     dockerfile = io.BytesIO(f"FROM {in_docker.judge.backend.image}\nRUN rm /usr/bin/gfortran\n".encode())
-    tag = engine.image_tag(run)
+    tag = image.Recipe(run).tag
     client.images.build(fileobj=dockerfile, tag=tag, rm=True, network_mode="none")
     try:
         done = orchestrator("submit", *slow_work(tmp_path, 2)[0], "--base-image", run, status=1)

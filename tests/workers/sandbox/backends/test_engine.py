@@ -10,6 +10,7 @@ from docker.errors import ImageNotFound
 
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.sandbox.backends import engine
+from gauntlet_workers.sandbox.backends.image import Recipe
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from tests.support import free_port
 
@@ -37,14 +38,14 @@ class Engine:
 @pytest.mark.parametrize(("options", "network"), [(PLAIN, "host"), (None, "host"), (REMAPPED, "default")])
 def test_a_build_has_the_hosts_network_unless_userns_remap_forbids_it(options, network):
     client = Engine(options)
-    assert engine.ensure_image(client, "base", print) == "built"
+    assert engine.ensure_image(client, Recipe("base"), print) == "built"
     assert client.network == network
 
 
 @pytest.mark.parametrize("options", [PLAIN, REMAPPED])
 def test_a_failed_build_blames_userns_remap_only_where_it_is_on(options):
     with pytest.raises(SetupError, match="Temporary failure resolving") as raised:
-        engine.ensure_image(Engine(options, "Temporary failure resolving"), "base", print)
+        engine.ensure_image(Engine(options, "Temporary failure resolving"), Recipe("base"), print)
     assert ("userns-remap" in str(raised.value)) == (options is REMAPPED)
 
 

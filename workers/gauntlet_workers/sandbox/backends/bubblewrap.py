@@ -2,21 +2,18 @@
 
 import os
 import re
-import select
 import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import SetupError
-from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.host.resources import data_path
 from gauntlet_workers.sandbox.backend import (
+    DEFAULT_COMPILER,
     MAX_TASKS,
     SCRATCH,
     TOOLS,
@@ -27,6 +24,7 @@ from gauntlet_workers.sandbox.backend import (
     scratch_bytes,
 )
 from gauntlet_workers.sandbox.backends.host_files import find_host_files
+from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
 
 _APPARMOR = (
     "This is how AppArmor stops bubblewrap on Ubuntu 24.04 and later. An administrator can load its profile, which "
@@ -59,14 +57,14 @@ class BubblewrapBackend:
         self.settings = Settings(
             path=files.path,
             environment={"LD_LIBRARY_PATH": files.library_path} if files.library_path else {},
-            process_rlimit=MAX_TASKS if os.geteuid() == 0 or _counts_processes_per_namespace() else None,
+            process_rlimit=MAX_TASKS if os.geteuid() == 0 or counts_processes_per_namespace() else None,
         )
 
     @classmethod
-    def open(cls) -> "BubblewrapBackend":
-        launcher, compiler = shutil.which("bwrap"), shutil.which("gfortran")
+    def open(cls, name: str = DEFAULT_COMPILER) -> "BubblewrapBackend":
+        launcher, compiler = shutil.which("bwrap"), shutil.which(name)
         if launcher is None or compiler is None:
-            missing = "bubblewrap (bwrap)" if launcher is None else "gfortran"
+            missing = "bubblewrap (bwrap)" if launcher is None else name
             raise SetupError(
                 f"{missing} is not on PATH, and the bubblewrap sandbox needs it. Install it from your system's "
                 "packages or from conda-forge, or load its module."
@@ -87,8 +85,9 @@ class BubblewrapBackend:
             "`--sandbox docker`."
         )
 
-    def start(self, limits: Limits, client: str) -> "BubblewrapProcess":
-        return BubblewrapProcess([self._launcher, *self._privileges(), *self._file_system(limits), *self._supervisor()])
+    def start(self, limits: Limits, client: str) -> Process:
+        command = [self._launcher, *self._privileges(), *self._file_system(limits), *self._supervisor()]
+        return Process(command, {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"})
 
     def sweep(self) -> int:
         return 0  # its sandbox is a child process, and ends with its stream
@@ -132,73 +131,3 @@ class BubblewrapBackend:
 
     def _supervisor(self) -> list[str]:
         return [str(self._python), "-ESsB", "/sandbox/supervisor.py"]
-
-
-class BubblewrapProcess:
-    """One bubblewrap process and its pipes."""
-
-    def __init__(self, command: list[str]) -> None:
-        self._closing = threading.Lock()
-        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
-        environment = {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"}
-        # Its own session, so that Ctrl-C reaches only us, and we decide what becomes of the job in hand.
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._stderr,
-            env=environment,
-            start_new_session=True,
-        )
-        assert self._process.stdin and self._process.stdout
-        self._stdin, self._stdout = self._process.stdin, self._process.stdout
-        keep_from_children(self._stdin)
-        keep_from_children(self._stdout)
-
-    def write(self, data: bytes) -> None:
-        try:
-            self._stdin.write(data)
-            self._stdin.flush()
-        except ValueError as error:  # closed by another thread
-            raise BrokenPipeError from error
-
-    def read(self, size: int, timeout: float) -> bytes:
-        if self._stdout.closed:
-            return b""
-        poll = select.poll()
-        poll.register(self._stdout, select.POLLIN)
-        if not poll.poll(min(timeout * 1000, 2**31 - 1)):
-            raise TimeoutError("no answer in time")
-        return os.read(self._stdout.fileno(), min(size, 1 << 16))
-
-    def stderr(self) -> str:
-        with self._closing:
-            return "" if self._stderr.closed else os.pread(self._stderr.fileno(), 1 << 16, 0).decode(errors="replace")
-
-    def ran_out_of_memory(self) -> bool:
-        return False
-
-    def finish(self) -> str:
-        """Let it end, and give all that it wrote to stderr."""
-        self._wait()
-        return self.stderr()
-
-    def close(self) -> None:
-        with self._closing:
-            self._wait()
-            self._stdout.close()
-            self._stderr.close()
-
-    def _wait(self) -> None:
-        with suppress(OSError):
-            self._stdin.close()
-        try:
-            self._process.wait(10)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
-
-
-def _counts_processes_per_namespace() -> bool:
-    """Before Linux 5.14, RLIMIT_NPROC counts all of a user's processes on the host, and would fail honest ones."""
-    return [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]

@@ -19,6 +19,7 @@ from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
 from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_base, ensure_image
+from gauntlet_workers.sandbox.backends.image import Recipe
 
 OWNER_LABEL = "fortran-gauntlet.owner"
 RUN_LABEL = "fortran-gauntlet.run"
@@ -41,7 +42,9 @@ class DockerBackend:
         self._runtime, self._cores = runtime, cores
 
     @classmethod
-    def open(cls, base: str | None, runtime: str | None, notify: Callable[[str], None]) -> "DockerBackend":
+    def open(
+        cls, base: str | None, runtime: str | None, compiler: str, notify: Callable[[str], None]
+    ) -> "DockerBackend":
         with closing(connect()) as client:
             try:
                 info = client.info()
@@ -49,7 +52,7 @@ class DockerBackend:
                     raise InputError(f"Docker has no runtime {runtime!r}. It has: {', '.join(info['Runtimes'])}.")
                 # Without the cpu controller, as under rootless Docker, an engine refuses a quota. `doctor` tells of it.
                 cores = info["NCPU"] if info.get("CpuCfsQuota") else None
-                return cls(ensure_image(client, base or default_base(client), notify), runtime, cores)
+                return cls(ensure_image(client, Recipe(base or default_base(client), compiler), notify), runtime, cores)
             except ENGINE_ERRORS as error:
                 raise SetupError(f"Docker could not provide the sandbox image: {error}") from error
 

@@ -1,9 +1,6 @@
 """Reaching a Docker engine, and getting the sandbox image onto it."""
 
-import hashlib
-import io
 import os
-import tarfile
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -12,11 +9,7 @@ from docker.context import ContextAPI
 from docker.errors import DockerException, ImageNotFound
 
 from gauntlet_workers.errors import SetupError
-from gauntlet_workers.sandbox.backend import sandbox_files, sandbox_tools
-
-OFFICIAL_BASE = "debian:bookworm-slim"
-LOCAL_BASE = "fortran-gauntlet-base:bookworm"
-"""Debian 12 made from its packages, by `scripts/setup`, where no registry is reachable."""
+from gauntlet_workers.sandbox.backends.image import LOCAL_BASE, OFFICIAL_BASE, Recipe
 
 _REMAPPED = (
     "\nThis engine has userns-remap, which keeps a build off the host's network. If its bridge has no route to a "
@@ -68,18 +61,9 @@ def image_id(client: docker.DockerClient, name: str) -> str | None:
         return None
 
 
-def image_tag(base: str) -> str:
-    """The image is named by its content, so a changed Dockerfile or supervisor is built again."""
-    content = hashlib.sha256(base.encode())
-    for file in sandbox_files():
-        content.update(file.name.encode() + b"\0" + file.read_bytes())
-    content.update(repr([(name, file.stat().st_size) for name, file in sandbox_tools().items()]).encode())
-    return f"fortran-gauntlet-sandbox:{content.hexdigest()[:16]}"
-
-
-def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str], None]) -> str:
-    """The id of the sandbox image on `base`, built first if the engine lacks it."""
-    tag = image_tag(base)
+def ensure_image(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], None]) -> str:
+    """The id of the sandbox image, built first if the engine lacks it."""
+    tag, base = recipe.tag, recipe.base
     if found := image_id(client, tag):
         return found
     notify(f"Building the sandbox image {tag} from {base}. This happens once, and takes about a minute.")
@@ -87,10 +71,10 @@ def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str],
     # The host's network, because a bridge often has no route to a site's package mirror. userns-remap forbids it.
     remapped = "name=userns" in (client.info().get("SecurityOptions") or ())
     for event in client.api.build(
-        fileobj=_context(),
+        fileobj=recipe.context(),
         custom_context=True,
         tag=tag,
-        buildargs={"BASE": base},
+        buildargs=recipe.arguments,
         network_mode="default" if remapped else "host",
         forcerm=True,
         rm=True,
@@ -106,15 +90,3 @@ def ensure_image(client: docker.DockerClient, base: str, notify: Callable[[str],
         if event.get("stream", "").startswith(("Step ", "Fetched ", "Setting up gfortran", "Setting up python3 ")):
             notify(f"  {event['stream'].strip().splitlines()[0][:100]}")
     return str(image_id(client, tag))
-
-
-def _context() -> io.BytesIO:
-    context = io.BytesIO()
-    with tarfile.open(fileobj=context, mode="w", dereference=True) as archive:
-        for file in sandbox_files():
-            archive.add(file, file.name)
-        archive.addfile(tarfile.TarInfo("tools/.keep"))
-        for name, file in sandbox_tools().items():
-            archive.add(file, f"tools/{name}")
-    context.seek(0)
-    return context
