@@ -30,6 +30,10 @@ _MARKUP_CLOSE = re.compile(
 _LEADING_MARK = re.compile(r"\s*+(?:(?:[-*]|\d++\.) ++)?(?:`{3,}+|~{3,}+(?!.*[~^]))")
 _TRAILING_MARK = re.compile(r"(?<!`)`{3,}+([\w+#-]*+)\s*+$")
 _INFO = re.compile(r"\s*+\{?\.?([\w+#-]*+)\}?(?:[:.]\S*+| ?\d++$|\s++(?:\{.*|\w++=[\"'].*|[\w/-]++\.\w++$))?\s*+")
+_COMMENT = {
+    SourceForm.FREE: re.compile(r"(?:^|\s)!"),
+    SourceForm.FIXED: re.compile(r"(?:^|\s)!|^[cC*](?:[>`]|\s\s|\s?$)"),
+}
 _ASIDE = re.compile(
     r"\balternative|\banother (?:way|approach|option|version|possible|solution|implementation|method)"
     r"|\b(?:can|could) also\b|\bif you (?:prefer|want|need|would|'d)\b"
@@ -53,10 +57,13 @@ class Block:
     form: SourceForm = SourceForm.FREE
 
 
-def split(answer: str, language: Language, form: SourceForm = SourceForm.FREE) -> list[Block]:
-    """The fenced and unfenced stretches of `answer` that are not blank, in order."""
+def split(answer: str, language: Language, form: SourceForm = SourceForm.FREE, documented: bool = False) -> list[Block]:
+    """The fenced and unfenced stretches of `answer` that are not blank, in order.
+
+    `documented` says that the code may have Markdown in its comments, as FORD has it: a fence there is no fence.
+    """
     blocks: list[Block] = []
-    for tag, lines in _stretches(answer, language, form):
+    for tag, lines in _stretches(answer, language, form, documented):
         if not any(map(str.strip, lines)):
             continue
         native = tag in TAGS[language]
@@ -101,7 +108,9 @@ def _without_margin(lines: list[str], margin: int, form: SourceForm) -> list[str
     return lines if form is SourceForm.FIXED and in_columns(lines) and not in_columns(moved) else moved
 
 
-def _stretches(answer: str, language: Language, form: SourceForm) -> Iterator[tuple[str | None, list[str]]]:
+def _stretches(
+    answer: str, language: Language, form: SourceForm, documented: bool
+) -> Iterator[tuple[str | None, list[str]]]:
     """Each stretch with its fence's tag: empty if it has none, None outside a fence."""
     tag: str | None = None
     lines: list[str] = []
@@ -109,7 +118,8 @@ def _stretches(answer: str, language: Language, form: SourceForm) -> Iterator[tu
     in_string = continued_lines(answer) if language is Language.PYTHON else set()
     for at, line in enumerate(answer.split("\n")):
         inside = tag is not None
-        if form is SourceForm.FIXED and dedent(line, margin).startswith("*") and "~~~" in line:  # a comment's rule
+        ruled = form is SourceForm.FIXED and dedent(line, margin).startswith("*") and "~~~" in line  # a comment's rule
+        if ruled or (documented and _COMMENT[form].search(line.partition("```")[0])):
             lines.append(line)
             continue
         for piece in _pieces(

@@ -1,4 +1,4 @@
-"""`auto` for Fortran: one main program and the units that go with it, unless the task has a driver."""
+"""`auto` for Fortran: one main program and the units that go with it, unless the task has a driver or a project."""
 
 import re
 from collections import defaultdict
@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.grading import lexer
 from orchestrator.extraction.blocks import Block, in_columns, joined
 from orchestrator.extraction.fortran_given import Given
 from orchestrator.extraction.fortran_library import library
+from orchestrator.extraction.fortran_procedure import procedure
 from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units
 from orchestrator.extraction.wanted import Wanted
 
@@ -20,14 +22,24 @@ def source(blocks: list[Block], prefix: str, entry_point: str | None, wanted: Wa
     """The source file that the blocks hand in, or nothing."""
     blocks = [b if b.fenced else replace(b, lines=[_LEAD_IN.sub("", line) for line in b.lines]) for b in blocks]
     given = Given.of(wanted.given)
-    text = library(blocks, prefix, entry_point, given) if wanted.units else ""
-    text = text or _program(blocks, prefix, given)
+    if wanted.around is not None:
+        text = procedure(blocks, entry_point or "", wanted) or as_text(_unrecognised(blocks))
+    else:
+        text = library(blocks, prefix, entry_point, given) if wanted.units else ""
+        text = text or _program(blocks, prefix, given)
     if wanted.form is SourceForm.FIXED:
         lines = text.split("\n")
-        if not in_columns(lines) and all(line.startswith(_MARKDOWN_INDENT) for line in lines if line.strip()):
+        shifted = not in_columns(lines) or (wanted.around is not None and _has_margin_in_code(lines))
+        if shifted and all(line.startswith(_MARKDOWN_INDENT) for line in lines if line.strip()):
             moved = [line.removeprefix(_MARKDOWN_INDENT) for line in lines]
             return as_text(moved) if in_columns(moved) else text
     return text
+
+
+def _has_margin_in_code(lines: list[str]) -> bool:
+    """Whether a label or a continuation mark stands where fixed form has its statements."""
+    fields = (lexer.fixed_line(line) for line in lines if not lexer.is_fixed_comment(line))
+    return any(one and not one.continues and not one.code.lstrip()[:1].isalpha() for one in fields)
 
 
 def _program(blocks: list[Block], prefix: str, given: Given) -> str:

@@ -72,7 +72,7 @@ def _all_fences(reply: str, language: Language) -> str:
 
 
 def _auto(answer: str, language: Language, prefix: str, entry_point: str | None, wanted: Wanted) -> str:
-    blocks = split(answer, language, wanted.form)
+    blocks = split(answer, language, wanted.form, documented=wanted.around is not None)
     match language:
         case Language.FORTRAN:
             return fortran.source(blocks, prefix, entry_point, wanted)

@@ -12,3 +12,4 @@ class Wanted:
     given: tuple[str, ...] = ()  # the texts of the sources that are compiled before the answer
     script: bool = False  # a Python program that reads stdin
     around: str | None = None  # the whole of a project's file, in which the answer replaces the entry point
+    line: int = 0  # of that file, where the answer goes; it tells namesakes in two modules apart

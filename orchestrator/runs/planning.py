@@ -24,6 +24,7 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
         units=task.driver is not None,
         given=tuple(task.given.values()),
         around=suite.source_around(task.replaces) if task.replaces else None,
+        line=task.replaces.first_line if task.replaces else 0,
         script=suite.language is Language.PYTHON and task.check is None,
     )
     procedure = task.replaces.procedure if task.replaces else task.procedure

@@ -1,0 +1,149 @@
+"""`auto` for a procedure in a project: the text that goes in its place, whatever the reply puts around it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.grading import lexer
+from gauntlet_workers.grading.outline import NAME, Role, ScopeKind, outline
+from orchestrator.extraction.blocks import Block, joined
+from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, units
+from orchestrator.extraction.wanted import Wanted
+
+_DIRECTIVE = re.compile(r"(?! {5}#)[ \t]*+#[ \t]*+(if|el|endif|include|define|undef)")
+_SEPARATE = re.compile(rf"module procedure ({NAME})$")
+_HEADING = re.compile(rf"(?!end)(?:.*[ )])?(?:function|subroutine) ({NAME})")
+_INTERFACE = re.compile(r"(end ?)?(?:abstract )?interface\b(?! ?[=(])")
+_FROM_ELSEWHERE = re.compile(rf"call({NAME})(?![\w%])|(?:use.*?,only:|external(?:::)?|.*,external.*::)(.*)")
+
+
+@dataclass(frozen=True, eq=False)
+class _Version:
+    """A procedure as a reply has it."""
+
+    unit: Unit
+    host: str  # the module that it is in
+    lines: list[str]
+
+    @cached_property
+    def works(self) -> bool:
+        """Whether it is more than an interface."""
+        clauses = outline("\n".join(self.unit.lines), self.unit.block.form)
+        return any(clause.role in (Role.ASSIGNMENT, Role.ACTION) for clause in clauses)
+
+
+@dataclass(frozen=True)
+class _File:
+    procedures: frozenset[str]  # that it defines, or has from elsewhere in the project
+    other_modules: frozenset[str]  # than the one in which the answer goes
+
+
+def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
+    """The procedure and the new helpers that it needs. Where the reply lacks it, whatever else is new."""
+    file, name = _file(wanted.around or "", wanted.form, wanted.line), entry_point.lower()
+    latest = _latest([version for block in blocks for version in _versions(block)], file)
+    if name not in latest or not latest[name].unit.closed:  # it may be told in instalments
+        told = _latest(list(_versions(joined(blocks))), file)
+        latest = told if name in told and told[name].unit.closed else latest
+    new = {other: version for other, version in latest.items() if other == name or other not in file.procedures}
+    needed = [name] if name in new else list(new)
+    for user in needed:
+        unit = new[user].unit
+        needed += sorted((unit.words - unit.inner - set(needed)) & new.keys())
+    return as_text([line for other, version in new.items() if other in needed for line in (*version.lines, "")])
+
+
+def _latest(versions: list[_Version], file: _File) -> dict[str, _Version]:
+    """The last of each name's best versions."""
+
+    def merit(version: _Version) -> tuple[bool, ...]:
+        closed, whole, ours, meant = version.unit.standing
+        return version.host not in file.other_modules, version.works, closed, whole, ours, meant
+
+    latest: dict[str, _Version] = {}
+    for version in versions:
+        known = latest.get(version.unit.name)
+        if known is None or merit(version) >= merit(known):
+            latest[version.unit.name] = version
+    return latest
+
+
+def _versions(block: Block) -> Iterator[_Version]:
+    """The outermost procedures, and those of modules and main programs."""
+    plain = replace(block, lines=_plain(block))
+    for outer in units(plain):
+        if outer.kind is UnitKind.PROCEDURE:
+            found = [(outer, 0)]
+        else:
+            found = [(unit, outer.inner_start or 0) for unit in outer.contained()]
+        for unit, offset in found:
+            lines = _with_conditionals(block, unit.start + offset, unit.stop + offset)
+            yield _Version(unit, outer.name if outer.kind is UnitKind.MODULE else "", lines)
+
+
+def _plain(block: Block) -> list[str]:
+    """Line for line, without the preprocessor and with each `module procedure` as a subroutine."""
+    lines = ["" if _DIRECTIVE.match(line) else line for line in block.lines]
+    interfaces, heading, heading_line = 0, "", 0
+    for statement in lexer.statements(list(lines), block.form):
+        text, instead = statement.text[:400], None
+        if interface := _INTERFACE.match(text):
+            interfaces = max(0, interfaces - 1) if interface[1] else interfaces + 1
+        elif not interfaces and (separate := _SEPARATE.match(text)):
+            instead = f"      subroutine {separate[1]}"
+        elif re.fullmatch(rf"end ?procedure(?: {NAME})?", text):
+            instead = "      end subroutine"
+        elif not interfaces and (found := _HEADING.match(text)):
+            between = block.lines[heading_line : statement.line] if found[1] == heading else []
+            instead = "" if any(_directive(line) == "el" for line in between) else None  # another branch's heading
+            heading, heading_line = found[1], statement.line
+        elif re.match(r"end(?:$| ?function| ?subroutine)", text) and not interfaces:
+            heading = ""
+        if instead is not None:
+            lines[statement.line - 1 : statement.stop] = [instead, *[""] * (statement.stop - statement.line)]
+    return lines
+
+
+def _directive(line: str) -> str:
+    found = _DIRECTIVE.match(line)
+    return found[1] if found else ""
+
+
+def _with_conditionals(block: Block, start: int, stop: int) -> list[str]:
+    """A unit's lines, with the `#if` and `#endif` of the conditionals that are inside it, and of no other."""
+    lines = block.lines
+    leading = lexer.statements(["" if _directive(line) else line for line in lines[start:stop]], block.form)
+    first = start + leading[0].line - 1 if leading else start
+    depth = unopened = 0
+    for word in map(_directive, lines[first:stop]):
+        unopened = max(unopened, 1 - depth) if word in ("el", "endif") else unopened
+        depth += (word == "if") - (word == "endif")
+    depth += unopened
+    for at in range(first - 1, start - 1, -1):
+        word = _directive(lines[at])
+        if word in ("if", "el", "endif") and not unopened:
+            start = at + 1
+            break
+        unopened -= word == "if"
+    while depth > 0 and stop < len(lines) and (_directive(lines[stop]) or not lines[stop].strip()):
+        depth -= _directive(lines[stop]) == "endif"
+        stop += 1
+    return as_text(lines[start:stop]).split("\n")[:-1]
+
+
+@lru_cache(maxsize=64)
+def _file(text: str, form: SourceForm, line: int) -> _File:
+    defined, named, internal, modules = set[str](), set[str](), set[str](), set[str]()
+    host = None
+    for clause in outline(text, form):
+        scope = clause.scope
+        if clause.role is Role.HEADING:
+            inside = scope.kind is ScopeKind.PROCEDURE and scope.host and scope.host.kind is not ScopeKind.MODULE
+            (modules if scope.kind is ScopeKind.MODULE else internal if inside else defined).add(scope.name)
+            if host is None and line and clause.statement.line >= line:
+                host = scope.host.name if scope.host else ""
+        elif clause.role is not Role.ASSIGNMENT and (found := _FROM_ELSEWHERE.match(clause.code)):
+            named.update(set(re.findall(NAME, found[1] or found[2])) - set(scope.dummies))
+    return _File(frozenset(defined | (named - internal)), frozenset(modules - {host} if line else ()))
