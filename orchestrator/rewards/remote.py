@@ -1,0 +1,124 @@
+"""A client of `orchestrator serve`."""
+
+import json
+import logging
+import random
+import socket
+import time
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import urllib3
+
+from gauntlet_workers.errors import InputError, SetupError
+from orchestrator.files import inputs
+
+_log = logging.getLogger("orchestrator.rewards")
+_WAITS_BEFORE_SPLITTING = 5  # a large batch could wait for ever behind other callers' small ones
+_AWAY = (502, 503, 504)
+# A batch may take any time, so no read has a time limit. The kernel's probes notice a host that has gone.
+_SOCKET_OPTIONS = [
+    (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
+    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+    *(
+        (socket.IPPROTO_TCP, getattr(socket, name), value)
+        for name, value in (("TCP_KEEPIDLE", 60), ("TCP_KEEPINTVL", 10))
+        if hasattr(socket, name)
+    ),
+]
+
+
+class Remote:
+    """Safe from many threads. It uses no proxy and follows no redirect, so the token goes nowhere else."""
+
+    def __init__(self, url: str, token: str | None, patience: float) -> None:
+        try:
+            parts = urllib3.util.parse_url(url.strip())
+        except ValueError:
+            parts = urllib3.util.Url()
+        if parts.scheme not in ("http", "https") or not parts.host or parts.auth:
+            raise InputError("the server's URL must look like http://HOST:PORT, with no password in it.")
+        token = (token or "").strip()
+        if not (token.isascii() and token.isprintable()):
+            raise InputError("the token must be printable ASCII.")
+        self._url, self._patience = parts.url.rstrip("/").removesuffix("/v1/score"), patience
+        headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {token}"} if token else {})
+        self._pool = urllib3.PoolManager(
+            headers=headers,
+            maxsize=256,
+            retries=False,
+            timeout=urllib3.Timeout(connect=10, read=None),
+            socket_options=_SOCKET_OPTIONS,
+        )
+
+    def close(self) -> None:
+        self._pool.clear()
+
+    def score(self, items: Sequence[Mapping[str, Any]], partial: bool) -> list[dict[str, Any]]:
+        """Waits for as long as the server is busy, and for `patience` seconds if it is away."""
+        body = json.dumps({"items": [_cut(item) for item in items], "partial": partial}).encode()
+        for waits in count():
+            answer = self._post(body)
+            crowded_out = answer.status == 429 and waits >= _WAITS_BEFORE_SPLITTING
+            if len(items) > 1 and (answer.status == 413 or crowded_out):
+                half = len(items) // 2
+                return self.score(items[:half], partial) + self.score(items[half:], partial)
+            if answer.status != 429:
+                break
+            if waits and waits % 60 == 0:
+                _log.warning("The server at %s is still busy: %s", self._url, _complaint(answer))
+            time.sleep(_retry_after(answer) * random.uniform(1, 1.25))
+        return self._results(answer, len(items))
+
+    def _post(self, body: bytes) -> urllib3.BaseHTTPResponse:
+        """Scoring changes nothing on the server, so a request may be sent twice."""
+        give_up, pause = None, 0.05
+        while True:
+            try:
+                answer = self._pool.request("POST", f"{self._url}/v1/score", body=body, redirect=False)
+                if answer.status not in _AWAY:
+                    return answer
+                fault = _complaint(answer)
+            except urllib3.exceptions.HTTPError as error:
+                fault = str(error.__cause__ or error)
+            if give_up is None:
+                give_up = time.monotonic() + self._patience
+                _log.warning("The server at %s did not answer (%s). Trying again.", self._url, fault)
+            if (left := give_up - time.monotonic()) <= 0:
+                raise SetupError(f"the server at {self._url} did not answer for {self._patience:g} s: {fault}")
+            time.sleep(min(pause, left))
+            pause = min(2 * pause, 2)
+
+    def _results(self, answer: urllib3.BaseHTTPResponse, wanted: int) -> list[dict[str, Any]]:
+        if answer.status != 200:
+            kind = InputError if answer.status in (400, 413, 422) else SetupError
+            raise kind(f"the server at {self._url} said: {_complaint(answer)}")
+        match _json(answer):
+            case {"results": list() as results} if len(results) == wanted:
+                return results
+        raise SetupError(f"{self._url} gave no result for each item. Is it `orchestrator serve`?")
+
+
+def _cut(item: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A reply that is too large stays so, and gets its verdict, without making the request too large."""
+    return {**item, "response": item["response"][: inputs.MAX_REPLY_CHARS + 1]}
+
+
+def _json(answer: urllib3.BaseHTTPResponse) -> Any:
+    try:
+        return json.loads(answer.data)
+    except ValueError:
+        return None
+
+
+def _complaint(answer: urllib3.BaseHTTPResponse) -> str:
+    said = _json(answer)
+    return f"{answer.status}, {said['error'] if isinstance(said, dict) and 'error' in said else answer.reason}"
+
+
+def _retry_after(answer: urllib3.BaseHTTPResponse) -> float:
+    try:
+        return urllib3.Retry().get_retry_after(answer) or 1
+    except urllib3.exceptions.InvalidHeader:
+        return 1

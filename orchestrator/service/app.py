@@ -1,0 +1,133 @@
+"""The routes."""
+
+import asyncio
+import json
+import logging
+import time
+from functools import cache
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from gauntlet_workers.errors import InputError, SetupError
+from orchestrator.files import inputs
+from orchestrator.scorer.scorer import Scorer
+from orchestrator.service.access import Access
+from orchestrator.service.capacity import Capacity
+from orchestrator.service.ceiling import Ceiling
+from orchestrator.service.metrics import Metrics
+from orchestrator.service.refusal import Refusal
+from orchestrator.service.schema import Health, Result, ScoreRequest, describe
+
+_SCORE = "/v1/score"
+_HUNG_UP = 499
+_log = logging.getLogger("orchestrator.serve")
+
+
+class App:
+    """An ASGI application. Every path but /health is behind `access`, also those that do not exist."""
+
+    def __init__(self, scorer: Scorer, access: Access, capacity: Capacity, ceiling: Ceiling) -> None:
+        self._scorer, self._access, self._capacity, self._ceiling = scorer, access, capacity, ceiling
+        self._metrics = Metrics(scorer, capacity)
+        self._description = cache(
+            lambda: describe(scorer.suites or [], capacity.max_body_bytes, capacity.max_queue, access.has_token)
+        )
+        # FastAPI's own pages would load scripts from the internet.
+        self._routes = FastAPI(openapi_url=None, docs_url=None, redoc_url=None, redirect_slashes=False)
+        self._routes.add_api_route(_SCORE, self._score, methods=["POST"])
+        self._routes.add_api_route("/health", self._health, methods=["GET", "HEAD"])
+        self._routes.add_api_route("/metrics", self._show_metrics)
+        self._routes.add_api_route("/openapi.json", self._openapi)
+        self._routes.add_exception_handler(Refusal, self._refuse)
+        self._routes.add_exception_handler(HTTPException, self._no_route)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] != "/health":
+            try:
+                self._access.check(Headers(scope=scope))
+            except Refusal as refusal:
+                return await (await self._refuse(Request(scope), refusal))(scope, receive, send)
+        return await self._routes(scope, receive, send)
+
+    async def _score(self, request: Request) -> Response:
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+            raise Refusal(415, "send the header `Content-Type: application/json`.")
+        began = time.monotonic()
+        try:
+            async with self._capacity.body(request) as body:
+                batch = inputs.validate(ScoreRequest, _parse(body), "the request")
+                body.clear()
+                with self._capacity.places(len(batch.items)):
+                    self._ceiling.check(batch.items)
+                    results = await self._judge(batch, request)
+        except ClientDisconnect:
+            self._metrics.requests.labels(_HUNG_UP).inc()
+            return Response(status_code=_HUNG_UP)
+        except InputError as error:
+            raise Refusal(422, str(error)) from None
+        except SetupError as error:
+            _log.error("A request was not scored: %s", error)
+            raise Refusal(503, str(error), {"retry-after": "5"}) from None
+        for result in results:
+            self._metrics.items.labels(result["verdict"]).inc()
+        if faults := [result["message"] for result in results if result["reward"] is None]:
+            _log.warning("%d of %d items were not judged: %s", len(faults), len(results), faults[0])
+        self._metrics.requests.labels(200).inc()
+        self._metrics.seconds.observe(time.monotonic() - began)
+        return _json({"results": results})
+
+    async def _judge(self, batch: ScoreRequest, request: Request) -> list[dict[str, Any]]:
+        scoring = asyncio.ensure_future(self._scorer.ascore(batch.items, partial=batch.partial))
+        hang_up = asyncio.ensure_future(request.receive())  # after the body, nothing else can come
+        try:
+            await asyncio.wait([scoring, hang_up], return_when=asyncio.FIRST_COMPLETED)
+            if not scoring.done():
+                raise ClientDisconnect
+            return [{key: getattr(result, key) for key in Result.model_fields} for result in scoring.result()]
+        finally:
+            scoring.cancel()
+            hang_up.cancel()
+
+    async def _health(self) -> Response:
+        health = Health(
+            workers=self._scorer.stats().workers,
+            queue=self._capacity.items,
+            max_queue=self._capacity.max_queue,
+            max_body_bytes=self._capacity.max_body_bytes,
+            limits=self._ceiling.limits,
+        )
+        return _json(health.model_dump() | {"limits": dict(health.limits)})
+
+    async def _show_metrics(self) -> Response:
+        return Response(generate_latest(self._metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    async def _openapi(self) -> Response:
+        return _json(self._description())
+
+    async def _refuse(self, request: Request, refusal: Exception) -> Response:
+        assert isinstance(refusal, Refusal)
+        if request.scope["path"] == _SCORE:
+            self._metrics.requests.labels(refusal.status).inc()
+        return refusal.response(body_unread=request.method != "GET" and not getattr(request.state, "body_read", False))
+
+    async def _no_route(self, request: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
+        routes = f"there are POST {_SCORE}, GET /health, GET /metrics and GET /openapi.json."
+        return await self._refuse(request, Refusal(error.status_code, routes, error.headers))
+
+
+def _parse(body: bytearray) -> Any:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(400, f"the body is not JSON: {error}.") from None
+
+
+def _json(value: Any) -> Response:
+    return Response(json.dumps(value), media_type="application/json")

@@ -1,0 +1,128 @@
+"""`orchestrator executor`: Agnostics' protocol. A JSON line is answered by another, within its `timeout_s`."""
+
+import asyncio
+import json
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any, BinaryIO, assert_never
+
+from pydantic import BaseModel, Field
+
+from gauntlet_workers.contract import Compare, Seconds, Verdict
+from gauntlet_workers.errors import GauntletError, InputError, SetupError
+from orchestrator.files import inputs
+from orchestrator.scorer.results import ItemResult
+from orchestrator.scorer.scorer import Scorer
+
+MAX_LINE_BYTES = inputs.MAX_DOCUMENT_CHARS
+_SHARE_FOR_ANSWERING = 0.1
+_MOST_FOR_ANSWERING = 0.5  # seconds
+
+
+class _Test(BaseModel):
+    input: str
+    output: str
+
+
+class _Request(BaseModel):
+    code: str
+    test_cases: list[_Test] = Field(min_length=1)
+    timeout_s: Seconds = 30
+    lang: str | None = None
+
+
+def execute(
+    scorer: Scorer, compare: Compare, source: BinaryIO, sink: BinaryIO, began: float, notify: Callable[[str], None]
+) -> bool:
+    """Answers each line of `source`, and closes the scorer. Gives whether no answer was owed to a fault of ours.
+
+    `began` is when the process started, by `time.monotonic`. A client's first request has been waiting since then.
+    """
+    sound = True
+    with closing(scorer), asyncio.Runner() as runner:
+        try:
+            scorer.start()
+        except SetupError as error:  # a client takes an executor that has ended for a program's timeout
+            notify(f"Error: {error}")
+            sound = False
+        asked = time.monotonic()
+        for number, line in enumerate(_lines(source), start=1):
+            now = time.monotonic()
+            waited = asked - began if number == 1 and now - asked < 0.1 else 0
+            try:
+                if line is None:
+                    raise InputError(f"the request is over the limit of {MAX_LINE_BYTES:,} bytes.")
+                request = _parse(line)
+                seconds = request.timeout_s - min(request.timeout_s * _SHARE_FOR_ANSWERING, _MOST_FOR_ANSWERING)
+                deadline = now + seconds - min(waited, seconds / 2)
+                answer = runner.run(_judge(scorer, request, compare, deadline))
+            except GauntletError as error:
+                notify(f"Request {number} was not judged: {error}")
+                sound = sound and isinstance(error, InputError)
+                answer = {"result": "fail:other", "stdout": "", "stderr": str(error), "details": str(error)}
+            sink.write(json.dumps(answer).encode() + b"\n")
+            sink.flush()
+    return sound
+
+
+def _lines(source: BinaryIO) -> Iterator[bytes | None]:
+    """None stands for a line that is too long to hold. A blank line is no request."""
+    while line := source.readline(MAX_LINE_BYTES + 1):
+        if len(line) > MAX_LINE_BYTES:
+            while line and not line.endswith(b"\n"):
+                line = source.readline(1 << 20)
+            yield None
+        elif line.strip():
+            yield line
+
+
+def _parse(line: bytes) -> _Request:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the request is not JSON: {error}.") from None
+    request = inputs.validate(_Request, data, "the request")
+    if (request.lang or "fortran").lower() != "fortran":
+        raise InputError(f"this executor runs Fortran, and the request's `lang` is {request.lang!r:.40}.")
+    return request
+
+
+async def _judge(scorer: Scorer, request: _Request, compare: Compare, deadline: float) -> dict[str, Any]:
+    item = {
+        "code": request.code,
+        "tests": [test.model_dump() for test in request.test_cases],
+        "compare": compare.value,
+        "limits": {"test_timeout": request.timeout_s},
+    }
+    judging = asyncio.ensure_future(scorer.ascore([item]))
+    await asyncio.wait([judging], timeout=deadline - time.monotonic())
+    if judging.done():
+        return _answer(judging.result()[0])
+    stats = scorer.stats()
+    judging.cancel()
+    await asyncio.wait([judging])
+    if not (stats.running and stats.workers):
+        raise SetupError(f"no sandbox or worker took the program within {request.timeout_s:g} s.")
+    return {"result": "fail:timeout", "stdout": "", "stderr": ""}
+
+
+def _answer(result: ItemResult) -> dict[str, Any]:
+    streams = {"stdout": result.stdout, "stderr": result.stderr}
+    explained = {**streams, "stderr": result.stderr or result.message}
+    match verdict := Verdict(result.verdict):
+        case Verdict.PASSED:
+            return {"result": "success", **streams}
+        case Verdict.WRONG_OUTPUT:
+            return {"result": "fail:wrong-output", "expected": result.expected, "got": result.stdout, **streams}
+        case Verdict.COMPILE_ERROR | Verdict.NO_CODE | Verdict.RUNTIME_ERROR:
+            return {"result": "fail:error", "exit_code": result.exit_code or 1, **explained}
+        case Verdict.MEMORY_LIMIT | Verdict.OUTPUT_LIMIT:
+            return {"result": "fail:error", "exit_code": -signal.SIGKILL, **explained}
+        case Verdict.TIMEOUT:
+            return {"result": "fail:timeout", **streams}
+        case Verdict.UNJUDGED:
+            raise SetupError(result.message)
+        case _:
+            assert_never(verdict)

@@ -1,0 +1,73 @@
+"""Starting and stopping a server, and one that has no token."""
+
+import asyncio
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+
+from orchestrator.service.server import _bound
+from tests.serving import TESTS, serving, sleeper
+from tests.support import orchestrator, wait_for
+
+
+@pytest.mark.parametrize(("address", "token"), [("0.0.0.0", ""), ("::", ""), ("0", " \n")])
+def test_an_open_address_needs_a_token(address, token):
+    done = orchestrator("serve", "--address", address, "--port", 0, status=2, env={"ORCHESTRATOR_TOKEN": token})
+    assert "Set ORCHESTRATOR_TOKEN" in done.stderr
+
+
+def test_a_port_that_is_taken_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "in use" in orchestrator("serve", "--port", taken.getsockname()[1], status=1).stderr
+
+
+def test_answers_are_not_held_back_by_nagle():
+    async def accepted_option():
+        writers = asyncio.Queue()
+        listener = _bound("127.0.0.1", 0, None)
+        async with await asyncio.start_server(lambda _, writer: writers.put_nowait(writer), sock=listener):
+            with socket.create_connection(listener.getsockname()):
+                writer = await writers.get()
+                option = writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+                writer.close()
+                return option
+
+    assert asyncio.run(accepted_option())
+
+
+def test_without_a_token_no_web_page_is_served_and_sigterm_drains(tmp_path):
+    with serving(tmp_path) as server, ThreadPoolExecutor() as threads:
+        for headers, status in [
+            ({}, 200),
+            ({"Host": "localhost:1"}, 200),
+            ({"Host": "[::1]:1", "Content-Type": "Application/JSON; charset=utf-8"}, 200),
+            ({"Host": "example.org"}, 403),
+            ({"Host": "127.0.0.1.example.org"}, 403),
+            ({"Origin": "null"}, 403),
+            ({"Content-Type": "text/plain; application/json"}, 415),
+            ({"Content-Type": None}, 415),
+        ]:
+            assert server.post(headers, data=b'{"items": []}').status_code == status, headers
+        assert server.get("/metrics", Host="example.org").status_code == 403
+
+        call = threads.submit(server.score, *[{"code": sleeper(1, n), "tests": TESTS[:1]} for n in range(5)])
+        wait_for(lambda: server.metric("queue_items"))
+        with requests.Session() as idle:
+            idle.get(f"{server.url}/health")
+            server.process.terminate()
+            assert [one["reward"] for one in call.result().json()["results"]] == [1] * 5
+            server.process.finish(0, seconds=60)
+
+
+def test_ctrl_c_drops_what_is_draining(tmp_path):
+    with serving(tmp_path) as server, ThreadPoolExecutor() as threads:
+        call = threads.submit(server.score, {"code": sleeper(20), "tests": TESTS[:1]})
+        wait_for(lambda: server.metric("items_running"))
+        server.process.send_signal(signal.SIGINT)
+        server.process.says("Finishing the requests")
+        server.process.send_signal(signal.SIGINT)
+        assert call.result().status_code == 503
+        server.process.finish(1)
