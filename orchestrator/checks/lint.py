@@ -24,6 +24,8 @@ class Flaw(Enum):
     """Each with whether it fails the check, and what it means."""
 
     REFERENCE_FAILS = True, "the reference does not pass"
+    BASELINE_FAILS = True, "the baseline does not pass"
+    WORKLOAD_KNOWN = True, "a workload is not hidden, so an answer can know its result"
     EXAMPLE_DISAGREES = True, "an example disagrees with the reference or with a test"
     INPUT_NOT_TEXT = True, "an input is not text, so no program can be given it"
     INPUT_PREFIX = True, "an input begins with the example's label `Input:`"
@@ -41,6 +43,7 @@ class Flaw(Enum):
     UNTERMINATED = False, "an input's last line has no line end"
     PADDING = False, "input lines are padded with blanks, which `read '(a)'` keeps"
     DUPLICATE = False, "a test is repeated"
+    WORKLOAD_SHORT = False, "a workload is too short to time. Make it larger"
     NO_REFERENCE = False, "there is no reference, so nothing shows that the task can be solved"
 
     def __init__(self, is_fault: bool, meaning: str) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from gauntlet_workers.contract import Language, SourceForm, Verdict
 from gauntlet_workers.errors import SetupError
 from orchestrator.checks.lint import Finding, Flaw, examples, lint
+from orchestrator.checks.speed import lint_workloads, place_of, speed_trials, too_short
 from orchestrator.checks.stubs import emptied, empty_modules
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.records.samples import Form, Sample
@@ -17,7 +18,7 @@ from orchestrator.store.writer import Store
 from orchestrator.submissions.submission import from_samples
 from orchestrator.suites.model import Suite, Task
 
-_MUST_PASS = (Flaw.REFERENCE_FAILS, Flaw.EXAMPLE_DISAGREES)
+_MUST_PASS = (Flaw.REFERENCE_FAILS, Flaw.BASELINE_FAILS, Flaw.EXAMPLE_DISAGREES)
 # A check is code, so whether a lazy function gets past it can be learnt only by trying.
 _LAZY_PYTHON = {
     "True": Flaw.CONSTANT_PASSES,
@@ -29,7 +30,7 @@ _SILENT = {Language.FORTRAN: "      implicit none\n      end\n", Language.PYTHON
 
 
 def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
-    findings = list(lint(suite))
+    findings = [*lint(suite), *lint_workloads(suite)]
     trials = [trial for task in suite.tasks for trial in _trials(task, suite.language)]
     if not trials:
         return findings
@@ -45,8 +46,11 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
             result = entry.result
             if result is None or result.verdict is Verdict.UNJUDGED:
                 raise SetupError(f"task {task.id} could not be checked: {result.message if result else 'no result'}")
+            if flaw is Flaw.WORKLOAD_SHORT:
+                findings += too_short(task, result)
+                flaw = Flaw.BASELINE_FAILS
             if (result.verdict is Verdict.PASSED) != (flaw in _MUST_PASS):
-                test = "" if result.test is None else f" in test {result.test}"
+                test = "" if result.test is None else f" in {place_of(task, result.test)}"
                 evidence = (result.message or result.stdout).strip()
                 findings.append(Finding(task.id, flaw, f"{result.verdict}{test}: {evidence[:200]}".removesuffix(": ")))
     return list(dict.fromkeys(findings))
@@ -58,6 +62,7 @@ def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
         yield task, task.reference, Flaw.REFERENCE_FAILS
         if task.tests and (shown := examples(task)):
             yield task.but(tests=shown), task.reference, Flaw.EXAMPLE_DISAGREES
+    yield from speed_trials(task)
     if task.checker is not None:
         yield task.but(driver=None, procedure=None, given={}), _SILENT[language], Flaw.CHECKER_ACCEPTS_EMPTY
     if task.driver is not None:
