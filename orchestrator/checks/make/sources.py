@@ -40,8 +40,8 @@ def fortran_sources(project: Project) -> list[str]:
     layout = _layout(project)
 
     def is_own(path: str) -> bool:
-        if layout:
-            return layout.role(path) in ("library", "executable")
+        if layout and (role := layout.role(path)) != "executable":
+            return role == "library"
         name = PurePosixPath(path)
         return not (any(map(_NOT_OWN_FOLDER.fullmatch, name.parent.parts)) or _EXAMPLE_FILE.search(name.stem))
 
@@ -58,9 +58,11 @@ def fortran_sources(project: Project) -> list[str]:
 def is_test(path: str, project: Project) -> bool:
     layout = _layout(project)
     role = layout.role(path) if layout else None
+    name = PurePosixPath(path)
+    if role == "executable":  # many a manifest lists the tests' tools so
+        return any(map(_TEST_WORD.search, name.parent.parts))
     if role is not None:
         return role == "test"
-    name = PurePosixPath(path)
     if any(map(_TEST_WORD.search, (*name.parent.parts, name.stem))):
         return True
     return bool(_TEST_PROGRAM.search(name.stem) and _PROGRAM_LINE.search(project.files.get(path, b"")))

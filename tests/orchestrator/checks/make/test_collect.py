@@ -312,9 +312,10 @@ def project(files):
 
 def test_sources_by_the_manifest():
     manifest = 'library.source-dir = "./lib/"\n[[test]]\nsource-dir = "lib/checks"\n[[example]]\nsource-dir = "show"'
+    manifest += '\n[[executable]]\nsource-dir = "tools/test"\n[[executable]]\nsource-dir = "demo"'
     own = ["app/options.f90", "lib/a.F90", "lib/t_test.f90"]
-    tests = ["lib/checks/util.f90", "test/data.txt"]
-    others = ["show/util.f90", "src/unused.f90", "lib/a.c"]
+    tests = ["lib/checks/util.f90", "test/data.txt", "tools/test/lexer.f90"]
+    others = ["show/util.f90", "demo/util.f90", "src/unused.f90", "lib/a.c"]
     made = project(dict.fromkeys(own + tests + others, "") | {"fpm.toml": manifest, "app/main.f90": PROGRAM})
     assert fortran_sources(made) == own
     assert [path for path in made.files if is_test(path, made)] == tests

@@ -56,6 +56,8 @@ COPIES = {
     "smooth_old.f90": SOURCE.replace("total > 0", "total /= 0").replace("\n", "\r\n"),
     "renamed.f90": SOURCE.replace("smooth", "relax"),
     "versioned.f90": SOURCE.replace("smooth", "smooth_old").replace("real(8)", "real"),
+    "smooth_v1.f90": SOURCE.replace("smooth", "relax").replace("total > 0", "total /= 0"),
+    "free.f": SOURCE.replace("smooth", "relax").replace("  values(i) =", " values(i) ="),
     "all.f90": f"module all\ncontains\n{SOURCE}end module\n",
     "commented.f90": "".join(f"! {line}\n" for line in LINES),
     "body.inc": "\n".join(LINES[6:-1]),
@@ -95,6 +97,7 @@ def test_siblings_and_callers_are_no_copies():
         "single.f90": SOURCE.replace("smooth", "ssmooth").replace("real(8)", "real(4)"),
         "other_names.f90": SOURCE.replace("values", "field"),
         "alike.f90": SOURCE.replace("smooth", "sharpen").replace("1 - 2*weight", "1 + 2*weight"),
+        "nearly.f90": SOURCE.replace("smooth", "smoothc").replace("i = 2", "i = 3") + "! from subroutine smooth\n",
         "test.f90": f"{interface}\ncall smooth(n, weight, values, total)\ntotal = values(1) + values(n)\nend\n",
         "scattered.f90": ("x = 1\n" * 1000).join(f"{line}\n" for line in LINES),
     }
@@ -112,3 +115,15 @@ def test_a_short_body_counts_only_as_the_whole_procedure():
 def test_a_body_that_many_procedures_share_is_commonplace():
     others = {f"{n}.f90": SOURCE.replace("smooth", f"kernel{n}") for n in range(5)}
     assert holders(others | {"old.f90": SOURCE}) == ["old.f90"]
+
+
+def test_a_renamed_function_is_a_copy():
+    function = SOURCE.replace("subroutine", "function").replace(", total)", ")").replace("total", "smooth")
+    assert holders({"copy.f90": function.replace("smooth", "relax")}, function) == ["copy.f90"]
+
+
+def test_its_namesake_in_another_module_is_a_sibling_while_that_is_used():
+    single = f"module single\ncontains\n{SOURCE.replace('real(8)', 'real(4)')}end module\n"
+    assert holders({"single.f90": single}) == ["single.f90"]
+    assert holders({"single.f90": single, "main.f90": "use single\nend\n"}) == []
+    assert holders({"twin.f90": single.replace("(4)", "(8)"), "main.f90": "use single\nend\n"}) == ["twin.f90"]
