@@ -31,8 +31,9 @@ _PACKAGE_NAME = re.compile(r"\w[\w.-]*")
 _FETCH_FIRST = f"Run `fpm build --tests` in the project once: the copy that it leaves in {FETCHED} then travels along."
 _NO_NETWORK = "The build tried to use the network, and a sandbox has none."
 _REMEDIES = {
-    r"Error while fetching git repository|Error downloading package|Initialized empty Git.*build/dependencies": (
-        _FETCH_FIRST
+    r"Error while fetching git repository|Error downloading package|Initialized empty Git.*build/dependencies"
+    r"|\bgit: (?:command )?not found\n.*EXECUTE_COMMAND_LINE": (
+        f"{_FETCH_FIRST} For that, {MANIFEST} must be in the top folder."
     ),
     r"-populate\b.*(?:Error|failed)|(?:Build|Download) step for \S+ failed|Each download failed"
     r"|could not find git for clone|Failed to clone repository": (

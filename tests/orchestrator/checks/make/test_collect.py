@@ -287,6 +287,7 @@ def test_a_written_manifest_reads_the_same(manifest):
     ("output", "remedy"),
     [
         ("<ERROR> Error while fetching git repository for remote dependency", "fpm build --tests"),
+        ("sh: 1: git: not found\nFortran runtime error: EXECUTE_COMMAND_LINE: Invalid command line", "fpm build --tests"),
         ("CMake Error at ExternalProject.cmake:2806 (message):\n  error: could not find git for clone of d-populate", "FETCHCONTENT"),
         ("fatal: unable to access 'https://example.org/d/': Could not resolve host: example.org", "fetches nothing"),
         ("git clone https://example.org/d\nmake: git: No such file or directory", "fetches nothing"),
