@@ -34,6 +34,10 @@ def _library() -> Suite:
     return load_file(data_path("benchmarks", "suites", "fortran-library"))
 
 
+def _speed() -> Suite:
+    return load_file(data_path("benchmarks", "suites", "fortran-speed"))
+
+
 def _fortran_humaneval() -> Suite:
     suite = load_file(FORTRAN_HUMANEVAL.fetch() / "benchmark.json")
     return Suite(name="fortran-humaneval", scoring=suite.scoring, prompt=suite.prompt, tasks=suite.tasks)
@@ -57,6 +61,7 @@ def _mceval() -> Suite:
 CATALOG = {
     "fortran-native": Listing("Numerical work that Fortran is used for", None, _native),
     "fortran-library": Listing("Modules, LAPACK, OpenMP, files and old code", None, _library),
+    "fortran-speed": Listing("Kernels to make faster than a baseline", None, _speed),
     "fortran-humaneval": Listing("Giulio Leonardi's benchmark, unchanged", FORTRAN_HUMANEVAL, _fortran_humaneval),
     "fortran-humaneval-verified": Listing("The same, corrected and with more tests", FORTRAN_HUMANEVAL, _verified),
     "humaneval": Listing("OpenAI's HumanEval, in Python", HUMANEVAL, _humaneval),

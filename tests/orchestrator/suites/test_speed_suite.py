@@ -1,0 +1,142 @@
+"""The fortran-speed suite: its expected values, and the wrong answers that it must catch. No test reads a time."""
+
+import json
+import platform
+import re
+from pathlib import Path
+
+import pytest
+
+from benchmarks.generators.speed.build import KERNELS, SUITE, generate
+from orchestrator.suites.files import load_file
+from tests.support import exported, orchestrator, read_lines, write_lines
+
+TASKS = load_file(SUITE).by_id
+REAL_VALUED = [task_id for task_id, task in TASKS.items() if task.tolerance]
+SEEDED = (SUITE / "given" / "seeded.f90").read_text()
+# Arm fuses multiplications and additions unasked.
+FUSED = ["-mfma"] if platform.machine() == "x86_64" and " fma " in Path("/proc/cpuinfo").read_text() else []
+# A task, a piece of its reference, and a mistake at an edge to put there.
+SLOPPY = [
+    ("shortest-paths", "first = 1, n, 4", "first = 1, n - 3, 4"),
+    ("cholesky", "top = left, n - 1, 4", "top = left, n - 4, 4"),
+    ("sparse-product", "group = 0, n / 4096", "group = 0, max(0, n / 4096 - 1)"),
+    ("sparse-steps", "v = 1, vectors, lanes", "v = 1, max(1, vectors - lanes + 1), lanes"),
+    ("heat-plate", "plate = u(1:nx, 1:ny, mod(steps, 2))", "plate = u(1:nx, 1:ny, 0)"),
+    ("life", "old(:, 0) = old(:, ny)", "old(1:nx, 0) = old(1:nx, ny)"),
+    ("wave-box", "if (mod(steps, 2) == 1) u = other", ""),
+    ("gravity", "j = i + 1, n", "j = i + 1, n - mod(n, 2)"),
+    ("soft-spheres", "side = int(box)", "side = max(2, int(box + 0.5))"),
+    ("k-means", "d = 1, padded, 4", "d = 1, dimensions - 3, 4"),
+    ("autocovariance", "i = 1, n, 8", "i = 1, n - 7, 8"),
+    ("fourier-sums", "j = 1, n, lanes", "j = 1, n - lanes + 1, lanes"),
+    ("running-median", "window((width + 1) / 2)", "window(width / 2 + 1)"),
+    ("rank-correlation", " + equal(x(order(i), b))", ""),
+    ("read-table", "> iachar('9')", "> iachar('D')"),
+    ("write-table", "> 0.499_real64", "> 1"),
+    ("write-table", "if (x(j, i) < 0)", "if (x(j, i) < 0 .and. millionths > 0)"),
+]
+# Likewise, a small part of the work to leave out.
+SKIPPING = [
+    ("shortest-paths", "first = 1, n, 4", "first = 5, n, 4"),
+    ("cholesky", "k = 1, m\n", "k = 2, m\n"),
+    ("sparse-product", "p = a_start(i), a_start(i + 1) - 1", "p = a_start(i), min(a_start(i + 1), a_start(n - 3)) - 1"),
+    ("sparse-steps", "step = 1, steps", "step = 3, steps"),
+    ("heat-plate", "step = 1, steps", "step = 3, steps"),
+    ("life", "step = 1, steps", "step = 3, steps"),
+    ("wave-box", "step = 1, steps", "step = 3, steps"),
+    ("gravity", "i = 1, n - 1", "i = 1, n - 2"),
+    ("soft-spheres", "c = 0, side**3 - 1", "c = 1, side**3 - 1"),
+    ("k-means", "round = 1, rounds", "round = 2, rounds"),
+    ("autocovariance", "i = 1, n, 8", "i = 9, n, 8"),
+    ("fourier-sums", "j = 1, n, lanes", "j = 2, n, lanes"),
+    ("running-median", "if (i >= width)", "if (i >= width .and. i < n)"),
+    ("rank-correlation", "      do level = 1, levels\n", "      do level = 2, levels\n"),
+    ("read-table", "do i = 1, n", "do i = 2, n"),
+    ("write-table", "do i = 1, n", "do i = 2, n"),
+]
+
+
+def changed(source, old, new):
+    assert source.count(old) == 1, old
+    return source.replace(old, new)
+
+
+def trial(task_id, code, cases, **keys):
+    """An answer, and a task that judges it on those cases and times nothing."""
+    task = TASKS[task_id]
+    own = {"task": task.task, "given": task.given, "driver": task.driver, "threads": task.threads}
+    own["tolerance"] = task.tolerance and task.tolerance.model_dump()
+    own["tests"] = [{"input": case.input, "output": case.output} for case in cases]
+    return task_id, code, {key: value for key, value in (own | keys).items() if value}
+
+
+def surprises(folder, trials, verdict):
+    """The tasks of the trials that get another verdict."""
+    tasks = [task | {"id": str(n)} for n, (_, _, task) in enumerate(trials)]
+    (folder / "suite.yaml").write_text(json.dumps({"flags": load_file(SUITE).flags, "tasks": tasks}))
+    answers = [{"task_id": str(n), "code": code} for n, (_, code, _) in enumerate(trials)]
+    orchestrator("submit", write_lines(folder / "answers.jsonl", answers), "--suite", folder, "--sandbox", "bubblewrap")
+    found = {int(line["task_id"]): line["verdict"] for line in exported()}
+    return [(task_id, found[n]) for n, (task_id, _, _) in enumerate(trials) if found[n] != verdict]
+
+
+def test_every_task_has_a_generator_a_row_in_the_docs_and_wrong_answers():
+    page = (SUITE.parents[2] / "docs" / "speed-suite.md").read_text()
+    assert len(TASKS) == 16
+    assert list(TASKS) == re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)
+    assert set(TASKS) == set(KERNELS) == {row[0] for row in SLOPPY} == {row[0] for row in SKIPPING}
+
+
+@pytest.mark.parametrize("task_id", TASKS)
+def test_the_generator_gives_the_committed_cases(task_id):
+    for folder, listed in (("tests", KERNELS[task_id].tests), ("workloads", KERNELS[task_id].workloads)):
+        generated = [generate(task_id, sizes) for sizes in listed]
+        for case in generated:  # another CPU may round differently
+            case["output"] = [pytest.approx(v, 1e-11, 1e-11) if isinstance(v, float) else v for v in case["output"]]
+        assert read_lines(SUITE / folder / f"{task_id}.jsonl") == generated
+
+
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+def test_nothing_that_an_answer_sees_tells_of_a_workload(task):
+    seeds = [case.input.split()[0] for case in (*task.tests, *task.workloads)]
+    assert len(set(seeds)) == len(seeds)
+    shown = set(re.findall(r"\d+", " ".join([task.task, task.baseline, *task.given.values()])))
+    tested = {case.input.split()[1] for case in task.tests}
+    for case in task.workloads:
+        assert not set(case.input.split()[:2]) & (shown | tested)
+
+
+def test_other_orders_of_operations_pass_within_a_tenth_of_the_tolerance(tmp_path):
+    trials = [
+        trial(task.id, code, (*task.tests, *task.workloads), flags=flags, tolerance=task.tolerance and 1e-11)
+        for task in TASKS.values()
+        for code, flags in ((task.baseline, []), (task.reference, FUSED))
+    ]
+    assert surprises(tmp_path, trials, "passed") == []
+
+
+def test_single_precision_fails_on_each_workload(tmp_path):
+    """The best that it could do: every operation in double precision, and only the result rounded."""
+    rounding = {"seeded.f90": SEEDED.replace("* x(i)", "* real(x(i))")}
+    assert len(REAL_VALUED) == 13
+    trials = [
+        trial(task_id, TASKS[task_id].reference, [case], given=rounding)
+        for task_id in REAL_VALUED
+        for case in TASKS[task_id].workloads
+    ]
+    assert surprises(tmp_path, trials, "wrong_output") == []
+
+
+def test_a_mistake_at_an_edge_fails_the_tests(tmp_path):
+    trials = [trial(name, changed(TASKS[name].reference, old, new), TASKS[name].tests) for name, old, new in SLOPPY]
+    assert surprises(tmp_path, trials, "wrong_output") == []
+
+
+def test_skipping_a_little_work_fails_on_each_workload(tmp_path):
+    trials = [
+        trial(task_id, changed(TASKS[task_id].reference, old, new), [case])
+        for task_id, old, new in SKIPPING
+        for case in TASKS[task_id].workloads
+    ]
+    assert surprises(tmp_path, trials, "wrong_output") == []
