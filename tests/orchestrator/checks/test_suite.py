@@ -27,7 +27,7 @@ def test_the_verified_suite_is_sound(fetched, flags):
     assert "no_reference" not in {finding["kind"] for finding in report["findings"]}
 
 
-@pytest.mark.parametrize(("name", "tasks"), [("fortran-library", 24), ("mceval", 50)])
+@pytest.mark.parametrize(("name", "tasks"), [("fortran-library", 24), ("fortran-speed", 16), ("mceval", 50)])
 def test_a_suite_with_drivers_is_sound(fetched, name, tasks):
     report = as_json("suites", "check", name)
     assert (report["tasks"], report["findings"]) == (tasks, [])

@@ -26,7 +26,7 @@ SLOPPY = [
     ("life", "old(:, 0) = old(:, ny)", "old(1:nx, 0) = old(1:nx, ny)"),
     ("wave-box", "if (mod(steps, 2) == 1) u = other", ""),
     ("gravity", "j = i + 1, n", "j = i + 1, n - mod(n, 2)"),
-    ("soft-spheres", "side = int(box)", "side = max(2, int(box + 0.5))"),
+    ("soft-spheres", " - merge(box, 0.0_real64, there < 0)", ""),
     ("k-means", "d = 1, padded, 4", "d = 1, dimensions - 3, 4"),
     ("autocovariance", "i = 1, n, 8", "i = 1, n - 7, 8"),
     ("fourier-sums", "j = 1, n, lanes", "j = 1, n - lanes + 1, lanes"),
