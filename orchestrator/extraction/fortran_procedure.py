@@ -48,10 +48,13 @@ def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
         told = _latest(list(_versions(joined(blocks))), file)
         latest = told if name in told and told[name].unit.closed else latest
     new = {other: version for other, version in latest.items() if other == name or other not in file.procedures}
-    needed = [name] if name in new else list(new)
-    for user in needed:
-        unit = new[user].unit
-        needed += sorted((unit.words - unit.inner - set(needed)) & new.keys())
+    needed = {name} if name in new else set(new)
+    pending = list(needed)
+    while pending:
+        unit = new[pending.pop()].unit
+        helpers = [word for word in unit.words - unit.inner if word in new and word not in needed]
+        needed.update(helpers)
+        pending += helpers
     return as_text([line for other, version in new.items() if other in needed for line in (*version.lines, "")])
 
 

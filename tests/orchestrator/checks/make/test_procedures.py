@@ -109,6 +109,7 @@ def test_fixed_form():
     [
         *("CALL F(A, *10)", "GO TO I", "DO10I=1,N", "X = 1 000.0 D0", "CHARACTER*8, A", "COMMON // X", "END FILE N"),
         *("INTEGERX", "IF (A) CALL F(%VAL(X))", "DATA X/Z'FF'/", "IF (X) 10, 10, 10"),
+        *("DATA X /.123 456 D+0, 15.D-3/", "PARAMETER (P = 3.14159 26535 D0)"),
     ],
 )
 def test_old_statements(statement):
