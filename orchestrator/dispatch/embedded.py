@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 from gauntlet_workers.contract import Job, Result, Tests, TimingJob, Toolchain, Verdict
 from gauntlet_workers.errors import InputError, SetupError
@@ -59,15 +60,19 @@ class EmbeddedSession:
         self._collected: list[str] = []
         self._tickets: dict[str, Ticket] = {}  # of the jobs that are wanted and not yet acknowledged
         self._woken = False
-        self._broken_since: float | None = None
+        self._outage: tuple[float, float] | None = None  # when its first and its last fault were seen
         self._fault: Exception | None = None
         self._progress = (0, 0)
         self._told: set[str] = set()
+        self._guard = ExitStack()
+        if client.interactive:  # no `resume` will come to tidy up
+            self._guard.enter_context(judge.backend.guard(client.name))
 
     def toolchain(self, known: Toolchain | None = None) -> Toolchain:
         if self._toolchain is None:
             # With a key the tools cannot change, so one probe serves all of this scorer's sessions.
-            self._toolchain = known or (self._judge.toolchain if self.toolchain_key else self._judge.probe())
+            shared = self.toolchain_key and not self._client.interactive  # whose guard covers only its own sandboxes
+            self._toolchain = known or (self._judge.toolchain if shared else self._judge.probe(self._client.name))
             self._notify(f"Sandbox: {self._toolchain.sandbox}, {self._slots} at once, {self._toolchain.compiler}.")
         return self._toolchain
 
@@ -114,7 +119,8 @@ class EmbeddedSession:
             self._collected = []
 
     def close(self) -> None:
-        self._judge.release(self._client)
+        with self._guard:
+            self._judge.release(self._client)
 
     def _work(self, request: JobRequest, ticket: Ticket) -> None:
         if self._fault or self._client.closed.is_set():
@@ -125,7 +131,7 @@ class EmbeddedSession:
             if isinstance(job, TimingJob):
                 answer = self._judge.time(job, tests, self._client, self._on_wait, self._on_progress)
             elif self._client.interactive:
-                answer = self._judge_come_what_may(job, tests, ticket)
+                answer = self._judge_patiently(job, tests, ticket)
             else:
                 answer = self._judge.judge(job, tests, self._client, self._on_wait, ticket)
         except ClientClosedError:
@@ -139,22 +145,33 @@ class EmbeddedSession:
                 self._finished[job.id] = answer
                 self._changed.notify()
 
-    def _judge_come_what_may(self, job: Job, tests: Tests, ticket: Ticket) -> Result:
+    def _judge_patiently(self, job: Job, tests: Tests, ticket: Ticket) -> Result:
+        waited = False
         while True:
             try:
                 result = self._judge.judge(job, tests, self._client, ticket=ticket)
             except InputError as error:
                 return Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error))
             except SetupError as error:
-                since = self._broken_since = self._broken_since or time.monotonic()
-                if time.monotonic() - since > OUTAGE_SECONDS:
+                if self._outage_seconds() >= OUTAGE_SECONDS:
                     return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=str(error))
+                waited = True
                 self._client.closed.wait(0.5)
             else:
-                if self._broken_since:
-                    self._broken_since = None
+                if self._outage:
+                    self._outage = None
                     self._judge.backend.sweep()
-                return result
+                if not (waited and result.verdict is Verdict.UNJUDGED):  # else the engine came back just too late
+                    return result
+                waited = False
+
+    def _outage_seconds(self) -> float:
+        """Notes a fault. After a pause, in which the sandbox may have worked, it begins a new outage."""
+        now = time.monotonic()
+        first, last = self._outage or (now, now)
+        first = now if now - last > OUTAGE_SECONDS else first
+        self._outage = first, now
+        return now - first
 
     def _on_wait(self, why: str) -> None:
         with self._changed:

@@ -4,7 +4,7 @@ from collections import OrderedDict
 
 from gauntlet_workers.contract import Result, Verdict
 
-DEFAULT_MIB = 16
+DEFAULT_MIB = 4
 _ENTRY_BYTES = 250  # its key, and Python's own bookkeeping
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from gauntlet_workers.contract import Language, Result, Scoring, Tests, Toolchain, Verdict
+from gauntlet_workers.contract import Case, Language, Result, Scoring, Toolchain, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.extraction import Strategy
@@ -33,7 +33,7 @@ class _SuiteKeys(BaseModel):
 
 
 class Plan(NamedTuple):
-    tests: Tests
+    cases: tuple[Case, ...]  # the tests that are counted one by one
     work: JobRequest | Result  # a result where there is nothing to run
 
 
@@ -59,16 +59,19 @@ class ItemPlanner:
         named = "suite" in rest or "task_id" in rest
         (suite, use), task = self._named(rest, where) if named else self._inline(rest, where)
         tests = suite.tests_of(task)
+        cases = () if tests.check and suite.language is Language.PYTHON else tests.cases
         if len(text) > _MAX_CHARS[key]:
             message = f"`{key}` has {len(text):,} characters, over the limit of {_MAX_CHARS[key]:,}."
-            return Plan(tests, Result(verdict=Verdict.NO_CODE, reason="too_large", message=message))
+            return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="too_large", message=message))
         sample = Sample("", suite.name, task.id, 0, _FORMS[key], inputs.well_formed(text).removeprefix("\ufeff"))
         program = program_of(sample, self._strategy, suite)
         if not program.strip():
-            return Plan(tests, Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code."))
+            return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code."))
         job = job_for(program, suite, task, use, _ANY_TOOLCHAIN)
         label = f"{suite.name} task {task.id}" if named else "an item with its own tests"
-        return Plan(tests, JobRequest(job.but(all_tests=True) if all_tests else job, tests, label))
+        job = job.but(all_tests=True) if all_tests else job
+        _ = job.id  # hashed here, and not on an event loop
+        return Plan(cases, JobRequest(job, tests, label))
 
     def _named(self, keys: dict[str, Any], where: str) -> tuple[UsedSuite, Task]:
         if keys.keys() != {"suite", "task_id"}:

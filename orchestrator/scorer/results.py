@@ -1,9 +1,10 @@
 """What a scorer says of an item, and of itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Result, Tests, Verdict
+from gauntlet_workers.contract import Case, Result, Verdict
 from gauntlet_workers.grading.compare import render
 
 
@@ -32,8 +33,8 @@ class Stats(NamedTuple):
     slots: int  # how many programs they can judge at once
 
 
-def item_result(result: Result, tests: Tests, partial: bool) -> ItemResult:
-    cases = () if tests.check else tests.cases
+def item_result(result: Result, cases: Sequence[Case], partial: bool) -> ItemResult:
+    """There are no `cases` where a task's tests pass or fail as a whole."""
     count, passed = len(cases) or 1, result.verdict is Verdict.PASSED
     case = cases[result.test] if cases and result.test is not None else None
     tests_passed = count if passed else result.tests_passed or (result.test if case and not partial else 0) or 0

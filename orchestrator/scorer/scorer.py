@@ -143,7 +143,7 @@ class Scorer:
 
 def _results(plans: list[Plan], judged: Mapping[str, Result], partial: bool) -> list[ItemResult]:
     return [
-        item_result(work if isinstance(work, Result) else judged[work.job.id], tests, partial) for tests, work in plans
+        item_result(work if isinstance(work, Result) else judged[work.job.id], cases, partial) for cases, work in plans
     ]
 
 

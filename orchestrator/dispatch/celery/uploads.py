@@ -9,6 +9,7 @@ from orchestrator.dispatch.session import JobRequest
 MAX_BYTES = 256 << 20
 SPARE_BYTES = 16 << 20
 """Tests that no published job needs stay while the total is below this, since their task may have more samples."""
+_MAX_SPARE_SETS = 1024  # a scorer's items may each bring tests of their own, of a few bytes
 _SHARE_OF_MAXMEMORY = 0.25  # the rest is for results, for other runs, and for the copies that Redis sends out
 
 
@@ -58,8 +59,11 @@ class Uploads:
             self._bytes -= self._tests.pop(lost, 0)
 
     def drop_unused(self, down_to: float = 0, keep: str | None = None) -> None:
-        for tests_id in list(self._tests) if self._bytes > down_to else ():
-            if self._bytes <= down_to:
+        def too_much() -> bool:
+            return self._bytes > down_to or len(self._tests) - len(self._users) > _MAX_SPARE_SETS
+
+        for tests_id in list(self._tests) if too_much() else ():
+            if not too_much():
                 return
             if not self._users[tests_id] and tests_id != keep:
                 self._state.remove_tests(self._run, tests_id)

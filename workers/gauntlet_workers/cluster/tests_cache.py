@@ -7,7 +7,8 @@ from gauntlet_workers.contract import Tests
 from gauntlet_workers.errors import InputError
 
 MAX_BYTES = 16 << 20
-"""Of JSON. The tests used last are kept whatever their size."""
+"""The tests used last are kept whatever their size."""
+_MODEL_BYTES = 1000  # what each case and each set of them takes beyond its JSON, which for small ones is nearly all
 
 
 class TestsCache:
@@ -33,7 +34,7 @@ class TestsCache:
         if tests.id != tests_id:
             raise InputError("the tests in Redis do not match their id")
         with self._lock:
-            self._kept[key] = tests, len(body)
+            self._kept[key] = tests, len(body) + _MODEL_BYTES * (1 + len(tests.cases))
             total = sum(size for _, size in self._kept.values())
             while total > MAX_BYTES and len(self._kept) > 1:
                 total -= self._kept.pop(next(iter(self._kept)))[1]

@@ -43,11 +43,11 @@ class Judge:
     def toolchain(self) -> Toolchain:
         return self.probe()
 
-    def probe(self) -> Toolchain:
+    def probe(self, client: str = "probe") -> Toolchain:
         """Start a new sandbox, prove that it can build and run a program, and say what is in it."""
         backend = self.backend
         try:
-            with self._pool.lease(PoolKey(Client("probe"), Limits()), fresh=True) as sandbox:
+            with self._pool.lease(PoolKey(Client(client), Limits()), fresh=True) as sandbox:
                 compiler = build.compiler_version(sandbox)
                 build.check_flags(sandbox, ())
         except SetupError as error:
@@ -109,7 +109,7 @@ class Judge:
                 fault = error
                 _log.info("job %s met a fault", job.id, exc_info=True)
                 self._pool.retire_idle()  # whatever broke this sandbox may have broken those
-        self.probe()  # raises if no job at all can run here, and then this one must not be given up on
+        self.probe(client.name)  # raises if no job at all can run here, and then this one must not be given up on
         if isinstance(fault, DoubtfulFailureError):
             return fault.result
         return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=f"{type(fault).__name__}: {fault}")

@@ -1,6 +1,7 @@
 """What Docker and bubblewrap each provide: a confined supervisor at the far end of a stream."""
 
 import secrets
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -63,6 +64,9 @@ class Backend(Protocol):
 
     def sweep(self) -> int:
         """Remove the sandboxes that dead processes left behind, and count them."""
+
+    def guard(self, client: str) -> AbstractContextManager[None]:
+        """If this process is killed meanwhile, nothing of the client's sandboxes waits for the next `sweep`."""
 
 
 def scratch_bytes(limits: Limits) -> int:

@@ -158,7 +158,9 @@ class Pool:
         """One for each sandbox in use, since a group of samples often loops alike, and one more."""
         live = self._live()
         in_use = [entry.borrower is not None for entry in live if entry.key == key]
-        wanted = min(sum(in_use) + 1, _MAX_SPARES) - in_use.count(False)
+        # The last can wait for a removal to end. Both at once would take the cores from the jobs.
+        removing = any(entry.retired and entry.key == key for entry in self._entries)
+        wanted = min(sum(in_use) + (not removing), _MAX_SPARES) - in_use.count(False)
         for _ in range(min(wanted, self._capacity - len(live))):
             spare = _Entry(key, starting_spare=True)
             with suppress(RuntimeError):  # the interpreter is ending

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
@@ -91,6 +91,9 @@ class BubblewrapBackend:
 
     def sweep(self) -> int:
         return 0  # its sandbox is a child process, and ends with its stream
+
+    def guard(self, client: str) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def _privileges(self) -> list[str]:
         options = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try --hostname sandbox"

@@ -6,7 +6,7 @@ import struct
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_base, ensure_image
 from gauntlet_workers.sandbox.backends.image import Recipe
+from gauntlet_workers.sandbox.backends.sweeper import sweeper
 
 OWNER_LABEL = "fortran-gauntlet.owner"
 RUN_LABEL = "fortran-gauntlet.run"
@@ -79,6 +80,9 @@ class DockerBackend:
                         client.api.remove_container(found["Id"], force=True)
                         swept += 1
         return swept
+
+    def guard(self, client: str) -> AbstractContextManager[None]:
+        return sweeper(f"{RUN_LABEL}={client}")
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
         memory = (limits.memory_mib + SUPERVISOR_MIB) << 20
