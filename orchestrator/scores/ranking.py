@@ -58,7 +58,7 @@ def rank_on_task(entries: Sequence[Detail], timings: Sequence[Timing], task_id: 
     for timing in timings:
         rounds[timing.seq, timing.round].append(timing.result)
     totals = [Timing(seq, 0, number, _together(results)) for (seq, number), results in rounds.items()]
-    ranking = rank(entries, totals, (0,), starts=max(map(len, rounds.values()), default=1), larger="the workloads")
+    ranking = rank(entries, totals, (0,), max(map(len, rounds.values()), default=1), "Make the workloads larger.")
     measured = {(row.model, row.task_id, row.sample): speeds.of(row) for row, *_ in entries}
     standings = [
         replace(one, growth=(), beside_baseline=measured[one.model, one.strategy, one.sample])
@@ -81,7 +81,7 @@ def rank(
     timings: Sequence[Timing],
     bounds: tuple[int, ...],
     starts: int = 1,
-    larger: str = "the bound",
+    advice: str = "Raise the bound.",
 ) -> Ranking:
     """`starts` is the number of processes that one timing holds."""
     timed: dict[int, list[Timing]] = defaultdict(list)
@@ -99,7 +99,7 @@ def rank(
     near = [standing.name for standing in standings if standing.near_floor]
     warning = (
         f"{', '.join(dict.fromkeys(near))}: under {NEAR_FLOOR} times the {1000 * (floor_s or 0):.2f} ms of an empty "
-        f"program, so mostly start-up was timed. Raise {larger}."
+        f"program, so mostly start-up was timed. {advice}"
     )
     return Ranking(
         standings=tuple(standings),

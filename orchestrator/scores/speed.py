@@ -40,7 +40,7 @@ class Measured:
 @dataclass(frozen=True)
 class SpeedScore:
     speedup: float  # the geometric mean over tasks, each of which is the geometric mean of its samples
-    low: float | None  # 95%, with the task as the unit. None for a single task
+    low: float | None  # 95%, with the task as the unit. None unless tasks differ
     high: float | None
     tasks: int
     samples: int
@@ -98,7 +98,8 @@ class Speeds:
             return None
         by_task = {task_id: geometric_mean(values) for task_id, values in samples.items()}
         values = [value for own in samples.values() for value in own]
-        spread = student([math.log(value) for value in by_task.values()])
+        logs = [math.log(value) for value in by_task.values()]
+        spread = student(logs) if len(set(logs)) > 1 else None
         suite = rows[0].suite
         tuned = {task: self.references[suite, task].counted for task in by_task if (suite, task) in self.references}
         return SpeedScore(

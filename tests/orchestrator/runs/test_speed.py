@@ -121,7 +121,8 @@ def test_a_sweep_shows_the_baseline_and_times_modules_and_programs_on_workers(tm
     def reply(request):
         return "```fortran\n" + request["prompt"].partition("```fortran\n")[2]
 
-    processes.workers(broker, 2, jobs=1)
+    for host in ("one", "other"):
+        processes.workers(broker, jobs=1, env={"ORCHESTRATOR_LOCKS": str(tmp_path / host)})
     with ModelServer(reply) as server:
         sweep = {"suites": [str(SUITE)], "models": [{"model": "hosted_vllm/echo", "api_base": server.url}]}
         (tmp_path / "sweep.yaml").write_text(yaml.safe_dump(sweep))
@@ -132,6 +133,7 @@ def test_a_sweep_shows_the_baseline_and_times_modules_and_programs_on_workers(tm
         ("library", False),
         ("squares", True),
     ]
+    assert len({line["timing"]["worker"] for line in exported()}) == 2
 
 
 def test_many_answers_are_timed_in_batches_and_a_resumed_run_times_only_the_rest(store, make):

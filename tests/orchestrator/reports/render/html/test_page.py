@@ -151,3 +151,12 @@ def test_what_does_not_fit_is_left_out_evenly_and_the_page_says_so(store, make, 
     expect(tab.locator("#sample")).to_contain_text(samples[-1].text)
     tab.get_by_role("button", name="sample 58").click()
     expect(tab.locator("#sample")).to_contain_text("left out")
+
+
+def test_a_sample_of_a_speed_task_shows_its_speed_up_or_the_workload_that_it_failed(store, make, visit):
+    tab = visit(render(store, make.timed({"m": list("PP")}, [[0.4, 0.1, 0.02], [0.4, "W", 0.05]]), "html"))
+    expect(tab.locator("#speed .strips circle.ring")).to_have_count(2)
+    for cell, text in enumerate(["Speed-up 4.00x", "Workload 2 of 2: input"]):
+        tab.locator("#grid button").nth(cell).click()
+        expect(tab.locator("#sample")).to_contain_text(text)
+        tab.locator("#close").click()
