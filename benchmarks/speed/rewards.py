@@ -148,7 +148,9 @@ def settle(*judges: Judge) -> None:
 def latency(broker: str | None) -> Iterator[bool]:
     with in_python(broker) as python, over_http(broker) as (http, _):
         settle(python, http)
-        turns = [[seconds(one, [renewed(item)]) for one in (bare, python, http)] for item in items(120, 3)]
+        turns = [
+            [seconds(one, [renewed(item)]) for one in (bare, python, http)] for item in items(len(_references()), 3)
+        ]
     base, ours, served = (1000 * median(times) for times in zip(*turns, strict=True))
     shown = f"{ours:.1f} ms, {ours / base:.2f}x bare gfortran's {base:.1f} ms (target 1)"
     yield rig.check("One new program with 3 tests, median", shown, ours <= base)

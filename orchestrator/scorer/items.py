@@ -115,7 +115,10 @@ def _without_gaps(value: Any) -> Any:
     """A list of tests as a suite's file would have it."""
     if not isinstance(value, list | tuple):
         return value
-    return [
-        {key: inner for key, inner in one.items() if inner is not None} if isinstance(one, Mapping) else one
-        for one in value
-    ]
+    return [_test_without_gaps(one) if isinstance(one, Mapping) else one for one in value]
+
+
+def _test_without_gaps(test: Mapping[Any, Any]) -> dict[Any, Any]:
+    """None is a value that a test may expect, unless its files decide."""
+    kept = () if test.get("output_files") else ("output",)
+    return {key: value for key, value in test.items() if value is not None or key in kept}

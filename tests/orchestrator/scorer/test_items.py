@@ -107,6 +107,11 @@ def test_whatever_a_model_wrote_is_a_verdict(scorer):
 def test_a_row_of_a_table_has_none_for_what_does_not_apply(scorer):
     tests = tuple({**test, "args": None, "files": None} for test in ECHO)
     assert verdicts_of(scorer.score([item(tests=tests, response=None, suite=None, driver=None)])) == ["passed"]
+    none = item("print *, 'None'", tests=[{"input": "1", "output": None, "output_files": None}])
+    file = item("write(9, *) n", tests=[{"input": "1", "output": None, "output_files": {"fort.9": 1}}])
+    assert verdicts_of(scorer.score([none, file, {**none, "code": item()["code"]}])) == ["passed"] * 2 + [
+        "wrong_output"
+    ]
 
 
 def test_a_broken_task_harms_no_other_item_and_is_not_cached(scorer):
