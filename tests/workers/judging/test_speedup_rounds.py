@@ -1,0 +1,71 @@
+"""Which runs a speed job makes. The programs and the clock are simulated: a program's text is its seconds."""
+
+import random
+from collections import Counter
+from types import SimpleNamespace
+
+import pytest
+
+from gauntlet_workers.contract import Case, Contest, Limits, Result, Rules, Tests, TimingJob, Verdict
+from gauntlet_workers.judging import timing
+
+
+@pytest.fixture
+def timed(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(timing, "time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    def timed(*seconds, noise=0.0, budget=1000, repeats=None, threads=None):
+        chance = random.Random(1)
+
+        def run_once(job, tests, saved):
+            wanted, limit = float(job.source) * chance.gauss(1, noise), job.rules.limits.test_timeout
+            clock.now += (used := min(wanted, limit))
+            return Result(verdict=Verdict.TIMEOUT if wanted > limit else Verdict.PASSED, wall_s=used, cpu_s=used)
+
+        job = TimingJob(
+            contest=Contest.SPEEDUP,
+            programs=[{"main.f90": str(one)} for one in seconds],
+            tests="",
+            rules=Rules(limits=Limits(threads=threads)),
+            toolchain="",
+            repeats=repeats,
+            budget_s=budget,
+        )
+        tests = Tests(cases=[Case(input=str(n), output=n) for n in range(2)])
+        return timing.time_programs(job, tests, run_once, lambda *_: None).runs
+
+    return timed
+
+
+def rounds(runs):
+    return [count / 2 for _, count in sorted(Counter(run.program for run in runs).items())]
+
+
+def test_steady_times_need_five_rounds_and_a_slower_answer_three(timed):
+    assert rounds(timed(0.5, 0.5, 0.05, 1.0)) == [5, 5, 5, 3]
+
+
+def test_noise_brings_more_rounds_until_the_budget_ends_but_never_under_three(timed):
+    assert rounds(timed(0.5, 0.5, noise=0.15)) == [15, 15]
+    assert rounds(timed(0.5, 0.5, noise=0.15, budget=15)) == [7, 7]
+    assert rounds(timed(0.5, 0.5, budget=1)) == [3, 3]
+    assert rounds(timed(0.5, 0.5, 1.0, budget=1, repeats=6)) == [6, 6, 6]
+
+
+@pytest.mark.parametrize(
+    ("baseline", "threads", "cut_off"), [(0.5, None, 1.5), (0.5, 2, 3), (0.01, None, 1), (9, None, 27)]
+)
+def test_a_slow_answer_is_stopped_once(timed, baseline, threads, cut_off):
+    (run,) = (run for run in timed(baseline, 1000, baseline, threads=threads) if run.program == 1)
+    assert (run.result.verdict, run.result.wall_s) == (Verdict.TIMEOUT, cut_off)
+
+
+def test_nothing_is_timed_beside_a_baseline_that_fails(timed):
+    assert [(run.program, run.result.verdict) for run in timed(11, 0.1)] == [(0, Verdict.TIMEOUT)]
+
+
+def test_all_programs_run_a_workload_before_any_runs_the_next_in_changing_order(timed):
+    later = [run for run in timed(0.5, 0.4, 0.3) if run.round]
+    assert [run.workload for run in later] == [0, 0, 0, 1, 1, 1] * 4
+    assert {run.program for run in later[::3]} == {0, 1, 2}
