@@ -41,6 +41,33 @@ services:
       retries: 6
       start_period: 10m  # a first start builds the sandbox image
 
+  # It only passes jobs to the workers, so it has no Docker socket.
+  serve:
+    image: fortran-gauntlet-service
+    pull_policy: never
+    restart: unless-stopped
+    command: serve --address 0.0.0.0 --port 8731 ${SERVE_OPTIONS:---suite fortran-native --suite fortran-library}
+    user: "65534"
+    stop_grace_period: 5m  # SIGTERM lets the requests in hand finish
+    environment:
+      ORCHESTRATOR_BROKER: ${WORKER_BROKER:?run scripts/cluster up}
+      # Not required here, so that `down` still works with an older .env. The server does not start without it.
+      ORCHESTRATOR_TOKEN: ${ORCHESTRATOR_TOKEN:-}
+      ORCHESTRATOR_HOME: /tmp/home
+    ports:
+      - ${SERVE_BIND:-127.0.0.1}:${SERVE_PORT:-8731}:8731
+    volumes:
+      - ${SUITES_FOLDER:-./benchmarks/suites}:/suites:ro
+      - ${TLS_FOLDER:-./.tools/tls}:/tls:ro
+    depends_on:
+      redis: {condition: service_healthy}
+      worker: {condition: service_started}  # so that it drains before they stop
+    healthcheck:
+      test: [CMD, bash, -c, 'exec 3<>/dev/tcp/127.0.0.1/8731; printf "GET /health HTTP/1.0\r\n\r\n" >&3; grep -q "200 OK" <&3']
+      interval: 5s
+      retries: 6
+      start_period: 10m
+
   flower:
     image: fortran-gauntlet-service
     pull_policy: never

@@ -10,10 +10,12 @@ import docker
 import pytest
 import requests
 
+from orchestrator.rewards import trl_reward
 from tests.support import (
     ROOT,
     free_port,
     orchestrator,
+    program,
     query,
     real_responses,
     slow_work,
@@ -53,6 +55,8 @@ def stack(tmp_path_factory):
                 url=cluster("url").strip(),
                 flower=f"http://127.0.0.1:{ports['FLOWER_PORT']}",
                 login=tuple(written["FLOWER_LOGIN"].split(":")),
+                serve=f"http://127.0.0.1:{written['SERVE_PORT']}",
+                token=written["ORCHESTRATOR_TOKEN"],
                 password=written["REDIS_PASSWORD"],
                 file=file,
                 logs=lambda: cluster("logs"),
@@ -64,7 +68,7 @@ def stack(tmp_path_factory):
 
 
 def test_it_is_closed_by_default(stack):
-    assert len(stack.containers) == 4
+    assert len(stack.containers) == 5
     assert {bound["HostIp"] for one in stack.containers for port in one.ports.values() for bound in port or ()} == {
         "127.0.0.1"
     }
@@ -99,6 +103,24 @@ def test_the_real_responses_pass_through_it_and_show_in_flower(stack, data):
     assert 'data-column="args"' in pages
     assert 'data-column="result"' in pages
     assert stack.password not in workers.text + pages + stack.logs()
+
+
+def test_the_server_scores_through_the_workers(stack):
+    reward = trl_reward(stack.serve, token=stack.token, suite="fortran-native")
+    replies = [f"```fortran\n{program(f'print *, {n}')}```" for n in (7, 8, 9)]
+    tests = [{"input": "", "output": 7}]
+    assert reward(completions=replies, tests=[tests, tests, None], task_id=[None, None, "tridiagonal-solve"]) == [
+        1,
+        0,
+        0,
+    ]
+    assert requests.post(f"{stack.serve}/v1/score", json={"items": []}, timeout=30).status_code == 401
+    (server,) = [one for one in stack.containers if one.labels["com.docker.compose.service"] == "serve"]
+    assert {(mount["Destination"], mount["RW"]) for mount in server.attrs["Mounts"]} == {
+        ("/suites", False),
+        ("/tls", False),
+    }
+    assert stack.token not in stack.logs()
 
 
 def test_workers_cut_off_and_reconnected(stack, tmp_path, processes):

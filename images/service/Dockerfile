@@ -1,4 +1,4 @@
-# A worker, or Flower. `scripts/cluster` installs the Python packages on the host and copies them in, so that this build
+# A worker, the server or Flower. `scripts/cluster` installs the Python packages on the host and copies them in, so that this build
 # needs neither a package index nor the certificates of a site's proxy. LiteLLM is left out: no worker talks to a model.
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
