@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-import time
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -60,13 +59,12 @@ def executor(compare: str, **values: Any) -> None:
     """Speak the protocol of Agnostics' executors: a JSON line with `code`, `test_cases` and `timeout_s` is answered by
     a JSON line with its `result`, within that time.
     """
-    began = time.monotonic() - time.process_time()  # starting Python has taken at least its CPU time
     from gauntlet_workers.contract import Compare
     from orchestrator.cli.display import notify
     from orchestrator.service.executor import execute
 
     scorer = _scorer({**values, "jobs": values["jobs"] or 1})
-    sys.exit(0 if execute(scorer, Compare(compare), sys.stdin.buffer, sys.stdout.buffer, began, notify) else 1)
+    sys.exit(0 if execute(scorer, Compare(compare), sys.stdin.buffer, sys.stdout.buffer, notify) else 1)
 
 
 def _scorer(values: dict[str, Any], **more: Any) -> "Scorer":

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gauntlet_workers.contract import Compare
@@ -48,14 +48,15 @@ def plain(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, Mapping):
         return {key: plain(inner) for key, inner in value.items() if inner is not None}
-    if isinstance(value, list | tuple):
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
         return [plain(inner) for inner in value]
     return value
 
 
 def present(row: Mapping[str, Any]) -> dict[str, Any]:
-    """Without its empty cells, which pandas fills with NaN."""
-    return {key: cell for key, cell in plain(row).items() if not (isinstance(cell, float) and math.isnan(cell))}
+    """Without its empty cells, which pandas fills with NaN, and CSV with empty text."""
+    cells = plain(row).items()
+    return {key: cell for key, cell in cells if cell != "" and not (isinstance(cell, float) and math.isnan(cell))}
 
 
 def row_of(cell: Any, where: str) -> dict[str, Any]:

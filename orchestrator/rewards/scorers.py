@@ -59,8 +59,8 @@ def _new(settings: dict[str, Any]) -> "Scorer | Remote":
     if "url" in settings:
         if others := settings.keys() - _SERVER_KEYWORDS:
             raise InputError(
-                f"{inputs.listed(sorted(others))} cannot go with a server's URL: a server has the limits and "
-                "sandboxes that it was started with."
+                f"{inputs.listed(sorted(others))} cannot go with `url` or ORCHESTRATOR_URL: a server has the "
+                "limits and sandboxes that it was started with."
             )
         return Remote(str(settings["url"]), settings["token"], settings.get("patience", _PATIENCE_SECONDS))
     if others := settings.keys() & _SERVER_KEYWORDS:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.errors import GauntletError, InputError, SetupError
 from orchestrator.files import inputs
 from orchestrator.records.spec import Options
 from orchestrator.rewards import rows, scorers
@@ -117,11 +117,19 @@ def compute_score(
     `keywords`, from verl's `reward_kwargs`, are those of `trl_reward`. Any others are verl's own, and are ignored.
     verl has no value for "not judged", so that raises SetupError.
     """
+    try:
+        source = rows.plain(data_source) if suite is None else os.fspath(suite)
+        return _verl_reward(solution_str, ground_truth, source, partial, keywords)
+    except GauntletError as error:
+        _log.error("No reward: %s", error)  # some of verl's reward managers turn an exception into 0
+        raise
+
+
+def _verl_reward(reply: Any, truth: Any, suite: str | None, partial: bool, keywords: Mapping[str, Any]) -> float:
     defaults = rows.present({key: keywords[key] for key in _TASK_KEYWORDS if key in keywords})
     settings = {key: rows.plain(keywords[key]) for key in (*_SCORER_KEYWORDS, *Options.model_fields) if key in keywords}
-    named = rows.plain(data_source) if suite is None else os.fspath(suite)
-    task = rows.task_of(rows.row_of(ground_truth, "`ground_truth`"), named, defaults, "`ground_truth`")
-    (outcome,) = scorers.score(settings, [{**task, "response": rows.reply_of(solution_str, "`solution_str`")}], partial)
+    task = rows.task_of(rows.row_of(truth, "`ground_truth`"), suite, defaults, "`ground_truth`")
+    (outcome,) = scorers.score(settings, [{**task, "response": rows.reply_of(reply, "`solution_str`")}], partial)
     if outcome.reward is None:
         raise SetupError(f"the program could not be judged, so it has no reward: {outcome.message}")
     return outcome.reward

@@ -15,7 +15,9 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.grading.verdicts import excerpt
 from orchestrator.files import inputs
+from orchestrator.scorer.results import ItemResult
 from orchestrator.scorer.scorer import Scorer
 from orchestrator.service.access import Access
 from orchestrator.service.capacity import Capacity
@@ -74,6 +76,11 @@ class App:
         except SetupError as error:
             _log.error("A request was not scored: %s", error)
             raise Refusal(503, str(error), {"retry-after": "5"}) from None
+        except Refusal:
+            raise
+        except Exception as error:
+            _log.exception("A request was not scored")
+            raise Refusal(500, f"a fault in the server ({type(error).__name__}). Its log has the details.") from None
         for result in results:
             self._metrics.items.labels(result["verdict"]).inc()
         if faults := [result["message"] for result in results if result["reward"] is None]:
@@ -89,7 +96,7 @@ class App:
             await asyncio.wait([scoring, hang_up], return_when=asyncio.FIRST_COMPLETED)
             if not scoring.done():
                 raise ClientDisconnect
-            return [{key: getattr(result, key) for key in Result.model_fields} for result in scoring.result()]
+            return [_on_the_wire(result) for result in scoring.result()]
         finally:
             scoring.cancel()
             hang_up.cancel()
@@ -120,6 +127,12 @@ class App:
         assert isinstance(error, HTTPException)
         routes = f"there are POST {_SCORE}, GET /health, GET /metrics and GET /openapi.json."
         return await self._refuse(request, Refusal(error.status_code, routes, error.headers))
+
+
+def _on_the_wire(result: ItemResult) -> dict[str, Any]:
+    """A suite's test may expect megabytes, which a small request could ask for thousands of times."""
+    expected = result.expected and excerpt(result.expected.encode())
+    return {key: getattr(result, key) for key in Result.model_fields} | {"expected": expected}
 
 
 def _parse(body: bytearray) -> Any:

@@ -2,23 +2,27 @@
 
 import asyncio
 import json
+import os
+import select
 import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from pathlib import Path
 from typing import Any, BinaryIO, assert_never
 
 from pydantic import BaseModel, Field
 
 from gauntlet_workers.contract import Compare, Seconds, Verdict
 from gauntlet_workers.errors import GauntletError, InputError, SetupError
+from gauntlet_workers.grading.verdicts import excerpt
 from orchestrator.files import inputs
 from orchestrator.scorer.results import ItemResult
 from orchestrator.scorer.scorer import Scorer
 
 MAX_LINE_BYTES = inputs.MAX_DOCUMENT_CHARS
 _SHARE_FOR_ANSWERING = 0.1
-_MOST_FOR_ANSWERING = 0.5  # seconds
+_MOST_FOR_ANSWERING = 1  # seconds
 
 
 class _Test(BaseModel):
@@ -33,13 +37,8 @@ class _Request(BaseModel):
     lang: str | None = None
 
 
-def execute(
-    scorer: Scorer, compare: Compare, source: BinaryIO, sink: BinaryIO, began: float, notify: Callable[[str], None]
-) -> bool:
-    """Answers each line of `source`, and closes the scorer. Gives whether no answer was owed to a fault of ours.
-
-    `began` is when the process started, by `time.monotonic`. A client's first request has been waiting since then.
-    """
+def execute(scorer: Scorer, compare: Compare, source: BinaryIO, sink: BinaryIO, notify: Callable[[str], None]) -> bool:
+    """Answers each line of `source`, and closes the scorer. Gives whether no answer was owed to a fault of ours."""
     sound = True
     with closing(scorer), asyncio.Runner() as runner:
         try:
@@ -47,10 +46,11 @@ def execute(
         except SetupError as error:  # a client takes an executor that has ended for a program's timeout
             notify(f"Error: {error}")
             sound = False
-        asked = time.monotonic()
+        was_waiting = bool(select.select([source], [], [], 0)[0])
         for number, line in enumerate(_lines(source), start=1):
             now = time.monotonic()
-            waited = asked - began if number == 1 and now - asked < 0.1 else 0
+            # A client writes its first request as soon as it has started us, and its clock runs from then.
+            waited = _age() if number == 1 and was_waiting else 0
             try:
                 if line is None:
                     raise InputError(f"the request is over the limit of {MAX_LINE_BYTES:,} bytes.")
@@ -65,6 +65,12 @@ def execute(
             sink.write(json.dumps(answer).encode() + b"\n")
             sink.flush()
     return sound
+
+
+def _age() -> float:
+    """The seconds since this process started."""
+    ticks = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19])
+    return time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
 
 
 def _lines(source: BinaryIO) -> Iterator[bytes | None]:
@@ -99,7 +105,7 @@ async def _judge(scorer: Scorer, request: _Request, compare: Compare, deadline: 
     judging = asyncio.ensure_future(scorer.ascore([item]))
     await asyncio.wait([judging], timeout=deadline - time.monotonic())
     if judging.done():
-        return _answer(judging.result()[0])
+        return _answer(judging.result()[0], request)
     stats = scorer.stats()
     judging.cancel()
     await asyncio.wait([judging])
@@ -108,14 +114,15 @@ async def _judge(scorer: Scorer, request: _Request, compare: Compare, deadline: 
     return {"result": "fail:timeout", "stdout": "", "stderr": ""}
 
 
-def _answer(result: ItemResult) -> dict[str, Any]:
+def _answer(result: ItemResult, request: _Request) -> dict[str, Any]:
     streams = {"stdout": result.stdout, "stderr": result.stderr}
     explained = {**streams, "stderr": result.stderr or result.message}
     match verdict := Verdict(result.verdict):
         case Verdict.PASSED:
             return {"result": "success", **streams}
         case Verdict.WRONG_OUTPUT:
-            return {"result": "fail:wrong-output", "expected": result.expected, "got": result.stdout, **streams}
+            expected = excerpt(request.test_cases[result.test or 0].output.encode())  # a client's buffer is limited
+            return {"result": "fail:wrong-output", "expected": expected, "got": result.stdout, **streams}
         case Verdict.COMPILE_ERROR | Verdict.NO_CODE | Verdict.RUNTIME_ERROR:
             return {"result": "fail:error", "exit_code": result.exit_code or 1, **explained}
         case Verdict.MEMORY_LIMIT | Verdict.OUTPUT_LIMIT:

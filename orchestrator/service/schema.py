@@ -85,6 +85,7 @@ def describe(suites: list[str], max_body_bytes: int, max_queue: int, has_token: 
         415: "The content type is not application/json.",
         422: "An item is malformed, or asks for more than the server's limits. None has been judged.",
         429: "The queue is full. Send the request again after the seconds in Retry-After.",
+        500: "A fault in the server.",
         503: "The server has no working sandbox or broker, or has been stopped.",
     }
     responses = {str(status): _json(Error, text) for status, text in refusals.items()}

@@ -23,7 +23,7 @@ def task(cell, suite=None, **defaults):
         json.dumps(TESTS),
         [json.dumps(test) for test in TESTS],
         np.array([test | {"args": None, "files": None} for test in TESTS]),
-        {"tests": json.dumps(TESTS), "driver": None, "tolerance": float("nan"), "task_id": np.int64(7)},
+        {"tests": json.dumps(TESTS), "driver": "", "checker": None, "tolerance": float("nan"), "task_id": np.int64(7)},
     ],
 )
 def test_tests_of_our_own_shape(cell):

@@ -156,6 +156,7 @@ def test_a_fault_is_never_a_reward_of_zero(scripted, server, caplog, tmp_path, m
     ]:
         with pytest.raises(SetupError, match=said):
             compute_score("", ADD, TESTS, **settings)
+        assert said in caplog.messages[-1]
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,8 @@ def test_results_keep_the_order_of_items_and_fit_the_description(server):
     assert server.metric("items_total", verdict="wrong_output") == before + 1
     assert server.score(items[1], partial=True).json()["results"][0]["reward"] == pytest.approx(2 / 3)
     assert server.score().json() == {"results": []}
+    (cut,) = server.score({"code": ADD, "tests": [{"input": "1 2", "output": "4" * 100_000}]}).json()["results"]
+    assert "bytes left out" in cut["expected"]
 
     described = server.get("/openapi.json").json()
     operation = described["paths"]["/v1/score"]["post"]
@@ -127,9 +129,9 @@ def test_a_full_queue_says_when_to_come_back_and_a_hang_up_frees_it(server):
     busy, hopeless = server.score(ITEM, ITEM), server.score(*[ITEM] * 7)
     assert (busy.status_code, busy.headers["Retry-After"]) == (429, "1")
     assert (hopeless.status_code, hopeless.headers.get("Retry-After")) == (413, None)
-    timeouts = server.metric("requests_total", status="499")
+    hang_ups = server.metric("requests_total", status="499")
     connection.sock.shutdown(socket.SHUT_RDWR)
-    wait_for(lambda: server.metric("requests_total", status="499") > timeouts, 15)
+    wait_for(lambda: server.metric("requests_total", status="499") > hang_ups, 15)
     wait_for(lambda: not any(map(server.metric, ("queue_items", "items_waiting", "items_running"))), 15)
     assert [one["reward"] for one in server.score(*[ITEM] * 6).json()["results"]] == [1] * 6
 

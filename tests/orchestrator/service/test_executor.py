@@ -45,11 +45,11 @@ def test_each_line_gets_its_answer_and_the_last_needs_no_line_end():
         request(program("do i = 1, 5000\nprint '(i0)', 7\nend do"), long),
         " \r",
         *bad,
-        request(ADD, lang="fortran"),
+        request(ADD + "! \ud800", lang="fortran"),
     ]
     right, wrong, padded, broken, empty, stopped, large, *refused, last = answers(lines, "--sandbox", "bubblewrap")
     assert right == large == last == {"result": "success", "stdout": "", "stderr": ""}
-    assert (wrong["result"], wrong["expected"].strip(), wrong["got"].strip()) == ("fail:wrong-output", "3", "-1")
+    assert (wrong["result"], wrong["expected"], wrong["got"]) == ("fail:wrong-output", "3 \n\n", "-1\n")
     assert padded["result"] == "fail:wrong-output"
     assert [(one["result"], one["exit_code"]) for one in (broken, empty, stopped)] == [
         ("fail:error", n) for n in (1, 1, 3)
@@ -61,6 +61,13 @@ def test_each_line_gets_its_answer_and_the_last_needs_no_line_end():
 
 def test_another_comparison():
     assert answers([request(PADDED)], "--sandbox", "bubblewrap", "--compare", "tokens")[0]["result"] == "success"
+
+
+def test_the_clock_of_the_first_request_starts_with_the_process():
+    script = "import time; time.sleep(0.5); from orchestrator.service.executor import _age; print(_age())"
+    began = time.monotonic()
+    age = float(subprocess.check_output([sys.executable, "-c", script]))
+    assert 0.5 < age < time.monotonic() - began + 0.02
 
 
 def test_a_fault_of_ours_is_not_blamed_on_the_program(tmp_path):
