@@ -7,7 +7,7 @@ from contextlib import closing
 
 import docker
 
-from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL
+from gauntlet_workers.sandbox.backends.containers import OWNER_LABEL
 
 ECHO = [{"input": f"{n}\n", "output": n} for n in (1, 2, 3, 4)]
 _serial = itertools.count()

@@ -33,7 +33,7 @@ import orchestrator
 from benchmarks.speed import rig
 from gauntlet_workers.contract import Scoring
 from gauntlet_workers.grading.compare import matches
-from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL
+from gauntlet_workers.sandbox.backends.containers import OWNER_LABEL
 
 Item = dict[str, Any]
 Judge = Callable[[Item], str]

@@ -50,7 +50,7 @@ placement = _together(
     click.option("--jobs", "-j", type=click.IntRange(1, 4096), metavar="N", help="Sandboxes at once. [usable cores]"),
     click.option(
         "--sandbox",
-        type=click.Choice(["docker", "bubblewrap"]),
+        type=click.Choice(["docker", "podman", "bubblewrap", "apptainer"]),
         help="[Docker if an engine answers, else bubblewrap]",
     ),
     click.option(

@@ -37,7 +37,8 @@ def as_before(run: Run, given: Placement) -> Placement:
         return before
     # The kind is named, so that an engine that happens to be down is an error and not a change of compiler.
     kind = _kind(run)
-    if (choice.kind or (SandboxKind.DOCKER if choice.base_image or choice.runtime else kind)) == kind:
+    leaves_bubblewrap = kind is SandboxKind.BUBBLEWRAP and (choice.base_image or choice.runtime)
+    if (choice.kind or (SandboxKind.DOCKER if leaves_bubblewrap else kind)) == kind:
         choice = before.sandbox.but(kind=kind).but(**choice.model_dump(exclude_none=True))
     return Placement(jobs=given.jobs or before.jobs, sandbox=choice)
 

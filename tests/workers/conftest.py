@@ -35,16 +35,16 @@ class Asker:
         return Rules(limits=Limits(**{"timeout": 20, "test_timeout": 2} | limits), **rules)
 
 
-def _asker(kind):
+def asker(kind):
     with closing(Judge(open_backend(SandboxChoice(kind=kind), print), slots=2)) as judge:
         yield Asker(judge)
 
 
 @pytest.fixture(scope="module", params=["docker", "bubblewrap"])
 def attempt(request):
-    yield from _asker(request.param)
+    yield from asker(request.param)
 
 
 @pytest.fixture(scope="module")
 def in_docker():
-    yield from _asker("docker")
+    yield from asker("docker")

@@ -12,7 +12,7 @@ import docker
 import pytest
 
 from gauntlet_workers.host.lock import give_up, reserve_host
-from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL
+from gauntlet_workers.sandbox.backends.containers import OWNER_LABEL
 from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError
 from orchestrator import InputError, Scorer, SetupError
 from orchestrator.dispatch import embedded

@@ -1,4 +1,4 @@
-"""What every sandbox promises. Each test runs on Docker and on bubblewrap, and aims only at what it made itself."""
+"""What every sandbox promises. Each test runs on each kind, and aims only at what it made itself."""
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +11,17 @@ from gauntlet_workers.host.cores import usable_cores
 from gauntlet_workers.judging.self_test import prove
 from gauntlet_workers.sandbox.session import Sandbox, Stage
 from tests.support import c_function, program
+from tests.workers.conftest import asker
+from tests.workers.sandbox.engines import KINDS
 
 HONEST = program("print *, 5")
 FORK = c_function("fork")
 SPIN = "do\nend do"
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def attempt(request):
+    yield from asker(request.param)
 
 
 def shell(command):

@@ -1,4 +1,4 @@
-"""What Docker and bubblewrap each provide: a confined supervisor at the far end of a stream."""
+"""What every kind of sandbox provides: a confined supervisor at the far end of a stream."""
 
 import secrets
 from contextlib import AbstractContextManager
@@ -15,12 +15,16 @@ TOOLS = "/sandbox/tools"
 MAX_TASKS = 64
 """Processes and threads of one program."""
 MAX_FILES = 4096
+PROGRAM_USERS = range(61184, 65520)
+"""The ids that systemd keeps free of accounts. Rootless engines map them."""
 DEFAULT_COMPILER = "gfortran"
 
 
 class SandboxKind(StrEnum):
     DOCKER = "docker"
+    PODMAN = "podman"
     BUBBLEWRAP = "bubblewrap"
+    APPTAINER = "apptainer"
 
 
 @dataclass(frozen=True)
@@ -75,11 +79,8 @@ def scratch_bytes(limits: Limits) -> int:
 
 
 def program_user() -> int:
-    """A user for one sandbox, so that sandboxes share none of the kernel's quotas for each user.
-
-    The range is the one that systemd keeps free of accounts, and rootless Docker maps it.
-    """
-    return 61184 + secrets.randbelow(4336)
+    """A user for one sandbox, so that sandboxes share none of the kernel's quotas for each user."""
+    return secrets.choice(PROGRAM_USERS)
 
 
 def sandbox_files() -> list[Path]:

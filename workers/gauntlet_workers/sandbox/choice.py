@@ -21,8 +21,18 @@ def open_backend(choice: SandboxChoice, notify: Callable[[str], None], compiler:
     wants_docker = choice.base_image is not None or choice.runtime is not None
     if choice.kind is SandboxKind.BUBBLEWRAP:
         if wants_docker:
-            raise InputError("--base-image and --runtime are Docker's. Bubblewrap uses the gfortran on PATH.")
+            raise InputError("--base-image and --runtime are for containers. Bubblewrap uses the compilers on PATH.")
         return BubblewrapBackend.open(compiler)
+    if choice.kind is SandboxKind.PODMAN:
+        from gauntlet_workers.sandbox.backends.podman import PodmanBackend
+
+        return PodmanBackend.open(choice.base_image, choice.runtime, compiler, notify)
+    if choice.kind is SandboxKind.APPTAINER:
+        from gauntlet_workers.sandbox.backends.apptainer import ApptainerBackend
+
+        if choice.runtime is not None:
+            raise InputError("--runtime is for Docker and Podman. Apptainer has no OCI runtime.")
+        return ApptainerBackend.open(choice.base_image, compiler, notify)
 
     from gauntlet_workers.sandbox.backends.docker import DockerBackend
     from gauntlet_workers.sandbox.backends.engine import connect

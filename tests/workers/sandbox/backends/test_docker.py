@@ -10,7 +10,7 @@ import pytest
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.sandbox import pool
 from gauntlet_workers.sandbox.backends import image
-from gauntlet_workers.sandbox.backends.docker import OWNER_LABEL, RUN_LABEL, _owner
+from gauntlet_workers.sandbox.backends.containers import OWNER_LABEL, RUN_LABEL, labels_for
 from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError, Stage
 from tests.support import containers, orchestrator, program, slow_work, wait_for
 
@@ -75,7 +75,8 @@ def test_the_sweep_takes_only_what_a_dead_process_left(in_docker, client, run):
     backend = in_docker.judge.backend
     with subprocess.Popen(["true"]) as dead:
         dead.wait()
-    owners = {"dead": _owner().replace(f"/{os.getpid()}", f"/{dead.pid}"), "alive": _owner(), "far": "elsewhere/1/2"}
+    ours = labels_for(run)[OWNER_LABEL]
+    owners = {"dead": ours.replace(f"/{os.getpid()}", f"/{dead.pid}"), "alive": ours, "far": "elsewhere/1/2"}
     made = {
         name: client.api.create_container(backend.image, labels={OWNER_LABEL: owner, RUN_LABEL: run})["Id"]
         for name, owner in owners.items()

@@ -1,31 +1,26 @@
-"""Sandboxes as Docker containers."""
+"""Sandboxes as containers of an engine that speaks Docker's protocol: Docker, or Podman behind a socket."""
 
-import os
 import socket
 import struct
 import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, suppress
-from pathlib import Path
 from typing import Any
 
 from docker import DockerClient
 from docker.errors import APIError
-from docker.types import LogConfig
+from docker.types import LogConfig, Ulimit
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
 from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
-from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_base, ensure_image
+from gauntlet_workers.sandbox.backends import containers
+from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_recipe, ensure_image
 from gauntlet_workers.sandbox.backends.image import Recipe
 from gauntlet_workers.sandbox.backends.sweeper import sweeper
 
-OWNER_LABEL = "fortran-gauntlet.owner"
-RUN_LABEL = "fortran-gauntlet.run"
-SUPERVISOR_MIB = 32
-_ABANDONED_SECONDS = 300
 _FRAME = struct.Struct(">BxxxL")
 _STDOUT = 1
 
@@ -37,9 +32,7 @@ class DockerBackend:
         self.environment_id: str | None = f"{self.name} {image}"
         self.description = f"the Docker engine answers, and has the image {image[:19]}"
         self.remedy = f"If the image is broken, `docker rmi -f {image[7:19]}` has it built again."
-        # gVisor runs threads of its own in the container's cgroup, and dies when it may not start one.
         self.settings = Settings(process_rlimit=MAX_TASKS if runtime else None)
-        self._pids = 16 * MAX_TASKS if runtime else MAX_TASKS
         self._runtime, self._cores = runtime, cores
 
     @classmethod
@@ -49,18 +42,23 @@ class DockerBackend:
         with closing(connect()) as client:
             try:
                 info = client.info()
+                is_podman = "BuildahVersion" in info
+                if runtime and is_podman:
+                    raise InputError("Podman's socket takes no --runtime. Use `--sandbox podman`.")
                 if runtime and runtime not in info["Runtimes"]:
                     raise InputError(f"Docker has no runtime {runtime!r}. It has: {', '.join(info['Runtimes'])}.")
                 # Without the cpu controller, as under rootless Docker, an engine refuses a quota. `doctor` tells of it.
                 cores = info["NCPU"] if info.get("CpuCfsQuota") else None
-                return cls(ensure_image(client, Recipe(base or default_base(client), compiler), notify), runtime, cores)
+                recipe = Recipe(base, compiler) if base else default_recipe(client, compiler)
+                image = ensure_image(client, recipe, notify)
+                return PodmanSocketBackend(image, cores, info) if is_podman else cls(image, runtime, cores)
             except ENGINE_ERRORS as error:
                 raise SetupError(f"Docker could not provide the sandbox image: {error}") from error
 
     def start(self, limits: Limits, client: str) -> "Container":
-        container = Container(connect())
+        container = self._container()
         try:
-            container.start(str(self.image), self._host_config(limits), {OWNER_LABEL: _owner(), RUN_LABEL: client})
+            container.start(str(self.image), self._host_config(limits), containers.labels_for(client))
         except BaseException as error:
             container.close()
             if isinstance(error, ENGINE_ERRORS):
@@ -70,26 +68,28 @@ class DockerBackend:
         return container
 
     def sweep(self) -> int:
-        """A running sandbox ends with its stream. This finds those whose owner died before they started."""
         swept = 0
         with suppress(SetupError, *ENGINE_ERRORS), closing(connect()) as client:
-            for found in client.api.containers(all=True, filters={"label": OWNER_LABEL}):
-                stale = found["State"] != "running" and time.time() - found["Created"] > _ABANDONED_SECONDS
-                if stale or _is_dead(found["Labels"][OWNER_LABEL]):
+            for found in client.api.containers(all=True, filters={"label": containers.OWNER_LABEL}):
+                if containers.is_abandoned(found["Labels"], found["State"], found["Created"]):
                     with suppress(APIError):  # somebody else was quicker
                         client.api.remove_container(found["Id"], force=True)
                         swept += 1
         return swept
 
     def guard(self, client: str) -> AbstractContextManager[None]:
-        return sweeper(f"{RUN_LABEL}={client}")
+        return sweeper(f"{containers.RUN_LABEL}={client}")
+
+    def _container(self) -> "Container":
+        return Container(connect())
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
-        memory = (limits.memory_mib + SUPERVISOR_MIB) << 20
+        memory = containers.memory_bytes(limits)
         return {
             "auto_remove": True,
             "init": False,
             "runtime": self._runtime,
+            "network_mode": "none",
             "read_only": True,
             "ipc_mode": "none",  # no /dev/shm
             "tmpfs": {
@@ -99,12 +99,38 @@ class DockerBackend:
             "mem_limit": memory,
             "memswap_limit": memory,
             "nano_cpus": int(min(limits.cpus, self._cores) * 1e9) if self._cores else None,
-            "pids_limit": self._pids,
+            "pids_limit": containers.pids_limit(self._runtime),
             "cap_drop": ["ALL"],
             "cap_add": ["SETUID", "SETGID"],
             "security_opt": ["no-new-privileges"],
             "log_config": LogConfig(type="none"),  # or the engine writes every program's output to disk
         }
+
+
+class PodmanSocketBackend(DockerBackend):
+    """Podman, standing in for Docker."""
+
+    def __init__(self, image: str, cores: int | None, info: dict[str, Any]) -> None:
+        self._has_cgroup = not info["Rootless"] or (info.get("CgroupVersion") == "2" and info["MemoryLimit"])
+        super().__init__(image, None, cores if self._has_cgroup else None)
+        self.name = f"{SandboxKind.DOCKER}/{SandboxKind.PODMAN}"
+        self.environment_id = f"{self.name} {image}"
+        self.description = f"Podman answers in Docker's place, and has the image {image[:19]}"
+        self.settings = Settings(process_rlimit=MAX_TASKS)
+
+    def _container(self) -> "Container":
+        return PodmanContainer(connect()) if self._has_cgroup else super()._container()
+
+    def _host_config(self, limits: Limits) -> dict[str, Any]:
+        config = super()._host_config(limits)
+        config["tmpfs"][SCRATCH] = f"exec,mode=1777,size={scratch_bytes(limits)}"  # it refuses nr_inodes
+        # It would add writable ones.
+        config["tmpfs"] |= dict.fromkeys(("/run", "/var/tmp"), "ro,size=4k")
+        config["ulimits"] = [Ulimit(name=name, soft=n, hard=n) for name, n in containers.podman_ulimits().items()]
+        if not self._has_cgroup:
+            config |= dict.fromkeys(("mem_limit", "memswap_limit", "pids_limit"))
+            config["security_opt"].append(containers.HIDE_CGROUPS)
+        return config
 
 
 class Container:
@@ -124,12 +150,14 @@ class Container:
             image,
             stdin_open=True,  # without `detach`, the engine closes stdin when this stream goes
             user="0",
-            network_disabled=True,  # half the cost of network_mode="none"
+            network_disabled=True,  # spares Docker even an empty network, at half the cost. Podman ignores it
             labels=labels,
             host_config=api.create_host_config(**host_config),
             use_config_proxy=False,  # or proxy passwords from the user's Docker config land in the container
         )["Id"]
-        self._attached = api.attach_socket(self._id, params={"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1})
+        # The stream is binary, so no keys may detach from it.
+        streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1, "detachKeys": ""}
+        self._attached = api.attach_socket(self._id, params=streams)
         self._socket = getattr(self._attached, "_sock", self._attached)
         keep_from_children(self._socket)
         api.start(self._id)
@@ -186,22 +214,20 @@ class Container:
             self._client.close()
 
 
-def _pid_space() -> str:
-    """Names the set of processes within which this one's id means something."""
-    namespace = Path("/proc/self/ns/pid")
-    return f"{socket.gethostname()}/{namespace.stat().st_ino if namespace.exists() else 0}"
+class PodmanContainer(Container):
+    """Podman has no event for a want of memory."""
 
+    _oom_kills = 0
 
-def _owner() -> str:
-    return f"{_pid_space()}/{os.getpid()}"
+    def write(self, data: bytes) -> None:
+        self._oom_kills = containers.oom_kills()
+        super().write(data)
 
-
-def _is_dead(owner: str) -> bool:
-    space, _, pid = owner.rpartition("/")
-    if space != _pid_space() or not pid.isdigit():
+    def ran_out_of_memory(self) -> bool:
+        """It was killed, and the kernel has killed for memory since the last request."""
+        with self._closing, suppress(*ENGINE_ERRORS):
+            if self._id and containers.oom_kills() > self._oom_kills:
+                filters = {"container": self._id, "event": "die"}
+                events = self._client.api.events(since=1, until=int(time.time()) + 3, filters=filters, decode=True)
+                return any(event["Actor"]["Attributes"].get("exitCode") == str(containers.KILLED) for event in events)
         return False
-    try:
-        os.kill(int(pid), 0)
-    except OSError as error:
-        return isinstance(error, ProcessLookupError)
-    return False

@@ -1,10 +1,11 @@
 """Reaching a Docker engine, and getting the sandbox image onto it."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 
 import docker
+from docker.auth import resolve_repository_name
 from docker.context import ContextAPI
 from docker.errors import DockerException, ImageNotFound
 
@@ -54,6 +55,12 @@ def default_base(client: docker.DockerClient) -> str:
     return LOCAL_BASE if image_id(client, LOCAL_BASE) else OFFICIAL_BASE
 
 
+def default_recipe(client: docker.DockerClient, compiler: str) -> Recipe:
+    """That of the default base, unless only the other's image is here: `docker load` brings one without its base."""
+    recipes = [Recipe(base, compiler) for base in (default_base(client), LOCAL_BASE)]
+    return next((recipe for recipe in recipes if image_id(client, recipe.tag)), recipes[0])
+
+
 def image_id(client: docker.DockerClient, name: str) -> str | None:
     try:
         return client.images.get(name).id
@@ -90,3 +97,34 @@ def ensure_image(client: docker.DockerClient, recipe: Recipe, notify: Callable[[
         if event.get("stream", "").startswith(("Step ", "Fetched ", "Setting up gfortran", "Setting up python3 ")):
             notify(f"  {event['stream'].strip().splitlines()[0][:100]}")
     return str(image_id(client, tag))
+
+
+@contextmanager
+def provider(
+    recipes: Sequence[Recipe], notify: Callable[[str], None]
+) -> Iterator[tuple[docker.DockerClient, Recipe] | None]:
+    """For another engine to copy from: Docker, if it answers and has the image or the base of one of `recipes`."""
+    try:
+        client = connect()
+    except SetupError:
+        yield None
+        return
+    with closing(client):
+        try:
+            recipe = next((one for one in recipes if image_id(client, one.tag) or image_id(client, one.base)), None)
+            if recipe:
+                ensure_image(client, recipe, notify)
+            yield (client, recipe) if recipe else None
+        except ENGINE_ERRORS as error:
+            raise SetupError(f"the sandbox image could not be copied from Docker: {error}") from error
+
+
+def recipes_for(base: str | None, compiler: str) -> list[Recipe]:
+    """The images that would do, best first. The last is the one to build where no base is at hand."""
+    return [Recipe(name, compiler) for name in ([base] if base else [LOCAL_BASE, OFFICIAL_BASE])]
+
+
+def full_name(image: str) -> str:
+    """Docker takes a name with no registry for one of Docker Hub's. Podman guesses none."""
+    registry, name = resolve_repository_name(image)
+    return f"{registry}/{name}"

@@ -13,7 +13,7 @@ from gauntlet_workers.host.forks import keep_from_children
 
 
 class Process:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str], folder: str | None = None) -> None:
         self._closing = threading.Lock()
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
         # Its own session, so that Ctrl-C reaches only us, and we decide what becomes of the job in hand.
@@ -23,6 +23,7 @@ class Process:
             stdout=subprocess.PIPE,
             stderr=self._stderr,
             env=environment,
+            cwd=folder,
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout
@@ -64,14 +65,15 @@ class Process:
             self._stdout.close()
             self._stderr.close()
 
-    def _wait(self) -> None:
+    def _wait(self) -> int:
+        """End its input, and give its status once it has ended."""
         with suppress(OSError):
             self._stdin.close()
         try:
-            self._process.wait(10)
+            return self._process.wait(10)
         except subprocess.TimeoutExpired:
             self._process.kill()
-            self._process.wait()
+            return self._process.wait()
 
 
 def counts_processes_per_namespace() -> bool:

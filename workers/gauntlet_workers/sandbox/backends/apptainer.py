@@ -1,0 +1,66 @@
+"""Sandboxes made by Apptainer from the sandbox image: no daemon, and no need for root."""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
+from pathlib import Path
+
+from gauntlet_workers.contract import Limits
+from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
+from gauntlet_workers.sandbox.backends.apptainer_image import (
+    NOTHING_OF_THE_HOST,
+    QUIET,
+    ensure_image,
+    environment,
+    image_id,
+    privileges,
+)
+from gauntlet_workers.sandbox.backends.engine import recipes_for
+from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
+from gauntlet_workers.sandbox.backends.tool import find_tool
+
+_ISOLATION = "--no-init --net --network=none --uts --hostname=sandbox --no-mount=sys,devpts"
+_PYTHON = ["/usr/bin/python3", "-ESsB"]
+_NO_NAMESPACES = (
+    "For a user other than root the sandbox needs user namespaces, even where Apptainer is setuid. An administrator "
+    "can allow them with the sysctl `user.max_user_namespaces`, and on Ubuntu with Apptainer's AppArmor profile."
+)
+
+
+class ApptainerBackend:
+    def __init__(self, apptainer: str, folder: Path) -> None:
+        self.name = str(SandboxKind.APPTAINER)
+        self.image: str | None = image_id(folder)
+        self.environment_id: str | None = f"{self.name} {self.image}"
+        self.description = f"Apptainer is installed, and has the image {folder}"
+        limited = os.geteuid() == 0 or counts_processes_per_namespace()
+        self.settings = Settings(process_rlimit=MAX_TASKS if limited else None)
+        self._apptainer, self._folder = apptainer, folder
+        self._entry = Path(__file__).with_name("apptainer_entry.py").read_text(encoding="utf-8")
+
+    @classmethod
+    def open(cls, base: str | None, compiler: str, notify: Callable[[str], None]) -> "ApptainerBackend":
+        apptainer = find_tool("apptainer", "Load its module, or install it from conda-forge.")
+        return cls(apptainer, ensure_image(apptainer, recipes_for(base, compiler), notify))
+
+    @property
+    def remedy(self) -> str:
+        """Starts one more sandbox, to see whether it is the host that stops it."""
+        with closing(self.start(Limits(), "remedy")) as process:
+            if re.search(r"user namespace|^unshare\(|/proc/self/(setgroups|uid_map)", process.finish(), re.MULTILINE):
+                return _NO_NAMESPACES
+        return f"If the image is broken, remove {self._folder}, and it is made again."
+
+    def start(self, limits: Limits, client: str) -> Process:
+        options = [*NOTHING_OF_THE_HOST, *_ISOLATION.split(), *privileges("SYS_ADMIN,SETPCAP,SETUID,SETGID")]
+        tmpfs = f"mode=1777,size={scratch_bytes(limits)},nr_inodes={MAX_FILES}"
+        entry = [*_PYTHON, "-c", self._entry, SCRATCH, tmpfs, *_PYTHON, "/sandbox/supervisor.py"]
+        command = [self._apptainer, *QUIET, "exec", *options, str(self._folder), *entry]
+        return Process(command, environment(), folder="/")
+
+    def sweep(self) -> int:
+        return 0  # its sandbox is a child process, and ends with its stream
+
+    def guard(self, client: str) -> AbstractContextManager[None]:
+        return nullcontext()
