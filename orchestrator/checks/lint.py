@@ -38,7 +38,7 @@ class Flaw(Enum):
     ZERO_PASSES = True, "an expected value is so far below its tolerance that 0 passes. Use `tolerance: {relative: R}`"
     WANTS_TOKENS = True, "numbers are expected as text, so `print *` fails. Set `compare: tokens`, or `typed` to insist"
     CHECKER_ACCEPTS_EMPTY = True, "the checker accepts empty output"
-    EMPTY_ANSWER_PASSES = True, "an answer that does nothing passes the driver"
+    EMPTY_ANSWER_PASSES = True, "an answer that does nothing passes"
     MISSING_LINE = False, "an input ends in an unterminated empty line, where `read` meets the end of the file"
     UNTERMINATED = False, "an input's last line has no line end"
     PADDING = False, "input lines are padded with blanks, which `read '(a)'` keeps"

@@ -69,6 +69,8 @@ def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
         yield task, empty_modules(task), Flaw.EMPTY_ANSWER_PASSES
         if task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
             yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
+    if task.replaces and task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
+        yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
     if task.check is not None:
         for value, flaw in _LAZY_PYTHON.items():
             yield task, f"def {task.check.entry_point}(*arguments, **_):\n    return {value}\n", flaw

@@ -28,7 +28,7 @@ class Memory(click.ParamType[int]):
         return size
 
 
-def _text(value: str) -> str:
+def text(value: str) -> str:
     """A command line may hold bytes that are not UTF-8, which no store takes. Click reports the ValueError."""
     return value.encode().decode()
 
@@ -69,13 +69,13 @@ limits = _together(
     click.option("--memory", "memory_mib", type=Memory(), help="For one program, in MiB or as 2g. [512]"),
     click.option("--stack", "stack_mib", type=Memory(1, 1 << 20), help="For one program, in MiB or as 1g. [8]"),
     click.option("--cpus", type=click.FloatRange(0.01, 4096), metavar="N", help="Cores for one program. [1]"),
-    click.option("--flags", type=_text, metavar="FLAGS", help="Compiler flags, as one argument. [the suite's]"),
+    click.option("--flags", type=text, metavar="FLAGS", help="Compiler flags, as one argument. [the suite's]"),
     click.option("--fresh-containers", is_flag=True, help="Give each program a sandbox of its own. Slower."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 submission = _together(
     click.option("--extract", metavar="NAME[,NAME]|all", help="How code is cut out of raw replies. [auto]"),
-    click.option("--name", type=_text, metavar="NAME", help="A name to find the run by."),
+    click.option("--name", type=text, metavar="NAME", help="A name to find the run by."),
     click.option(
         "--no-cache", is_flag=True, help="Judge again what earlier runs have judged. Replies are still reused."
     ),

@@ -28,7 +28,7 @@ language_option = click.option(
 
 @click.group()
 def suites() -> None:
-    """List, fetch and check suites."""
+    """List, fetch, make and check suites."""
 
 
 @suites.command("list")
@@ -49,6 +49,53 @@ def fetch(name: str, origin: Path | None) -> None:
 
     folder = fetch_suite(name, origin)
     click.echo(f"{name} is in {folder}." if folder else f"{name} ships with the package.")
+
+
+@suites.command(short_help="Make a suite from your own code base.")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--output", "-o", "out", required=True, type=click.Path(path_type=Path), help="The suite's new folder.")
+@click.option("--test", type=options.text, metavar="COMMAND", help="Builds the project and runs its tests. [fpm test]")
+@click.option(
+    "--kind",
+    type=click.Choice(["write", "repair"]),
+    default="write",
+    help="Write a procedure's body, or mend a seeded fault in it. [write]",
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Keep a seeded sample of N tasks. [all]")
+@click.option("--seed", type=int, default=0, metavar="N", help="For the sample and the faults. [0]")
+@click.option(
+    "--budget",
+    type=click.IntRange(0),
+    default=12_000,
+    metavar="CHARS",
+    help="How much of the code around the procedure a prompt shows. [12000]",
+)
+@click.option(
+    "--exclude",
+    multiple=True,
+    type=options.text,
+    metavar="PATTERN",
+    help="Leave files behind, as in .gitignore; !PATTERN takes them along. May be repeated.",
+)
+@options.limits
+@options.placement
+@options.as_json
+def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
+    """Make a task of each procedure in DIR that the project's own tests can judge. They run only in a sandbox, with
+    2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
+    from orchestrator.checks.make import summary
+    from orchestrator.checks.make.make import Recipe, TaskKind, make_suite
+    from orchestrator.cli.display import print_json, watching
+    from orchestrator.reports.text import printable
+
+    chosen = {name: values[name] for name in ("test", "limit", "seed", "budget", "exclude")}
+    recipe = Recipe(kind=TaskKind(values["kind"]), **chosen)
+    with watching() as watcher:
+        made = make_suite(folder, out, recipe, options.to_options(values), options.to_placement(values), watcher)
+    if as_json:
+        print_json(summary.as_document(made, out))
+    click.echo(printable(summary.as_text(made, out)), err=as_json)
+    sys.exit(int(not made.suite.tasks))
 
 
 @suites.command(short_help="Find a suite's faults.")
