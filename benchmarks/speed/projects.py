@@ -2,8 +2,8 @@
 
     python -m benchmarks.speed.projects SUITE
 
-SUITE is a folder that `suites make` wrote. The baseline runs its test command on this host with no sandbox, so give only
-a project that you trust. The exit status is 1 if an original fails, a `stop` passes, or a sample costs over half.
+SUITE is a folder that `suites make` wrote. The baseline runs its test command on this host with no sandbox, so give
+only a project that you trust. The exit status is 1 if an original fails, a `stop` passes, or a sample costs over half.
 """
 
 import json

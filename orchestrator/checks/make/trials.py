@@ -1,7 +1,7 @@
 """Running many trials at once. A trial is a generator: it yields a job, and is sent the result."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
 from gauntlet_workers.contract import Result, Toolchain, Verdict

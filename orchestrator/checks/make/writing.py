@@ -38,7 +38,9 @@ def write_suite(suite: Suite, out: Path) -> None:
     assert project is not None
     files = {f"{_PROJECT}/{name}": content for name, content in project.files.items()}
     document = {
-        **suite.model_dump(mode="json", include={"name", "description", "flags", "limits"}, exclude_defaults=True),
+        "name": suite.name,
+        "description": suite.description,
+        **suite.model_dump(mode="json", include={"flags", "limits"}, exclude_defaults=True),
         "project": {"folder": _PROJECT, **project.model_dump(mode="json", exclude={"files"}, exclude_defaults=True)},
         "tasks": [_written(task, files) for task in suite.tasks],
     }
