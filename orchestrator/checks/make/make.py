@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gauntlet_workers.errors import InputError
 from orchestrator.checks.make.candidates import Candidate, LeftOut, Survey, survey
-from orchestrator.checks.make.collect import Collected, LeftBehind, collect
+from orchestrator.checks.make.collect import IGNORED, Collected, LeftBehind, collect
 from orchestrator.checks.make.faults import faults
 from orchestrator.checks.make.procedures import UnparsableError
 from orchestrator.checks.make.selection import NeedsCleanBuildsError, Selected, for_repair, for_writing
@@ -90,7 +90,7 @@ def make_suite(
     if not tests.project.incremental:
         watcher.notify("The command does not work on top of an earlier build, so each sample will build everything.")
     selected.sort(key=lambda one: (one.candidate.source.path, one.candidate.procedure.first_line))
-    suite = tests.suite.but(tasks=[task for one in selected for task in _tasks(one, found, recipe)])
+    suite = tests.suite.but(tasks=[task for one in selected for task in _tasks(one, recipe)])
     if suite.tasks:
         write_suite(suite, out)
     refused = [
@@ -123,17 +123,18 @@ def _select(
     return run_trials(session, watcher, "trying procedures", trials, enough, lambda outcome: outcome.why_not is None)
 
 
-def _tasks(selected: Selected, found: Survey, recipe: Recipe) -> Iterator[Task]:
-    task, procedure, source = selected.candidate.task, selected.candidate.procedure, selected.candidate.source
+def _tasks(selected: Selected, recipe: Recipe) -> Iterator[Task]:
+    task, procedure, source, sources = selected.candidate
     if selected.why_not is None and recipe.kind is TaskKind.WRITE:
-        yield task.but(task=write_statement(procedure, source, found.sources, recipe.budget))
+        yield task.but(task=write_statement(procedure, source, sources, recipe.budget))
     for number, fault in enumerate(selected.faults, 1):
-        statement = repair_statement(procedure, fault.text, source, found.sources, recipe.budget)
+        statement = repair_statement(procedure, fault.text, source, sources, recipe.budget)
         yield task.but(id=f"{task.id}/{number}", task=statement, tags=(*task.tags, fault.kind))
 
 
 def _left_behind(collected: Collected) -> str:
-    names = [one.path for one in collected.left_behind if one.path != ".git/"]
+    likely_first = sorted(collected.left_behind, key=lambda one: one.reason != IGNORED)
+    names = [one.path for one in likely_first if one.reason != "version control"]
     hint = f"These stayed behind: {inputs.listed(names)}. If the tests need one, give --exclude '!NAME'."
     return hint if names else ""
 

@@ -81,7 +81,7 @@ def _with_original(candidate: Candidate, tests: ProjectTests) -> Trial[Why | Non
 
 def _without_body(candidate: Candidate, tests: ProjectTests) -> Trial[Why | None]:
     task, ran = candidate.task, False
-    for stub in stubs(candidate.procedure, candidate.source):
+    for stub in stubs(candidate.procedure, candidate.source, candidate.sources):
         result = yield tests.request(task, stub, "no body")
         if result.verdict is Verdict.COMPILE_ERROR and "-Werror" in result.message:  # an unused argument
             task = task.but(flags=("-w",))

@@ -11,7 +11,7 @@ from gauntlet_workers.grading.brackets import groups
 from gauntlet_workers.grading.outline import Clause, Role
 
 if TYPE_CHECKING:
-    from tree_sitter import Language
+    from tree_sitter import Language, Node
 
 _PROCEDURES = ("subroutine", "function", "module_procedure")
 # Fixed form needs no blanks and allows them anywhere. Old code does so in these statements.
@@ -36,23 +36,30 @@ _ALTERNATE_RETURN = re.compile(r"(?<=[(,]) ?\*(?= ?[,)])")
 
 
 def error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
-    """The line of the first statement that does not parse.
+    """The line of a procedure's first statement that does not parse."""
+    root, line = _parse(clauses, form, "submodule (m) s; contains", "end submodule")
+    if line:
+        return line
+    found = [one for part in root.children[0].children for one in part.children if one.type in _PROCEDURES]
+    return None if len(found) == root.child_count == 1 else clauses[0].statement.line
 
-    The grammar is one of free form, so it gets the lexer's statements, one to a line.
-    """
+
+def file_error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
+    """The same for all of a file."""
+    return _parse(clauses, form, "", "")[1] if clauses else None
+
+
+def _parse(clauses: Sequence[Clause], form: SourceForm, before: str, after: str) -> tuple["Node", int | None]:
+    """The grammar is one of free form, so it gets the lexer's statements, one to a line."""
     from tree_sitter import Parser
 
     by_statement = [list(group) for _, group in groupby(clauses, lambda clause: clause.statement)]
-    statements = [group[0].statement for group in by_statement]
     lines = [_rendered(group, form) for group in by_statement]
-    text = "\n".join(["submodule (m) s; contains", *lines, "end submodule\n"])
-    node = Parser(_language()).parse(text.encode()).root_node
-    if not node.has_error:
-        found = [one for part in node.children[0].children for one in part.children if one.type in _PROCEDURES]
-        return None if len(found) == node.child_count == 1 else statements[0].line
+    node = root = Parser(_language()).parse("\n".join([before, *lines, after, ""]).encode()).root_node
     while faulty := [child for child in node.children if child.has_error]:
         node = faulty[0]
-    return statements[min(max(node.start_point[0], 1), len(statements)) - 1].line
+    at = min(max(node.start_point[0], 1), len(lines)) - 1
+    return root, by_statement[at][0].statement.line if root.has_error else None
 
 
 def _rendered(halves: list[Clause], form: SourceForm) -> str:

@@ -15,7 +15,7 @@ from orchestrator.suites.model import Suite, Task, TaskLimits
 
 MEMORY_MIB = 2048
 FIRST_SECONDS = 600
-_LEAST_SECONDS, _TIMES_A_CLEAN_RUN = 10, 5
+_STEP_SECONDS, _TIMES_A_CLEAN_RUN = 10, 5
 _REMEDIES = {
     Verdict.TIMEOUT: "Give a quicker command with --test, or a higher --test-timeout.",
     Verdict.MEMORY_LIMIT: "Give a higher --memory.",
@@ -60,7 +60,7 @@ def prove(tests: ProjectTests, options: Options, left_behind: str) -> Trial[tupl
     clean = yield tests.from_clean().as_they_are("a clean build")
     if clean.verdict is not Verdict.PASSED:
         raise _fails_from_the_start(tests.project.test, clean, left_behind)
-    seconds = max(_LEAST_SECONDS, math.ceil(_TIMES_A_CLEAN_RUN * max(clean.cpu_s, clean.wall_s)))
+    seconds = _STEP_SECONDS * math.ceil(max(_TIMES_A_CLEAN_RUN * clean.cpu_s, clean.wall_s, 1) / _STEP_SECONDS)
     tests = tests.but(limits=first_limits(options).but(test_timeout=options.test_timeout or seconds))
     if (yield tests.as_they_are("a second build")).verdict is not Verdict.PASSED:
         tests = tests.from_clean()  # such as a command that begins with `mkdir build`

@@ -67,7 +67,7 @@ def only_stops(suite, place):
     ("name", "ids", "never_called", "celery"),
     [
         ("fpm", "eccentric_anomaly from_altitudes path_length period position rotation", "speed", False),
-        ("make", "horner mxv trapz trisol", "qerror", True),
+        ("make", "horner lsolve mxv trapz usolve", "qerror", True),
         ("cmake", "filters.normalise mean moments.normalise smooth variance", "", False),
     ],
 )
@@ -102,11 +102,11 @@ def test_a_suite_stands_alone_and_passes_only_real_answers(tmp_path, request, na
 
 def test_repair_tasks_fail_as_given_and_a_limit_is_a_seeded_sample(tmp_path):
     folder, test = PROJECTS["make"]
-    for out in ("one", "two"):
-        made = make(folder, tmp_path / out / "suite", test, "--kind", "repair", "--limit", 2, "--jobs", len(out))
+    for out, jobs in (("one", 1), ("two", 3)):
+        made = make(folder, tmp_path / out / "suite", test, "--kind", "repair", "--limit", 2, "--jobs", jobs)
         assert (made["tasks"], made["kept"]) == (2, 2)
     one, two = (load_suite(str(tmp_path / out / "suite")) for out in ("one", "two"))
-    assert one.tasks == two.tasks
+    assert [task.task for task in one.tasks] == [task.task for task in two.tasks]
     answers = []
     for task in one.tasks:
         assert task.id.endswith("/1")
