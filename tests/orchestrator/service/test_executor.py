@@ -104,3 +104,8 @@ def test_the_documented_container_tool(tmp_path):
         assert ask(request(SUBTRACT)) == "fail:wrong-output"
         subprocess.check_call([tool, "kill", "--signal", "SIGKILL", cid.read_text()])
         assert run.wait(60) == -9
+
+
+def test_a_program_that_no_worker_took_has_not_timed_out(broker):
+    (answer,) = answers([request(ADD, timeout_s=1)], "--broker", broker.url, status=1)
+    assert (answer["result"], answer["details"]) == ("fail:other", "no sandbox or worker took the program within 1 s.")
