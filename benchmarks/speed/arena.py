@@ -16,8 +16,8 @@ from statistics import median
 import click
 
 from benchmarks.speed import rig
-from gauntlet_workers.contract import Limits
-from gauntlet_workers.languages.build import MAIN, Builder
+from gauntlet_workers.contract import Limits, Rules
+from gauntlet_workers.languages.build import MAIN, Builder, BuildFlags
 from gauntlet_workers.sandbox.backend import SandboxKind
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from gauntlet_workers.sandbox.session import Sandbox
@@ -47,7 +47,7 @@ def against_hyperfine(folder: Path) -> bool:
     with closing(
         Sandbox(open_backend(SandboxChoice(kind=SandboxKind.DOCKER), print), Limits(), "benchmark")
     ) as sandbox:
-        Builder().build(sandbox, {MAIN: source.read_text()}, ("-O2",), 60)
+        Builder().build(sandbox, {MAIN: source.read_text()}, BuildFlags.of(Rules(flags=("-O2",))), 60)
         binary.write_bytes(sandbox.save())
     binary.chmod(0o755)
     ours, theirs = [], []

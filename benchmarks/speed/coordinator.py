@@ -21,7 +21,7 @@ from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.service import Service
 from gauntlet_workers.cluster.state import Caps, ClusterState, Heartbeat
 from gauntlet_workers.cluster.worker import serve
-from gauntlet_workers.contract import Result, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.judging.version import judge_version
 
@@ -30,6 +30,8 @@ _FILLER = "  ! a line that brings the program to the size of a real one\n" * 16
 
 
 class InstantJudge:
+    compiler = Compiler.GFORTRAN
+
     def judge(self, *_: object) -> Result:
         return Result(verdict=Verdict.PASSED)
 
@@ -51,7 +53,7 @@ def instant_worker() -> None:
     cluster = ClusterState(broker.connect())
     toolchain = Toolchain(judge=judge_version(), sandbox="none", machine="", libc="", compiler="none", python="")
     heartbeat = Heartbeat(name=f"instant-{os.getpid()}", toolchain=toolchain, caps=Caps(), slots=16)
-    serve(broker, cluster, Service(cast("Judge", InstantJudge()), cluster, heartbeat))
+    serve(broker, cluster, Service([cast("Judge", InstantJudge())], cluster, heartbeat))
 
 
 def measure(folder: Path, url: str, jobs: int) -> Cost:

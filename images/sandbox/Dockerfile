@@ -11,6 +11,17 @@ RUN export DEBIAN_FRONTEND=noninteractive \
  && (command -v ld.gold || apt-get install -y --no-install-recommends binutils-gold || true) \
  && apt-get clean && rm -rf /var/lib/apt/lists/*
 
+# flang's image is gfortran's and one more layer, with the newest flang that the base offers, unless it brings its own.
+ARG COMPILER=gfortran
+RUN [ "$COMPILER" != flang ] || command -v flang || { export DEBIAN_FRONTEND=noninteractive \
+ && apt-get update \
+ && version=$(apt-cache pkgnames flang- | sed -n 's/^flang-\([0-9]*\)$/\1/p' | sort -n | tail -n 1) \
+ && { [ "${version:-0}" -ge 19 ] || { echo "This base offers no flang 19 or later." && false; }; } \
+ && apt-get install -y --no-install-recommends "flang-$version" "libomp-$version-dev" \
+ && ln -s "$(ls "/usr/lib/llvm-$version/bin/flang" "/usr/lib/llvm-$version/bin/flang-new" 2>/dev/null | head -n 1)" \
+    /usr/local/bin/flang \
+ && apt-get clean && rm -rf /var/lib/apt/lists/*; }
+
 # fpm, as its Python package holds it. There is none for Arm, where the base may bring its own.
 COPY tools /sandbox/tools
 

@@ -9,13 +9,34 @@ import click
 from orchestrator.cli import options
 
 
+def _compilers(context: click.Context, _: click.Parameter, names: str) -> tuple[Any, ...]:
+    from gauntlet_workers.contract import Compiler
+
+    choice = click.Choice([str(compiler) for compiler in Compiler])
+    return tuple(dict.fromkeys(Compiler(choice.convert(name.strip(), None, context)) for name in names.split(",")))
+
+
+_COMPILERS = click.option(
+    "--compiler",
+    "compilers",
+    default="gfortran",
+    show_default=True,
+    metavar="NAMES",
+    callback=_compilers,
+    help="gfortran, flang, or both with a comma between.",
+)
+
+
 @click.command(short_help="Judge jobs from a broker.")
 @options.placement
+@_COMPILERS
 @click.option("--max-memory", type=options.Memory(), default=4096, show_default=True, help="The most MiB for a job.")
 @click.option("--max-cpus", type=click.FloatRange(0.01), default=4, show_default=True, help="The most cores for a job.")
 @click.option("--max-timeout", type=click.FloatRange(1), default=3600, show_default=True, help="The longest --timeout.")
 @click.option("--verbose", "-v", is_flag=True, help="Log every job.")
-def worker(max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, **values: Any) -> None:
+def worker(
+    compilers: tuple[Any, ...], max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, **values: Any
+) -> None:
     """Judge jobs from a broker, after proving that the sandbox's limits hold.
 
     SIGTERM or Ctrl-C lets the jobs in hand finish first.
@@ -31,8 +52,8 @@ def worker(max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, 
     broker = Broker(_required(placement.broker))
     logging.basicConfig(level=logging.INFO if verbose else logging.WARNING, format="%(asctime)s %(message)s")
     caps = Caps(memory_mib=max_memory, cpus=max_cpus, timeout=max_timeout)
-    backend = open_backend(placement.sandbox, notify)
-    sys.exit(run_worker(broker, backend, placement.jobs or usable_cores(), caps, notify))
+    backends = {compiler: open_backend(placement.sandbox, notify, compiler) for compiler in compilers}
+    sys.exit(run_worker(broker, backends, placement.jobs or usable_cores(), caps, notify))
 
 
 @click.command(short_help="Serve Flower, to watch the workers in a browser.")

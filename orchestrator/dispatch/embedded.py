@@ -1,12 +1,14 @@
 """The scorer that judges on threads of this process, so that nothing needs starting."""
 
 import os
+import socket
 import threading
 import time
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from gauntlet_workers.contract import Job, Result, Tests, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Job, Result, Tests, TimingJob, Toolchain, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.host.cores import usable_cores
 from gauntlet_workers.judging.judge import Judge
@@ -25,24 +27,27 @@ class EmbeddedScorer:
         self.placement = placement
         self._slots = placement.jobs or usable_cores()
         self._threads = ThreadPoolExecutor(self._slots, "judge")
-        self._judge: Judge | None = None
+        self._judges: dict[Compiler, Judge] = {}
         self._starting = threading.Lock()
         self._closed = threading.Event()
 
     def session(self, client: str, needs: Needs, notify: Notify) -> "EmbeddedSession":
         with self._starting:
-            if self._judge is None:
-                self._judge = Judge(open_backend(self.placement.sandbox, notify), self._slots)
-                self._judge.backend.sweep()
-                threading.Thread(target=self._retire_idle, args=(self._judge,), daemon=True).start()
+            for compiler in needs.compilers:
+                if compiler not in self._judges:
+                    backend = open_backend(self.placement.sandbox, notify, compiler)
+                    backend.sweep()
+                    judge = self._judges[compiler] = Judge(backend, self._slots, compiler=compiler)
+                    threading.Thread(target=self._retire_idle, args=(judge,), daemon=True).start()
+            judges = {compiler: self._judges[compiler] for compiler in needs.compilers}
         owner = Client(client, interactive=needs.interactive)
-        return EmbeddedSession(owner, self._judge, self._threads, self._slots, notify)
+        return EmbeddedSession(owner, judges, self._threads, self._slots, notify)
 
     def close(self) -> None:
         self._closed.set()
         self._threads.shutdown(wait=False, cancel_futures=True)
-        if self._judge:
-            self._judge.close()
+        for judge in list(self._judges.values()):
+            judge.close()
 
     def _retire_idle(self, judge: Judge) -> None:
         while not self._closed.wait(1):
@@ -50,11 +55,11 @@ class EmbeddedScorer:
 
 
 class EmbeddedSession:
-    def __init__(self, client: Client, judge: Judge, threads: ThreadPoolExecutor, slots: int, notify: Notify) -> None:
-        self._client, self._judge, self._threads, self._slots, self._notify = client, judge, threads, slots, notify
-        environment = judge.backend.environment_id
-        self.toolchain_key = environment and f"{environment} {judge_version()}"
-        self._toolchain: Toolchain | None = None
+    def __init__(
+        self, client: Client, judges: Mapping[Compiler, Judge], threads: ThreadPoolExecutor, slots: int, notify: Notify
+    ) -> None:
+        self._client, self._judges, self._threads, self._slots, self._notify = client, judges, threads, slots, notify
+        self._toolchains: dict[Compiler, Toolchain] = {}
         self._changed = threading.Condition()
         self._finished: dict[str, Answer] = {}
         self._collected: list[str] = []
@@ -66,18 +71,26 @@ class EmbeddedSession:
         self._told: set[str] = set()
         self._guard = ExitStack()
         if client.interactive:  # no `resume` will come to tidy up
-            self._guard.enter_context(judge.backend.guard(client.name))
+            for judge in judges.values():
+                self._guard.enter_context(judge.backend.guard(client.name))
 
-    def toolchain(self, known: Toolchain | None = None) -> Toolchain:
-        if self._toolchain is None:
+    def toolchain_key(self, compiler: Compiler = Compiler.GFORTRAN) -> str | None:
+        environment = self._judges[compiler].backend.environment_id
+        return environment and f"{environment} {judge_version()} {compiler}"
+
+    def toolchain(self, known: Toolchain | None = None, compiler: Compiler = Compiler.GFORTRAN) -> Toolchain:
+        if compiler not in self._toolchains:
+            judge = self._judges[compiler]
             # With a key the tools cannot change, so one probe serves all of this scorer's sessions.
-            shared = self.toolchain_key and not self._client.interactive  # whose guard covers only its own sandboxes
-            self._toolchain = known or (self._judge.toolchain if shared else self._judge.probe(self._client.name))
-            self._notify(f"Sandbox: {self._toolchain.sandbox}, {self._slots} at once, {self._toolchain.compiler}.")
-        return self._toolchain
+            # But an interactive client's guard covers only its own sandboxes.
+            shared = self.toolchain_key(compiler) and not self._client.interactive
+            found = known or (judge.toolchain if shared else judge.probe(self._client.name))
+            self._notify(f"Sandbox: {found.sandbox}, {self._slots} at once, {found.compiler}.")
+            self._toolchains[compiler] = found
+        return self._toolchains[compiler]
 
     def workers(self) -> tuple[str, ...]:
-        return (f"process {os.getpid()} on {self._judge.name} ({self._slots} at once)",)
+        return (f"process {os.getpid()} on {socket.gethostname()} ({self._slots} at once)",)
 
     def slots(self) -> int:
         return self._slots
@@ -92,7 +105,8 @@ class EmbeddedSession:
 
     def withdraw(self, job_id: str) -> None:
         if ticket := self._tickets.pop(job_id, None):
-            self._judge.stop(ticket)
+            for judge in self._judges.values():
+                judge.stop(ticket)
 
     def wake(self) -> None:
         with self._changed:
@@ -120,7 +134,8 @@ class EmbeddedSession:
 
     def close(self) -> None:
         with self._guard:
-            self._judge.release(self._client)
+            for judge in self._judges.values():
+                judge.release(self._client)
 
     def _work(self, request: JobRequest, ticket: Ticket) -> None:
         if self._fault or self._client.closed.is_set():
@@ -128,12 +143,13 @@ class EmbeddedSession:
         job, tests, _ = request
         try:
             answer: Answer
+            judge = self._judges[job.rules.compiler]
             if isinstance(job, TimingJob):
-                answer = self._judge.time(job, tests, self._client, self._on_wait, self._on_progress)
+                answer = judge.time(job, tests, self._client, self._on_wait, self._on_progress)
             elif self._client.interactive:
-                answer = self._judge_patiently(job, tests, ticket)
+                answer = self._judge_patiently(judge, job, tests, ticket)
             else:
-                answer = self._judge.judge(job, tests, self._client, self._on_wait, ticket)
+                answer = judge.judge(job, tests, self._client, self._on_wait, ticket)
         except ClientClosedError:
             pass
         except Exception as error:
@@ -145,11 +161,11 @@ class EmbeddedSession:
                 self._finished[job.id] = answer
                 self._changed.notify()
 
-    def _judge_patiently(self, job: Job, tests: Tests, ticket: Ticket) -> Result:
+    def _judge_patiently(self, judge: Judge, job: Job, tests: Tests, ticket: Ticket) -> Result:
         waited = False
         while True:
             try:
-                result = self._judge.judge(job, tests, self._client, ticket=ticket)
+                result = judge.judge(job, tests, self._client, ticket=ticket)
             except InputError as error:
                 return Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error))
             except SetupError as error:
@@ -160,7 +176,7 @@ class EmbeddedSession:
             else:
                 if self._outage:
                     self._outage = None
-                    self._judge.backend.sweep()
+                    judge.backend.sweep()
                 if not (waited and result.verdict is Verdict.UNJUDGED):  # else the engine came back just too late
                     return result
                 waited = False

@@ -1,9 +1,9 @@
 """What a scorer offers its clients."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from gauntlet_workers.contract import Job, Limits, Result, Tests, TimingJob, Timings, Toolchain
+from gauntlet_workers.contract import Compiler, Job, Limits, Result, Tests, TimingJob, Timings, Toolchain
 from orchestrator.records.spec import Placement
 
 Notify = Callable[[str], None]
@@ -26,16 +26,23 @@ class Needs(NamedTuple):
     interactive: bool = False
     """Many callers wait for single results. So few jobs are sent ahead, sandboxes stay warm, no job waits for a race, a
     job that cannot be done is answered `unjudged` and harms no other, and nothing is kept for a later `resume`."""
+    compilers: Sequence[Compiler] = (Compiler.GFORTRAN,)  # of its jobs' rules. A Python job counts as gfortran's
+    toolchains: Mapping[Compiler, Toolchain] = {}  # as `toolchain`, which is gfortran's, but for any compiler
+
+    def used(self, compiler: Compiler) -> Toolchain | None:
+        """The toolchain that the client has used so far for this compiler."""
+        return self.toolchains.get(compiler) or (self.toolchain if compiler is Compiler.GFORTRAN else None)
 
 
 class Session(Protocol):
     """One client's use of a scorer, from one thread. Two sessions never share a sandbox."""
 
-    toolchain_key: str | None
-    """Sessions with equal keys have equal toolchains, in any process. None where that cannot be promised."""
+    def toolchain_key(self, compiler: Compiler = Compiler.GFORTRAN) -> str | None:
+        """Equal keys mean equal toolchains, in any process. None where that cannot be promised."""
 
-    def toolchain(self, known: Toolchain | None = None) -> Toolchain | None:
-        """What the jobs will be judged with. None while no worker has been found; once given, it never changes.
+    def toolchain(self, known: Toolchain | None = None, compiler: Compiler = Compiler.GFORTRAN) -> Toolchain | None:
+        """What the jobs of one of `Needs.compilers` will be judged with. None while no worker has been found for it;
+        once given, it never changes.
 
         `known` is what an earlier session with the same key gave. It saves starting a sandbox to find out.
         """

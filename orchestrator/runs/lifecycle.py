@@ -107,7 +107,7 @@ def _session(
     needs = needs._replace(limits=[use.rules.limits for use in spec.suites])
     with closing(scorer.session(run_id, needs, watcher.notify)) as session:
         # With the toolchain remembered, a run whose results are all cached starts no container.
-        key = session.toolchain_key
+        key = session.toolchain_key()
         known = store.known_toolchain(key) if key else None
         toolchain = session.toolchain(known)
         if key and toolchain and not known:

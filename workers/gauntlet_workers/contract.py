@@ -87,6 +87,22 @@ class Language(StrEnum):
         return {Language.FORTRAN: "main.f90", Language.PYTHON: "program.py"}[self]
 
 
+class Compiler(StrEnum):
+    """Each value is the name of its command."""
+
+    GFORTRAN = "gfortran"
+    FLANG = "flang"
+
+
+class Profile(StrEnum):
+    """A way to build an answer, which each compiler spells in its own flags."""
+
+    DEFAULT = "default"
+    CHECKED = "checked"  # bounds and pointers, poisoned initial values, floating-point traps
+    OPTIMISED = "optimised"
+    STANDARD = "standard"  # Fortran 2018, with no extensions
+
+
 class SourceForm(StrEnum):
     FREE = "free"
     FIXED = "fixed"
@@ -213,9 +229,11 @@ class Rules(Frozen):
 
     language: Language = Language.FORTRAN
     scoring: Scoring = Scoring.STRICT
-    flags: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # gfortran's, whichever the compiler
     limits: Limits = Field(default_factory=Limits)
     fresh_containers: bool = False
+    compiler: Compiler = added(Compiler.GFORTRAN)
+    profile: Profile = added(Profile.DEFAULT)
 
 
 class Toolchain(Frozen):

@@ -1,10 +1,10 @@
-"""Which workers may judge a run. The others are named, and are sent nothing."""
+"""Which workers may judge a run, for each of its compilers. The others are named, and are sent nothing."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 
 from gauntlet_workers.cluster.state import RACING, Heartbeat
-from gauntlet_workers.contract import Toolchain
+from gauntlet_workers.contract import Compiler, Toolchain
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.backend import SandboxKind
@@ -13,75 +13,100 @@ from orchestrator.dispatch.session import Needs
 
 class EligibleWorkers:
     def __init__(self, needs: Needs, kind: SandboxKind | None, notify: Callable[[str], None]) -> None:
-        self.toolchain = needs.toolchain if needs.required else None
-        self.members: list[Heartbeat] = []
-        self._limits, self._preferred, self._kind, self._notify = needs.limits, needs.toolchain, kind, notify
-        self._required, self.interactive = needs.required, needs.interactive
-        self._told: set[str] = set()
-        self._waiting: str | None = None
+        self.toolchains = {one: used for one in needs.compilers if needs.required and (used := needs.used(one))}
+        self.interactive = needs.interactive
+        self._needs, self._kind, self._notify = needs, kind, notify
+        self._members: dict[Compiler, list[Heartbeat]] = {compiler: [] for compiler in needs.compilers}
+        self._listening: Sequence[Heartbeat] = ()
+        self._told: set[tuple[str, str]] = set()
+        self._waiting: list[str] = []
 
     @property
-    def ready(self) -> list[Heartbeat]:
-        harmless = (None, RACING) if self.interactive else (None,)
-        return [worker for worker in self.members if worker.paused in harmless]
+    def members(self) -> list[Heartbeat]:
+        """The workers that serve any of the compilers."""
+        return list({worker.name: worker for workers in self._members.values() for worker in workers}.values())
 
-    def queue_of(self, worker: Heartbeat) -> str:
-        return worker.interactive_queue if self.interactive else worker.queue
+    @property
+    def all_served(self) -> bool:
+        return all(map(self._ready, self._members))
+
+    def queues(self, compiler: Compiler) -> Counter[str]:
+        """The queues from which a compiler's jobs are taken at present, each with its number of slots."""
+        slots = Counter[str]()
+        for worker in self._ready(compiler):
+            slots[worker.queue_for(compiler, self.interactive)] += worker.slots
+        return slots
 
     def update(self, heartbeats: Sequence[Heartbeat], incompatible: Sequence[str]) -> None:
+        self._listening = heartbeats
         for name in incompatible:
             self._refuse(name, "it runs another version")
-        if self.toolchain is None:
-            staying = [worker for worker in heartbeats if worker.paused in (None, RACING)]
-            self.toolchain = self._choose([worker for worker in staying if self._objection(worker) is None])
-        self.members = []
-        for worker in heartbeats:
-            if objection := self._objection(worker):
+        for compiler in self._members:
+            self._update(compiler, [worker for worker in heartbeats if compiler in worker.toolchains])
+
+    def say_if_waiting(self, broker: str) -> None:
+        waiting = [self._why_waiting(compiler, broker) for compiler in self._members if not self._ready(compiler)]
+        for why in dict.fromkeys(waiting):
+            if why not in self._waiting:
+                self._notify(why)
+        self._waiting = waiting
+
+    def _ready(self, compiler: Compiler) -> list[Heartbeat]:
+        harmless = (None, RACING) if self.interactive else (None,)
+        return [worker for worker in self._members.get(compiler, ()) if worker.paused in harmless]
+
+    def _update(self, compiler: Compiler, workers: Sequence[Heartbeat]) -> None:
+        if compiler not in self.toolchains:
+            staying = [worker for worker in workers if worker.paused in (None, RACING)]
+            if fit := [worker for worker in staying if self._objection(worker, compiler) is None]:
+                self.toolchains[compiler] = self._choose(fit, compiler)
+        members = []
+        for worker in workers:
+            if objection := self._objection(worker, compiler):
                 self._refuse(worker.name, objection)
             else:
-                self.members.append(worker)
-        if self.toolchain is None and heartbeats and all(map(self._over_caps, heartbeats)):
+                members.append(worker)
+        self._members[compiler] = members
+        if compiler not in self.toolchains and workers and all(map(self._over_caps, workers)):
             raise InputError("no worker grants these limits. Lower them, or start workers with higher caps.")
 
-    def _choose(self, workers: Sequence[Heartbeat]) -> Toolchain | None:
+    def _choose(self, workers: Sequence[Heartbeat], compiler: Compiler) -> Toolchain:
         """The toolchain that the run began with if any worker has it, else that with the most slots."""
         slots = Counter[str]()
         for worker in workers:
-            slots[worker.toolchain.id] += worker.slots
-        began_with = self._preferred and self._preferred.id
-        best = max(workers, key=lambda w: (w.toolchain.id == began_with, slots[w.toolchain.id]), default=None)
-        return best.toolchain if best else None
+            slots[worker.toolchains[compiler].id] += worker.slots
+        began_with = (used := self._needs.used(compiler)) and used.id
+        offered = [worker.toolchains[compiler] for worker in workers]
+        return max(offered, key=lambda toolchain: (toolchain.id == began_with, slots[toolchain.id]))
 
     def _over_caps(self, worker: Heartbeat) -> str | None:
-        return next(filter(None, map(worker.caps.refusal, self._limits)), None)
+        return next(filter(None, map(worker.caps.refusal, self._needs.limits)), None)
 
-    def _objection(self, worker: Heartbeat) -> str | None:
-        theirs = worker.toolchain
-        if theirs.judge != judge_version():
-            return f"it runs version {theirs.judge}, and this is {judge_version()}"
+    def _objection(self, worker: Heartbeat, compiler: Compiler) -> str | None:
+        if worker.toolchain.judge != judge_version():
+            return f"it runs version {worker.toolchain.judge}, and this is {judge_version()}"
+        theirs, ours = worker.toolchains[compiler], self.toolchains.get(compiler)
         if self._kind and theirs.sandbox.partition("/")[0] != self._kind:
             return f"its sandbox is {theirs.sandbox}"
-        if self.toolchain and theirs.id != self.toolchain.id:
-            return theirs.differences(self.toolchain)
+        if ours and theirs.id != ours.id:
+            return theirs.differences(ours)
         return self._over_caps(worker)
 
     def _refuse(self, name: str, why: str) -> None:
-        if name not in self._told:
-            self._told.add(name)
+        if (name, why) not in self._told:
+            self._told.add((name, why))
             self._notify(f"Not using worker {name}: {why}.")
 
-    def say_if_waiting(self, broker: str) -> None:
-        if self.ready:
-            waiting = None
-        elif self.members:
-            waiting = f"No worker takes jobs at present ({self.members[0].name}: {self.members[0].paused}). Waiting."
-        elif self._required and self._told and self.toolchain:
-            waiting = (
-                f"Waiting for a worker with this run's toolchain: {self.toolchain.compiler} under "
-                f"{self.toolchain.sandbox}. `orchestrator resume --rejudge` takes another, and judges all again."
+    def _why_waiting(self, compiler: Compiler, broker: str) -> str:
+        if members := self._members[compiler]:
+            return f"No worker takes jobs at present ({members[0].name}: {members[0].paused}). Waiting."
+        option = "" if list(self._members) == [Compiler.GFORTRAN] else f" --compiler {','.join(self._members)}"
+        start = f"Waiting: start one with `orchestrator worker --broker URL{option}`."
+        if self._listening and not any(compiler in worker.toolchains for worker in self._listening):
+            return f"No worker on {broker} has {compiler}. {start}"
+        if self._needs.required and self._told and (toolchain := self.toolchains.get(compiler)):
+            return (
+                f"Waiting for a worker with this run's toolchain: {toolchain.compiler} under "
+                f"{toolchain.sandbox}. `orchestrator resume --rejudge` takes another, and judges all again."
             )
-        else:
-            waiting = f"No worker is listening on {broker}. Waiting: start one with `orchestrator worker --broker URL`."
-        if waiting and waiting != self._waiting:
-            self._notify(waiting)
-        self._waiting = waiting
+        return f"No worker is listening on {broker}. {start}"

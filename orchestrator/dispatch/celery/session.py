@@ -7,7 +7,7 @@ in none of those places for a while is lost, and is published again.
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeGuard
@@ -16,7 +16,7 @@ import redis
 
 from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, INTERACTIVE_SECONDS, ClusterState, Post
-from gauntlet_workers.contract import Result, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Result, TimingJob, Toolchain, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.celery.queues import Queues
@@ -62,13 +62,12 @@ class CeleryScorer:
 class CelerySession:
     def __init__(self, run: str, broker: Broker, eligible: EligibleWorkers, notify: Notify) -> None:
         self._run, self._broker, self._eligible, self._notify = run, broker, eligible, notify
-        self.toolchain_key: str | None = None
         self._interactive = eligible.interactive
         client = broker.connect()
         self._state = ClusterState(client, INTERACTIVE_SECONDS) if self._interactive else ClusterState(client)
         self._queues = Queues(broker, self._state.redis, run)
         self._pending: dict[str, _PendingJob] = {}
-        self._unpublished: deque[str] = deque()
+        self._unpublished: dict[Compiler, deque[str]] = {compiler: deque() for compiler in Compiler}
         self._uploads = Uploads(self._state, run)
         self._blocked = False  # by the bound on bytes, until a job leaves Redis
         self._posts: list[Post] = []
@@ -82,8 +81,11 @@ class CelerySession:
         if self._interactive:
             threading.Thread(target=self._interrupt_reads, name="waker", daemon=True).start()
 
-    def toolchain(self, known: Toolchain | None = None) -> Toolchain | None:
-        return self._eligible.toolchain
+    def toolchain_key(self, compiler: Compiler = Compiler.GFORTRAN) -> str | None:
+        return None
+
+    def toolchain(self, known: Toolchain | None = None, compiler: Compiler = Compiler.GFORTRAN) -> Toolchain | None:
+        return self._eligible.toolchains.get(compiler)
 
     def workers(self) -> tuple[str, ...]:
         return tuple(
@@ -103,7 +105,7 @@ class CelerySession:
 
     def send(self, request: JobRequest) -> None:
         self._pending[request.job.id] = _PendingJob(request)
-        self._unpublished.append(request.job.id)
+        self._unpublished[request.job.rules.compiler].append(request.job.id)
 
     def withdraw(self, job_id: str) -> None:
         """A job that a worker has taken runs to its end."""
@@ -129,11 +131,11 @@ class CelerySession:
             raise InputError(self._refusal)
         self._posts = []
         with self._tolerating_outage(seconds):
-            waiting = not self._eligible.ready
+            waiting = not self._eligible.all_served
             if time.monotonic() - self._checked_at >= (0.2 if waiting else HEARTBEAT_SECONDS):
                 with self._tolerating_full_redis():
                     self._check_cluster()
-                seconds = 0 if waiting and self._eligible.ready else seconds
+                seconds = 0 if waiting and self._eligible.all_served else seconds
             with self._tolerating_full_redis():
                 self._publish()
             if seconds and self._rate and not self._interactive:
@@ -220,14 +222,14 @@ class CelerySession:
             self._uploads.drop_unused()
 
     def _publish(self) -> None:
-        if not self._unpublished or self._blocked:
-            return
+        for compiler, unpublished in self._unpublished.items():
+            if unpublished and not self._blocked:
+                self._publish_to(self._eligible.queues(compiler), unpublished)
+
+    def _publish_to(self, slots: Mapping[str, int], unpublished: deque[str]) -> None:
         load = Counter(pending.queue for pending in self._pending.values() if pending.task)
-        slots = Counter[str]()
-        for worker in self._eligible.ready:
-            slots[self._eligible.queue_of(worker)] += worker.slots
-        while self._unpublished and slots:
-            pending = self._pending.get(self._unpublished[0])
+        while unpublished and slots:
+            pending = self._pending.get(unpublished[0])
             if pending and pending.task is None:
                 request, queue = pending.request, min(slots, key=lambda name: load[name] / slots[name])
                 body = request.job.model_dump_json()
@@ -238,7 +240,7 @@ class CelerySession:
                     if not self._interactive:
                         raise
                     refusal = Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error))
-                    self._given_up[self._unpublished.popleft()] = refusal
+                    self._given_up[unpublished.popleft()] = refusal
                     continue
                 if not admitted:
                     self._blocked = True
@@ -246,7 +248,7 @@ class CelerySession:
                 pending.task, pending.queue = self._queues.publish(request, body, queue, self._interactive), queue
                 pending.seen = time.monotonic()
                 load[queue] += 1
-            self._unpublished.popleft()
+            unpublished.popleft()
 
     def _release(self, job_id: str) -> None:
         self._uploads.release(job_id)
@@ -256,7 +258,7 @@ class CelerySession:
         pending.task = None
         self._release(pending.request.job.id)
         self._uploads.mark_missing(pending.request.tests.id)  # their absence may be why it came back
-        self._unpublished.append(pending.request.job.id)
+        self._unpublished[pending.request.job.rules.compiler].append(pending.request.job.id)
 
     def _check_cluster(self) -> None:
         now = time.monotonic()
@@ -280,8 +282,9 @@ class CelerySession:
         held = {task for worker in heartbeats for task in worker.holding}
         held |= {post.task for post in self._state.read(self._run, 0)} if overdue else set()
         waiting = {queue: self._queues.waiting(queue) for queue in {pending.queue for pending in overdue}}
-        served = set(map(self._eligible.queue_of, self._eligible.ready))
+        queues = {compiler: self._eligible.queues(compiler) for compiler in Compiler}
         for pending in overdue:
+            served = queues[pending.request.job.rules.compiler]
             queued = pending.task in waiting[pending.queue]
             if queued and served and pending.queue not in served:
                 self._queues.withdraw(pending.queue, [str(pending.task)])

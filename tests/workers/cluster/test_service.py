@@ -11,7 +11,7 @@ from tests.support import program
 
 def test_the_worker_decides_what_is_safe(in_docker, broker):
     judge, cluster = in_docker.judge, ClusterState(broker.client)
-    service = Service(judge, cluster, Heartbeat(name="w", toolchain=judge.toolchain, caps=Caps(), slots=1))
+    service = Service([judge], cluster, Heartbeat(name="w", toolchain=judge.toolchain, caps=Caps(), slots=1))
     tests = Tests(cases=[Case(input="", output=5)])
     job = Job(files={"main.f90": program("print *, 5")}, tests=tests.id, rules=Rules(), toolchain=judge.toolchain.id)
     assert service.serve("t", "run", job.id, job.model_dump_json()) == "dropped: its run has ended"

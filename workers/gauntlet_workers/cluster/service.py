@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import redis
@@ -29,11 +29,11 @@ class _HandBackError(Exception):
 
 
 class Service:
-    def __init__(self, judge: Judge, state: ClusterState, heartbeat: Heartbeat) -> None:
+    def __init__(self, judges: Sequence[Judge], state: ClusterState, heartbeat: Heartbeat) -> None:
         self.heartbeat = heartbeat
         self.stopping = threading.Event()
         self.changed = threading.Event()  # set when `paused` has just changed
-        self._judge, self._state = judge, state
+        self._judges, self._state = {judge.compiler: judge for judge in judges}, state
         self._clients: dict[str, Client] = {}  # by run
         self._active: set[str] = set()
         self._progress: dict[str, tuple[int, int]] = {}
@@ -51,7 +51,12 @@ class Service:
     def queues(self) -> dict[str, bool]:
         """Its queues, and whether it takes jobs from each at present."""
         paused = self.paused
-        return {self.heartbeat.queue: paused is None, self.heartbeat.interactive_queue: paused in (None, RACING)}
+        taking = {False: paused is None, True: paused in (None, RACING)}
+        return {
+            self.heartbeat.queue_for(compiler, interactive): taking[interactive]
+            for compiler in self.heartbeat.toolchains
+            for interactive in taking
+        }
 
     def serve(self, task: str, run: str, job_id: str, body: str, interactive: bool = False) -> str:
         """Do one job and post its result. What it returns is only for Flower to show."""
@@ -79,7 +84,8 @@ class Service:
 
     def housekeep(self) -> None:
         """End idle sandboxes and those of finished runs, and see whether the reason for a pause still holds."""
-        self._judge.retire_idle()
+        for judge in self._judges.values():
+            judge.retire_idle()
         self._racing = host_is_busy()
         if self._fault and time.monotonic() - self._probed > _PROBE_SECONDS:
             self._probed = time.monotonic()
@@ -87,7 +93,9 @@ class Service:
         for run in self._clients.copy():
             if not self._state.is_open(run):
                 self._tests.forget(run)
-                self._judge.release(self._clients.pop(run))
+                client = self._clients.pop(run)
+                for judge in self._judges.values():
+                    judge.release(client)
 
     def _result(self, run: str, job_id: str, body: str, interactive: bool) -> Result | Timings | None:
         """None hands the job back, for the submitter to publish again."""
@@ -101,7 +109,7 @@ class Service:
                 return None
             if isinstance(job, TimingJob):
                 return self._time(job, tests, client)
-            return self._judge.judge(job, tests, client, give_up)
+            return self._judges[job.rules.compiler].judge(job, tests, client, give_up)
         except InputError as error:
             name = self.heartbeat.name
             return Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error), worker=name)
@@ -132,7 +140,7 @@ class Service:
                 told.add(why)
                 _log.warning(why)
 
-        return self._judge.time(job, tests, client, on_wait, on_progress)
+        return self._judges[job.rules.compiler].time(job, tests, client, on_wait, on_progress)
 
     def _accept(self, job_id: str, body: str) -> Job | TimingJob:
         try:
@@ -142,7 +150,9 @@ class Service:
             raise InputError(f"the job is malformed, or asks for what no job may: {fields}") from None
         if job.id != job_id:
             raise InputError("the job does not match its id")
-        if job.toolchain != self.heartbeat.toolchain.id:
+        if job.rules.compiler not in self._judges:
+            raise InputError(f"the job is for {job.rules.compiler}, which this worker was not started with")
+        if job.toolchain != self.heartbeat.toolchains[job.rules.compiler].id:
             raise InputError("the job was planned for another toolchain")
         if refusal := self.heartbeat.caps.refusal(job.rules.limits):
             raise InputError(f"the job asks this worker for too much: {refusal}")
@@ -150,11 +160,12 @@ class Service:
 
     def _recover(self) -> None:
         try:
-            same = self._judge.probe().id == self.heartbeat.toolchain.id
+            same = all(self._judges[name].probe().id == had.id for name, had in self.heartbeat.toolchains.items())
         except SetupError:
             return
         self._fault = None if same else "its compiler has changed, so it must be restarted"
-        self._judge.backend.sweep()
+        for judge in self._judges.values():
+            judge.backend.sweep()
         _log.warning("The sandbox works again." if same else "The compiler has changed. Restart this worker.")
 
     def _retrying(self, action: Callable[[], Value]) -> Value:

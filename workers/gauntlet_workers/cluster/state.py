@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 import redis
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from gauntlet_workers.contract import Frozen, Limits, Result, Timings, Toolchain, digest
+from gauntlet_workers.contract import Compiler, Frozen, Limits, Result, Timings, Toolchain, digest
 
 TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
@@ -50,22 +50,29 @@ class Heartbeat(Frozen):
     model_config = ConfigDict(extra="ignore")
 
     name: str
-    toolchain: Toolchain
+    toolchain: Toolchain  # that of its first compiler
     caps: Caps
     slots: int
     paused: str | None = None  # why it takes no jobs at present
     holding: tuple[str, ...] = ()  # the ids of the Celery tasks that it has taken
     progress: dict[str, tuple[int, int]] = Field(default_factory=dict)  # by timing job: runs made, and expected
+    compilers: dict[Compiler, Toolchain] = Field(default_factory=dict)  # empty: gfortran alone
+
+    @property
+    def toolchains(self) -> dict[Compiler, Toolchain]:
+        return self.compilers or {Compiler.GFORTRAN: self.toolchain}
 
     @property
     def queue(self) -> str:
-        """Only workers that would judge alike, and would accept the same jobs, share a queue."""
-        return f"gauntlet.{self.toolchain.id[:12]}.{digest(self.caps.model_dump_json())[:6]}"
+        return self.queue_for(next(iter(self.toolchains)))
 
-    @property
-    def interactive_queue(self) -> str:
-        """It is served during a race too."""
-        return f"{self.queue}.interactive"
+    def queue_for(self, compiler: Compiler, interactive: bool = False) -> str:
+        """Only workers that would judge alike, and would accept the same jobs, share a queue.
+
+        An interactive one is served during a race too.
+        """
+        queue = f"gauntlet.{self.toolchains[compiler].id[:12]}.{digest(self.caps.model_dump_json())[:6]}"
+        return f"{queue}.interactive" if interactive else queue
 
 
 class Post(NamedTuple):

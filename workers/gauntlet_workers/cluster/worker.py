@@ -7,8 +7,8 @@ import signal
 import socket
 import threading
 import warnings
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from celery.worker.consumer import Consumer
 from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.service import Service
 from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, TASK, Caps, ClusterState, Heartbeat
+from gauntlet_workers.contract import Compiler, Toolchain
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.host.lock import LockFolderGoneError, refresh_folders
 from gauntlet_workers.judging.judge import Judge
@@ -40,18 +41,30 @@ class SurvivingConsumer(Consumer):
         super().on_connection_error_after_connected(exc)
 
 
-def run_worker(broker: Broker, backend: Backend, slots: int, caps: Caps, notify: Callable[[str], None]) -> int:
+def run_worker(
+    broker: Broker, backends: Mapping[Compiler, Backend], slots: int, caps: Caps, notify: Callable[[str], None]
+) -> int:
     """Gives the exit status. SIGTERM, SIGHUP or Ctrl-C lets the jobs in hand finish first."""
     cluster = ClusterState(broker.connect())
     name = f"{socket.gethostname()}-{secrets.token_hex(3)}"
-    backend.sweep()
-    with closing(Judge(backend, slots, name)) as judge:
-        heartbeat = Heartbeat(name=name, toolchain=judge.toolchain, caps=caps, slots=slots)
-        if failed := [proof for proof in prove(judge) if not proof.holds]:
-            faults = "; ".join(f"{proof.claim} ({proof.seen})" for proof in failed)
-            raise SetupError(f"this sandbox does not prove that: {faults}. Run `orchestrator doctor`.")
-        notify(f"Worker {name}: {slots} at once, {backend.name}, {judge.toolchain.compiler}, broker {broker.shown}.")
-        return serve(broker, cluster, Service(judge, cluster, heartbeat))
+    with ExitStack() as stack:
+        judges = [stack.enter_context(closing(Judge(backends[one], slots, name, one))) for one in backends]
+        toolchains = {judge.compiler: _proven(judge) for judge in judges}
+        first = judges[0].toolchain
+        heartbeat = Heartbeat(name=name, toolchain=first, compilers=toolchains, caps=caps, slots=slots)
+        versions = " and ".join(toolchain.compiler for toolchain in toolchains.values())
+        notify(f"Worker {name}: {slots} at once, {first.sandbox}, {versions}, broker {broker.shown}.")
+        return serve(broker, cluster, Service(judges, cluster, heartbeat))
+
+
+def _proven(judge: Judge) -> Toolchain:
+    judge.backend.sweep()
+    if failed := [proof for proof in prove(judge) if not proof.holds]:
+        faults = "; ".join(f"{proof.claim} ({proof.seen})" for proof in failed)
+        raise SetupError(
+            f"this sandbox does not prove that: {faults}. Run `orchestrator doctor --compiler {judge.compiler}`."
+        )
+    return judge.toolchain
 
 
 def serve(broker: Broker, cluster: ClusterState, service: Service) -> int:

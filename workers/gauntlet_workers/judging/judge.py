@@ -5,13 +5,25 @@ import socket
 from contextlib import nullcontext
 from functools import cached_property, partial
 
-from gauntlet_workers.contract import Job, Language, Limits, Result, Tests, TimingJob, Timings, Toolchain, Verdict
+from gauntlet_workers.contract import (
+    Compiler,
+    Job,
+    Language,
+    Limits,
+    Result,
+    Tests,
+    TimingJob,
+    Timings,
+    Toolchain,
+    Verdict,
+)
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.host.lock import OnWait, reserve_host, share_host
 from gauntlet_workers.judging.timing import OnProgress, time_programs
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.languages import build
+from gauntlet_workers.languages.compilers import COMPILERS
 from gauntlet_workers.languages.fortran import FortranRunner
 from gauntlet_workers.languages.python import PythonRunner
 from gauntlet_workers.languages.runner import Runner, Sandboxes, SavedBinary
@@ -27,14 +39,16 @@ _log = logging.getLogger(__name__)
 
 
 class Judge:
-    """Safe from many threads, of which `slots` are expected to call at once.
+    """For the one compiler that `backend` holds. Safe from many threads, of which `slots` are expected at once.
 
     `judge` and `time` raise InputError for a job that no judge could do, SetupError if no job can be done here at
     present, and ClientClosedError once the client has been released.
     """
 
-    def __init__(self, backend: Backend, slots: int, name: str | None = None) -> None:
-        self.backend = backend
+    def __init__(
+        self, backend: Backend, slots: int, name: str | None = None, compiler: Compiler = Compiler.GFORTRAN
+    ) -> None:
+        self.backend, self.compiler = backend, compiler
         self.name = name or socket.gethostname()
         self._pool = Pool(backend, _SANDBOXES_PER_SLOT * slots)
         self._runners: dict[Language, Runner] = {Language.FORTRAN: FortranRunner(), Language.PYTHON: PythonRunner()}
@@ -48,8 +62,8 @@ class Judge:
         backend = self.backend
         try:
             with self._pool.lease(PoolKey(Client(client), Limits()), fresh=True) as sandbox:
-                compiler = build.compiler_version(sandbox)
-                build.check_flags(sandbox, ())
+                compiler = build.compiler_version(sandbox, self.compiler)
+                build.check_flags(sandbox, COMPILERS[self.compiler], ())
         except SetupError as error:
             raise SetupError(f"the {backend.name} sandbox does not work: {error}\n{backend.remedy}") from error
         facts = {name: sandbox.facts[name] for name in ("machine", "libc", "python")}
@@ -92,6 +106,8 @@ class Judge:
 
     def _try(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None, ticket: Ticket) -> Result:
         rules = job.rules
+        if rules.compiler is not self.compiler:
+            raise InputError(f"the job is for {rules.compiler}, and this sandbox is for {self.compiler}")
         sandboxes = Sandboxes(
             for_program=lambda: self._pool.lease(PoolKey.of(client, rules.limits), rules.fresh_containers, ticket),
             for_answers=lambda: self._pool.lease(PoolKey.of(client, rules.limits, holds_answers=True), ticket=ticket),

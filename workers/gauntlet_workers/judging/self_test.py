@@ -131,7 +131,12 @@ def _runner(judge: Judge) -> Iterator[Callable[[str, Limits], Result]]:
 
     def run(body: str, limits: Limits) -> Result:
         files = {Language.FORTRAN.main_file: f"program proof\n{body}\nend program proof\n"}
-        job = Job(files=files, tests=tests.id, rules=Rules(limits=limits), toolchain=judge.toolchain.id)
+        job = Job(
+            files=files,
+            tests=tests.id,
+            rules=Rules(limits=limits, compiler=judge.compiler),
+            toolchain=judge.toolchain.id,
+        )
         return judge.judge(job, tests, client)
 
     try:

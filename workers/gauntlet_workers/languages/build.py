@@ -4,11 +4,13 @@ import shlex
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from gauntlet_workers.contract import Language
+from gauntlet_workers.contract import Compiler, Language, Rules
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.verdicts import without_output
-from gauntlet_workers.languages.compilers import gfortran
+from gauntlet_workers.languages.compilers import COMPILERS, CompilerModule
+from gauntlet_workers.languages.compilers.sources import is_compiled, object_of
 from gauntlet_workers.languages.start_failures import is_machine_fault
 from gauntlet_workers.sandbox.session import Invocation, Outcome, Sandbox, Stage, Steps
 
@@ -16,19 +18,34 @@ MAIN = Language.FORTRAN.main_file
 _PROBE = {MAIN: "program probe\n  print '(a)', 'ready'\nend program probe\n"}
 _PROBE_SECONDS = 60
 _KEPT_FLAG_SETS = 256
+_WRAP_MAIN = "-Wl,--wrap=main"
 Sources = Mapping[str, str]
+
+
+class BuildFlags(NamedTuple):
+    """A job's rules in its compiler's own flags."""
+
+    compiler: CompilerModule
+    flags: tuple[str, ...] = ()  # for the sources that come with a task, which a profile must not fault
+    answer_flags: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rules: Rules) -> "BuildFlags":
+        compiler = COMPILERS[rules.compiler]
+        flags = compiler.translate(rules.flags)
+        return cls(compiler, flags, (*flags, *compiler.PROFILES[rules.profile]))
 
 
 class Builder:
     """Safe from many threads. It tries each set of flags on a correct program first, so that a typo fails no model."""
 
     def __init__(self) -> None:
-        self._direct: dict[tuple[str, ...], Steps | None] = {}
+        self._direct: dict[BuildFlags, Steps | None] = {}
         self._lock = threading.Lock()
 
-    def build(self, sandbox: Sandbox, files: Sources, flags: tuple[str, ...], seconds: float) -> Outcome:
+    def build(self, sandbox: Sandbox, files: Sources, build_flags: BuildFlags, seconds: float) -> Outcome:
         """The outcome of the whole build. If it is `ok`, the sandbox holds the binary."""
-        direct = self._checked(sandbox, flags)
+        direct = self._checked(sandbox, build_flags)
         spent: list[Outcome] = []
         if list(files) == [MAIN] and direct:
             steps = sandbox.build([Stage(files, direct)], seconds)
@@ -38,25 +55,33 @@ class Builder:
             spent = [without_output(step) for step in steps]
         # If the assembler or gold failed, the compiler's own driver and linker decide, in the time that is left.
         left = seconds - sum(step.time_s for step in spent)
-        return _combine([*spent, *sandbox.build([Stage(files, [gfortran.build(list(files), flags)])], left)])
+        command = build_flags.compiler.build(list(files), build_flags.answer_flags)
+        return _combine([*spent, *sandbox.build([Stage(files, [command])], left)])
 
     def build_with(
-        self, sandbox: Sandbox, given: Sources, answer: Sources, hidden: Sources, flags: tuple[str, ...], seconds: float
+        self,
+        sandbox: Sandbox,
+        given: Sources,
+        answer: Sources,
+        hidden: Sources,
+        build_flags: BuildFlags,
+        seconds: float,
     ) -> tuple[Outcome, bool]:
         """Build the given sources, then the answer, and only then write and build the hidden ones.
 
         Gives the outcome, and whether the answer itself had compiled. Each stage keeps its modules in its own folder,
         so that an answer cannot replace a given module under the driver.
         """
-        self._checked(sandbox, flags)
+        self._checked(sandbox, build_flags)
+        compiler, flags = build_flags.compiler, build_flags.flags
         given = {f"given/{name}": text for name, text in given.items()}
         stages = [
-            _compiling({"given/.keep": "", **given}, flags, "given", []),
-            _compiling({"answer/.keep": "", **answer}, flags, "answer", ["given"]),
-            _compiling(hidden, flags, ".", ["given", "answer"], quiet=True),
+            _compiling(compiler, {"given/.keep": "", **given}, flags, "given", []),
+            _compiling(compiler, {"answer/.keep": "", **answer}, build_flags.answer_flags, "answer", ["given"]),
+            _compiling(compiler, hidden, flags, ".", ["given", "answer"], quiet=True),
         ]
-        objects = [gfortran.object_of(name) for name in (*given, *answer, *hidden) if gfortran.is_compiled(name)]
-        link = gfortran.build(objects, (*flags, gfortran.WRAP_MAIN) if hidden else flags)
+        objects = [object_of(name) for name in (*given, *answer, *hidden) if is_compiled(name)]
+        link = compiler.build(objects, (*flags, _WRAP_MAIN) if hidden else flags)
         steps = sandbox.build([*stages, Stage({}, [link])], seconds)
         last, of_given = steps[-1], len(stages[0].steps)
         if len(steps) <= of_given and last.exit_code == 1 and b"rror: " in last.stderr and not is_machine_fault(last):
@@ -65,42 +90,49 @@ class Builder:
         outcome = _combine([*map(without_output, steps[:-1]), last])
         return outcome, len(steps) > of_given + len(stages[1].steps)
 
-    def _checked(self, sandbox: Sandbox, flags: tuple[str, ...]) -> Steps | None:
+    def _checked(self, sandbox: Sandbox, build_flags: BuildFlags) -> Steps | None:
         with self._lock:
-            if flags not in self._direct:
-                self._direct[flags] = check_flags(sandbox, flags)
+            if build_flags not in self._direct:
+                self._direct[build_flags] = check_flags(sandbox, build_flags.compiler, build_flags.answer_flags)
                 if len(self._direct) > _KEPT_FLAG_SETS:
                     del self._direct[next(iter(self._direct))]
-            return self._direct[flags]
+            return self._direct[build_flags]
 
 
-def _compiling(files: Sources, flags: tuple[str, ...], modules: str, search: list[str], quiet: bool = False) -> Stage:
-    sources = filter(gfortran.is_compiled, files)
-    return Stage(files, [gfortran.compile_only(name, flags, modules, search, quiet) for name in sources])
+def _compiling(
+    compiler: CompilerModule,
+    files: Sources,
+    flags: tuple[str, ...],
+    modules: str,
+    search: list[str],
+    quiet: bool = False,
+) -> Stage:
+    sources = filter(is_compiled, files)
+    return Stage(files, [compiler.compile_only(name, flags, modules, search, quiet) for name in sources])
 
 
-def compiler_version(sandbox: Sandbox) -> str:
-    (outcome,) = sandbox.build([Stage({}, [gfortran.VERSION])], _PROBE_SECONDS)
+def compiler_version(sandbox: Sandbox, compiler: Compiler) -> str:
+    (outcome,) = sandbox.build([Stage({}, [[compiler, "--version"]])], _PROBE_SECONDS)
     if not outcome.ok:
-        raise SetupError(f"{gfortran.NAME} does not run in the sandbox: {_text(outcome.stderr)}")
+        raise SetupError(f"{compiler} does not run in the sandbox: {_text(outcome.stderr)}")
     return _text(outcome.stdout).partition("\n")[0]
 
 
-def check_flags(sandbox: Sandbox, flags: tuple[str, ...]) -> Steps | None:
+def check_flags(sandbox: Sandbox, compiler: CompilerModule, flags: tuple[str, ...]) -> Steps | None:
     """Raises unless `flags` build a correct program. Gives the direct steps for one file, if those work too."""
-    if command := gfortran.list_steps(MAIN, flags):
+    if command := compiler.list_steps(MAIN, flags):
         (listing,) = sandbox.build([Stage(_PROBE, [command])], _PROBE_SECONDS)
-        direct = gfortran.direct_steps(_text(listing.stderr)) if listing.ok else None
+        direct = compiler.direct_steps(_text(listing.stderr)) if listing.ok else None
         if direct and _probe_fault(sandbox, direct) is None:
             return direct
-    with_flags, without = [gfortran.build([MAIN], flags)], [gfortran.build([MAIN], ())]
+    with_flags, without = [compiler.build([MAIN], flags)], [compiler.build([MAIN], ())]
     fault = _probe_fault(sandbox, with_flags)
     if fault is None:
         return None
     # Tried again, so that a passing fault of the machine is not blamed on the flags.
     if flags and _probe_fault(sandbox, without) is None and _probe_fault(sandbox, with_flags):
         raise InputError(f"with the flags `{shlex.join(flags)}`, even a correct program fails: {fault}")
-    raise SetupError(f"{gfortran.NAME} cannot build a correct program in the sandbox: {fault}")
+    raise SetupError(f"{compiler.NAME} cannot build a correct program in the sandbox: {fault}")
 
 
 def _probe_fault(sandbox: Sandbox, steps: Steps) -> str | None:

@@ -1,12 +1,14 @@
 """Fortran: a whole program, or modules and procedures under a task's driver. It is built once, and run on each test."""
 
 from gauntlet_workers.contract import Case, Job, Result, Tests
+from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.driven import of_driver_build, of_driver_run
 from gauntlet_workers.grading.forbidden import of_forbidden
-from gauntlet_workers.languages.build import Builder
+from gauntlet_workers.languages.build import Builder, BuildFlags
 from gauntlet_workers.languages.cases import CaseRun
 from gauntlet_workers.languages.checker import checker_for
+from gauntlet_workers.languages.compilers import why_unavailable
 from gauntlet_workers.languages.driver import hidden_sources, split_mark
 from gauntlet_workers.languages.project.runner import ProjectRunner
 from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
@@ -21,6 +23,8 @@ class FortranRunner:
         self._projects = ProjectRunner()
 
     def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
+        if why := why_unavailable(job.rules, tests.project is not None):
+            raise InputError(f"{job.rules.compiler} with the profile {job.rules.profile} is not available: {why}.")
         if tests.forbid and (forbidden := of_forbidden(job.source, job.form, tests.forbid)):
             return forbidden
         if tests.project:
@@ -48,12 +52,12 @@ class FortranRunner:
         if saved and saved.content:
             sandbox.load(saved.content)
             return None
-        flags, seconds, compiled = job.rules.flags, run.build_seconds, False
+        build_flags, seconds, compiled = BuildFlags.of(job.rules), run.build_seconds, False
         if tests.driver or tests.given:
             hidden = hidden_sources(tests.driver)
-            built, compiled = self._builder.build_with(sandbox, tests.given, job.files, hidden, flags, seconds)
+            built, compiled = self._builder.build_with(sandbox, tests.given, job.files, hidden, build_flags, seconds)
         else:
-            built = self._builder.build(sandbox, job.files, flags, seconds)
+            built = self._builder.build(sandbox, job.files, build_flags, seconds)
         run.charge_build(built)
         if not built.ok:
             failure = verdicts.of_build(built, job.source, job.rules.limits, job.form)

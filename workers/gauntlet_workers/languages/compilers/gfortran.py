@@ -7,16 +7,39 @@ directly.
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from gauntlet_workers.contract import Profile
+from gauntlet_workers.languages.compilers.sources import object_of
 from gauntlet_workers.sandbox.session import BINARY, Steps
 
 NAME = "gfortran"
-WRAP_MAIN = "-Wl,--wrap=main"
-VERSION = [NAME, "--version"]
+PROFILES: Mapping[Profile, tuple[str, ...]] = {
+    Profile.DEFAULT: (),
+    Profile.CHECKED: (
+        "-fcheck=all,no-array-temps",  # a temporary is no fault
+        "-finit-real=snan",
+        "-finit-integer=-99999999",
+        "-finit-logical=true",
+        "-finit-character=63",
+        "-finit-derived",
+        "-ffpe-trap=invalid,zero,overflow",
+    ),
+    Profile.OPTIMISED: ("-O3",),
+    Profile.STANDARD: ("-std=f2018", "-Werror=tabs"),
+}
+LACKS: Mapping[Profile, str] = {}
 _TEMPORARY = re.compile(r".*/cc\w{6}(\.[so])")
+
+
+def translate(flags: Sequence[str]) -> tuple[str, ...]:
+    return tuple(flags)
+
+
+def cannot_honour(flags: Sequence[str]) -> str | None:
+    return None
 
 
 def build(sources: Sequence[str], flags: Sequence[str]) -> list[str]:
@@ -40,15 +63,6 @@ def flags_for(libraries: Sequence[str], openmp: bool) -> list[str]:
     """A program that may call LAPACK may call BLAS too."""
     linked = dict.fromkeys([*libraries, *(["blas"] if "lapack" in libraries else [])])
     return [*(["-fopenmp"] if openmp else []), *(f"-l{name}" for name in linked)]
-
-
-def object_of(source: str) -> str:
-    return f"{source}.o"
-
-
-def is_compiled(file: str) -> bool:
-    """Any other file is only there to be included."""
-    return file.lower().endswith((".f", ".for", ".ftn", ".fpp", ".f90", ".f95", ".f03", ".f08", ".c"))
 
 
 def list_steps(source: str, flags: Sequence[str]) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""Sandboxes made by bubblewrap from the host's own gfortran and Python: no daemon, and no need for root."""
+"""Sandboxes made by bubblewrap from the host's own compiler and Python: no daemon, and no need for root."""
 
 import os
 import re
@@ -23,9 +23,10 @@ from gauntlet_workers.sandbox.backend import (
     sandbox_tools,
     scratch_bytes,
 )
-from gauntlet_workers.sandbox.backends.host_files import find_host_files
+from gauntlet_workers.sandbox.backends.host_files import find_compiler, find_host_files
 from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
 
+_ALIASES = "/sandbox/bin"  # where `flang-22` is called `flang`
 _APPARMOR = (
     "This is how AppArmor stops bubblewrap on Ubuntu 24.04 and later. An administrator can load its profile, which "
     "covers only /usr/bin/bwrap: `sudo apt install bubblewrap apparmor-profiles && sudo cp "
@@ -44,7 +45,7 @@ _REMEDIES = {
 
 
 class BubblewrapBackend:
-    def __init__(self, launcher: str, compiler: Path, python: Path) -> None:
+    def __init__(self, launcher: str, compiler: Path, python: Path, name: str = DEFAULT_COMPILER) -> None:
         self.name = str(SandboxKind.BUBBLEWRAP)
         self.image: str | None = None
         self.environment_id: str | None = None
@@ -54,22 +55,24 @@ class BubblewrapBackend:
         self._can_size = b"--size" in subprocess.run([launcher, "--help"], capture_output=True).stdout
         files = find_host_files(compiler, python)
         self._view, self._tools = files.view, sandbox_tools()
+        self._alias = None if compiler.name == name else f"{_ALIASES}/{name}"
         self.settings = Settings(
-            path=files.path,
+            path=f"{_ALIASES}:{files.path}" if self._alias else files.path,
             environment={"LD_LIBRARY_PATH": files.library_path} if files.library_path else {},
             process_rlimit=MAX_TASKS if os.geteuid() == 0 or counts_processes_per_namespace() else None,
         )
 
     @classmethod
     def open(cls, name: str = DEFAULT_COMPILER) -> "BubblewrapBackend":
-        launcher, compiler = shutil.which("bwrap"), shutil.which(name)
+        launcher, compiler = shutil.which("bwrap"), find_compiler(name)
         if launcher is None or compiler is None:
             missing = "bubblewrap (bwrap)" if launcher is None else name
             raise SetupError(
                 f"{missing} is not on PATH, and the bubblewrap sandbox needs it. Install it from your system's "
                 "packages or from conda-forge, or load its module."
             )
-        return cls(launcher, Path(compiler).absolute(), Path(sys._base_executable).resolve())  # type: ignore[attr-defined]
+        python = Path(sys._base_executable).resolve()  # type: ignore[attr-defined]
+        return cls(launcher, compiler, python, name)
 
     @property
     def remedy(self) -> str:
@@ -117,6 +120,7 @@ class BubblewrapBackend:
         for name, file in self._tools.items():
             options += ["--dir", TOOLS, "--dir", os.path.dirname(f"{TOOLS}/{name}")]
             options += ["--ro-bind", str(file), f"{TOOLS}/{name}"]
+        options += ["--dir", _ALIASES, "--symlink", str(self._compiler), self._alias] if self._alias else []
         options += ["--perms", "1777"] if os.geteuid() == 0 else []
         options += ["--size", str(scratch_bytes(limits))] if self._can_size else []
         options += ["--tmpfs", SCRATCH]

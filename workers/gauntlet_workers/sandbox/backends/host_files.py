@@ -10,11 +10,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from gauntlet_workers.contract import Compiler
 from gauntlet_workers.errors import SetupError
 
 _PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu", "share/cmake*")
 _LOADER_FILES = (Path("/etc/ld.so.cache"), Path("/etc/alternatives"))
 _COMPILER_TOOLS = ("f951", "as", "collect2", "ld", "ld.gold")
+_NUMBERED = re.compile(r"flang-(?:new-)?(\d+)")
 _ANSWER_SECONDS = 60
 
 
@@ -43,6 +45,16 @@ class HostFiles:
     view: View
     path: str
     library_path: str
+
+
+def find_compiler(name: str) -> Path | None:
+    """Debian calls flang only `flang-22`, and before release 20 its own name was `flang-new`."""
+    names = [name]
+    if name == Compiler.FLANG:
+        found = {file.name for folder in os.get_exec_path() for file in Path(folder).glob("flang-*")}
+        numbered = {int(match[1]): file for file in sorted(found) if (match := _NUMBERED.fullmatch(file))}
+        names += ["flang-new", *(numbered[release] for release in sorted(numbered, reverse=True))]
+    return next((Path(path).absolute() for path in map(shutil.which, names) if path), None)
 
 
 def find_host_files(compiler: Path, python: Path) -> HostFiles:
@@ -92,7 +104,7 @@ def _run(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.C
             command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=_ANSWER_SECONDS
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise SetupError(f"{command[0]} does not run: {error}. Mend it, or put another gfortran on PATH.") from error
+        raise SetupError(f"{command[0]} does not run: {error}. Mend it, or put another compiler on PATH.") from error
 
 
 def _steps(path: Path) -> set[Path]:
