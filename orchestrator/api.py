@@ -13,7 +13,8 @@ from gauntlet_workers.errors import InputError
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.files import inputs
 from orchestrator.records.runs import Run, State
-from orchestrator.records.spec import Options, Placement, parse_strategies
+from orchestrator.records.spec import Options, Placement
+from orchestrator.records.variants import parse_strategies
 from orchestrator.reports.render.document import document
 from orchestrator.reports.render.export import export_records
 from orchestrator.runs.lifecycle import submit
@@ -32,7 +33,7 @@ from orchestrator.suites.catalog import load_suite
 class RunReport:
     id: str
     complete: bool
-    scores: list[Score]  # one for each model, suite and extraction
+    scores: list[Score]  # one for each model, suite and variant
     samples: list[dict[str, Any]]  # the lines of `orchestrator export`
     document: dict[str, Any]  # what `--json` prints
 
@@ -54,8 +55,8 @@ def score(
 
     `responses` maps task ids to one text or several: finished programs, or raw replies if `extract` is given.
     Or it holds the records of a responses file. `language` is that of the answers, for contest problems.
-    `options` are `timeout`, `test_timeout`, `memory_mib`, `stack_mib`, `cpus`, `flags`, `scoring`, `fresh_containers`
-    and `no_cache`.
+    `options` are `timeout`, `test_timeout`, `memory_mib`, `stack_mib`, `cpus`, `flags`, `scoring`, `compiler`,
+    `profile`, `fresh_containers` and `no_cache`.
     Raises InputError for bad input, and SetupError for a broken environment.
     """
     try:

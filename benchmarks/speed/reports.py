@@ -27,7 +27,8 @@ from gauntlet_workers.host.resources import data_path
 from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Planned, State
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Options, RunSpec, SuiteUse, Variant
+from orchestrator.records.spec import Options, RunSpec, SuiteUse
+from orchestrator.records.variants import Variant
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite, Task
 

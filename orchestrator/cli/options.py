@@ -96,10 +96,17 @@ def to_placement(values: dict[str, Any]) -> "Placement":
 
 def to_options(values: dict[str, Any]) -> "Options":
     from orchestrator.files import inputs
-    from orchestrator.records.spec import Options, parse_strategies
+    from orchestrator.records.spec import Options
+    from orchestrator.records.variants import parse_compilers, parse_profiles, parse_strategies
 
     given = {name: value for name, value in values.items() if name in Options.model_fields and value is not None}
-    for name, parse in (("flags", shlex.split), ("extract", parse_strategies)):
+    parsers: dict[str, Callable[[str], object]] = {
+        "flags": shlex.split,
+        "extract": parse_strategies,
+        "compiler": parse_compilers,
+        "profile": parse_profiles,
+    }
+    for name, parse in parsers.items():
         if name in given:
             try:
                 given[name] = parse(given[name])

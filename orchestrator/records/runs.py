@@ -1,14 +1,16 @@
 """A stored run, and its entries: each is one sample under one variant."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from pydantic import Field
 
-from gauntlet_workers.contract import Frozen, Result, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Frozen, Result, Toolchain, Verdict
 from orchestrator.records.samples import Sample
-from orchestrator.records.spec import Placement, RunSpec, Variant
+from orchestrator.records.spec import Placement, RunSpec
+from orchestrator.records.variants import NOT_AVAILABLE, Variant
 
 
 class State(StrEnum):
@@ -42,8 +44,13 @@ class Run:
     state: State
     spec: RunSpec
     placement: Placement
-    toolchain: Toolchain | None  # None until a judge has been found
+    toolchains: Mapping[Compiler, Toolchain]  # of the compilers that judge anything. Empty until judges are found
     progress: Progress | None
+
+    @property
+    def toolchain(self) -> Toolchain | None:
+        """That of its first compiler."""
+        return next(iter(self.toolchains.values()), None)
 
 
 class Row(NamedTuple):
@@ -62,6 +69,18 @@ class Row(NamedTuple):
     @property
     def extraction(self) -> str:
         return self.variant.extraction.value
+
+    @property
+    def compiler(self) -> str:
+        return self.variant.compiler.value
+
+    @property
+    def profile(self) -> str:
+        return self.variant.profile.value
+
+    @property
+    def available(self) -> bool:
+        return self.verdict is not Verdict.UNJUDGED or self.reason != NOT_AVAILABLE
 
 
 class Detail(NamedTuple):

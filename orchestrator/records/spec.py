@@ -1,26 +1,30 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from pydantic import Field
 
 from gauntlet_workers.contract import (
     Case,
+    Compiler,
     Cores,
     Frozen,
     Language,
     Limits,
     Mebibytes,
+    Profile,
     Rules,
     Scoring,
     Seconds,
     StackMebibytes,
     added,
 )
-from gauntlet_workers.languages.compilers import gfortran
+from gauntlet_workers.languages.compilers import gfortran, why_unavailable
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation
+from orchestrator.records.variants import DEFAULT_BUILD, Build, Compilers, Profiles, Variant
 from orchestrator.suites.model import Suite, Task, TaskLimits
 
 _LIMITS = Limits()
@@ -38,6 +42,8 @@ class Options(Frozen):
     flags: tuple[str, ...] | None = None
     scoring: Scoring | None = None
     extract: tuple[Strategy, ...] | None = None
+    compiler: Compilers | None = None
+    profile: Profiles | None = None
     fresh_containers: bool = False
     no_cache: bool = False
 
@@ -82,8 +88,16 @@ class SuiteUse(Frozen):
             speed_tasks=tuple(task.id for task in suite.tasks if task.workloads),
         )
 
-    def rules_for(self, task: Task) -> Rules:
-        """The suite's rules, with what the task adds."""
+    def rules_for(self, task: Task, build: Build = DEFAULT_BUILD) -> Rules:
+        """The suite's rules, with what the task and the build add."""
+        rules = self._with_task(task)
+        return rules if build == DEFAULT_BUILD else rules.but(**build._asdict())
+
+    def why_unavailable(self, task: Task, build: Build) -> str | None:
+        """None if the task can be judged under this build."""
+        return None if build == DEFAULT_BUILD else why_unavailable(self.rules_for(task, build), bool(task.replaces))
+
+    def _with_task(self, task: Task) -> Rules:
         if not (task.flags or task.libraries or task.threads or task.limits):
             return self.rules
         own, usual = task.limits or TaskLimits(), self.rules.limits
@@ -113,12 +127,6 @@ class Race(Frozen):
         return task.but(workloads=task.workloads or [Case(input=f"{n}\n", output=answer) for n, answer in cases])
 
 
-class Variant(NamedTuple):
-    """One way of judging a sample. A run has an entry, and so a verdict, for each sample under each of its variants."""
-
-    extraction: Strategy
-
-
 class RunSpec(Frozen):
     suites: tuple[SuiteUse, ...]
     extractions: tuple[Strategy, ...] = (Strategy.AUTO,)
@@ -127,11 +135,25 @@ class RunSpec(Frozen):
     generate_only: bool = False
     race: Race | None = None
     warnings: tuple[str, ...] = added(())  # about the input, for every report. No part of the run's fingerprint
+    compilers: tuple[Compiler, ...] = added((DEFAULT_BUILD.compiler,))
+    profiles: tuple[Profile, ...] = added((DEFAULT_BUILD.profile,))
+    rescored_from: str | None = added(None)  # the id of the run whose replies these are. No model is ever asked
+
+    @classmethod
+    def of(cls, suites: Sequence[Suite], options: Options, **fields: Any) -> "RunSpec":
+        """`fields` are further ones, and the variants that hold where the options name none."""
+        named = {"extractions": options.extract, "compilers": options.compiler, "profiles": options.profile}
+        fields |= {name: value for name, value in named.items() if value}
+        return cls(suites=tuple(SuiteUse.of(suite, options) for suite in suites), no_cache=options.no_cache, **fields)
+
+    @property
+    def builds(self) -> list[Build]:
+        return [Build(compiler, profile) for compiler in self.compilers for profile in self.profiles]
 
     @property
     def variants(self) -> list[Variant]:
         """The store names a variant by its position here, so a stored run's list must never change."""
-        return [Variant(extraction) for extraction in self.extractions]
+        return [Variant(extraction, *build) for extraction in self.extractions for build in self.builds]
 
 
 class Placement(Frozen):
@@ -140,11 +162,3 @@ class Placement(Frozen):
     broker: str | None = Field(None, repr=False)  # stored without its password
     jobs: int | None = Field(None, gt=0)
     sandbox: SandboxChoice = Field(default_factory=SandboxChoice)
-
-
-def parse_strategies(names: str) -> tuple[Strategy, ...]:
-    """From "auto", "raw,smart" or "all". Raises ValueError."""
-    chosen = [name.strip() for name in names.split(",")]
-    if unknown := [name for name in chosen if name not in ("all", *Strategy)]:
-        raise ValueError(f"there is no extraction strategy {unknown[0]!r}; there are {', '.join(Strategy)} and all")
-    return tuple(Strategy) if "all" in chosen else tuple(dict.fromkeys(map(Strategy, chosen)))

@@ -1,6 +1,7 @@
 """What is stored of a speed task's timing."""
 
-from gauntlet_workers.contract import Frozen, Result
+from gauntlet_workers.contract import Frozen, Result, added
+from orchestrator.records.variants import DEFAULT_BUILD, Build
 
 
 class Times(Frozen):
@@ -25,3 +26,4 @@ class Batch(Frozen):
     baseline: Times
     reference: Times | None  # it is timed in one batch of a task
     answers: tuple[TimedAnswer, ...]
+    build: Build = added(DEFAULT_BUILD)  # of all its programs

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
 
-from gauntlet_workers.contract import Verdict
 from orchestrator.dispatch.session import Session
 from orchestrator.records.runs import Run, State
 from orchestrator.runs.pipeline import Pipeline
@@ -45,7 +44,7 @@ def execute(
                 complete = _await_replies(replies, progress, store.sample_count(run), tick)
             else:
                 Pipeline(store, run, suites, session, replies, progress, watcher.notify).execute(tick)
-                complete = not store.tally(run)[Verdict.UNJUDGED]
+                complete = not store.has_unjudged(run)
     except _CancelledError:
         watcher.notify(f"Run {run.id} was cancelled.")
     except KeyboardInterrupt:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
+from gauntlet_workers.contract import Compiler, Toolchain
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.dispatch.session import Needs, Scorer, Session
@@ -11,6 +12,7 @@ from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.runs.attempt import execute
 from orchestrator.runs.placement import as_before, must_keep_toolchain, storable, usable_broker
+from orchestrator.runs.planning import compilers_needed
 from orchestrator.runs.progress import Watcher
 from orchestrator.store.claims import claim, is_claimed
 from orchestrator.store.writer import Store, new_run_id
@@ -30,15 +32,14 @@ def submit(store: Store, submission: Submission, name: str | None, scorer: Score
             if ours:
                 watcher.notify(f"Run {run_id} of this same command is unfinished. Going on with it.")
                 run = store.run(run_id)
-                with _session(
-                    store, scorer, run_id, run.spec, _needs(store, run, scorer.placement), watcher
-                ) as session:
+                needs = _needs(store, run, scorer.placement)
+                with _session(store, scorer, run_id, run.spec, suites, needs, watcher) as session:
                     return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
     run_id = new_run_id()
     # The session comes first, so that a missing engine or broker leaves no empty run behind.
     with (
         claim(store.folder, run_id),
-        _session(store, scorer, run_id, submission.spec, Needs(), watcher) as session,
+        _session(store, scorer, run_id, submission.spec, suites, Needs(), watcher) as session,
     ):
         run = store.create_run(run_id, name, fingerprint, submission.spec, submission.suites, submission.samples)
         watcher.notify(f"Run {run_id}: {submission.samples.count:,} samples.")
@@ -58,15 +59,15 @@ def resume(store: Store, run: Run, placement: Placement, watcher: Watcher, rejud
     with claim(store.folder, run.id) as ours:
         if not ours:
             raise InputError(f"run {run.id} is still running in another process. `orchestrator status` shows it.")
-        placement = as_before(run, placement)
-        needs = Needs(toolchain=run.toolchain) if rejudge else _needs(store, run, placement)
+        placement, suites = as_before(run, placement), store.suites(run)
+        needs = Needs(toolchains=run.toolchains) if rejudge else _needs(store, run, placement)
         if run.state is State.CANCELLED:  # now, so that a cancel which comes while the sandbox starts is kept
             store.set_state(run, State.INCOMPLETE)
         with (
             open_scorer(placement) as scorer,
-            _session(store, scorer, run.id, run.spec, needs, watcher) as session,
+            _session(store, scorer, run.id, run.spec, suites, needs, watcher) as session,
         ):
-            return _attempt(store, run, store.suites(run), placement, session, {}, watcher)
+            return _attempt(store, run, suites, placement, session, {}, watcher)
 
 
 def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
@@ -94,30 +95,42 @@ def _clear(address: str, run: Run) -> None:
 
 
 def _needs(store: Store, run: Run, placement: Placement) -> Needs:
-    return Needs(toolchain=run.toolchain, required=must_keep_toolchain(run, placement) and store.has_judged(run))
+    return Needs(toolchains=run.toolchains, required=must_keep_toolchain(run, placement) and store.has_judged(run))
 
 
 @contextmanager
 def _session(
-    store: Store, scorer: Scorer, run_id: str, spec: RunSpec, needs: Needs, watcher: Watcher
+    store: Store,
+    scorer: Scorer,
+    run_id: str,
+    spec: RunSpec,
+    suites: Mapping[str, Suite],
+    needs: Needs,
+    watcher: Watcher,
 ) -> Iterator[Session | None]:
     if spec.generate_only:
         yield None
         return
-    needs = needs._replace(limits=[use.rules.limits for use in spec.suites])
+    needs = needs._replace(limits=[use.rules.limits for use in spec.suites], compilers=compilers_needed(spec, suites))
     with closing(scorer.session(run_id, needs, watcher.notify)) as session:
-        # With the toolchain remembered, a run whose results are all cached starts no container.
-        key = session.toolchain_key()
-        known = store.known_toolchain(key) if key else None
-        toolchain = session.toolchain(known)
-        if key and toolchain and not known:
-            store.remember_toolchain(key, toolchain)
-        if needs.required and needs.toolchain and toolchain and toolchain.id != needs.toolchain.id:
-            raise SetupError(
-                f"this sandbox cannot go on with run {run_id}: {toolchain.differences(needs.toolchain)}. Its results "
-                f"are kept. Bring that back, or have all of it judged again: orchestrator resume {run_id} --rejudge"
-            )
+        for compiler in needs.compilers:
+            toolchain, used = _toolchain(store, session, compiler), needs.used(compiler)
+            if needs.required and used and toolchain and toolchain.id != used.id:
+                raise SetupError(
+                    f"this sandbox cannot go on with run {run_id}: {toolchain.differences(used)}. Its results are "
+                    f"kept. Bring that back, or have all of it judged again: orchestrator resume {run_id} --rejudge"
+                )
         yield session
+
+
+def _toolchain(store: Store, session: Session, compiler: Compiler) -> Toolchain | None:
+    """With the toolchain remembered, a run whose results are all cached starts no container."""
+    key = session.toolchain_key(compiler)
+    known = store.known_toolchain(key) if key else None
+    toolchain = session.toolchain(known, compiler)
+    if key and toolchain and not known:
+        store.remember_toolchain(key, toolchain)
+    return toolchain
 
 
 def _attempt(

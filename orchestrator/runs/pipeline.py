@@ -11,7 +11,7 @@ from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.errors import GauntletError
 from orchestrator.dispatch.session import Answer, JobRequest, Notify, Session
 from orchestrator.records.runs import Run, Unplanned
-from orchestrator.runs.planning import Planner
+from orchestrator.runs.planning import Planner, compilers_needed
 from orchestrator.runs.progress import ProgressCounter
 from orchestrator.runs.replies import ReplyFetcher
 from orchestrator.runs.timing import FollowUp, plan_timing
@@ -35,6 +35,7 @@ class Pipeline:
     ) -> None:
         self._store, self._run, self._suites = store, run, suites
         self._session, self._replies, self._progress, self._notify = session, replies, progress, notify
+        self._compilers = compilers_needed(run.spec, suites)
         self._planner: Planner | None = None
         self._pages = deque(range(0, store.sample_count(run), _PAGE))
         self._answered: deque[int] = deque()  # samples whose replies have come since
@@ -77,15 +78,18 @@ class Pipeline:
         self._progress.replies_awaited = self._replies.awaited
 
     def _find_planner(self) -> None:
-        if self._planner is None and (toolchain := self._session.toolchain()):
-            self._store.set_toolchain(self._run, toolchain)
-            if (before := self._run.toolchain) and before.id != toolchain.id:
+        """Nothing is planned until every compiler has a judge."""
+        if self._planner is not None:
+            return
+        found = {name: toolchain for name in self._compilers if (toolchain := self._session.toolchain(None, name))}
+        if len(found) == len(self._compilers):
+            for before in self._store.set_toolchains(self._run, found):
                 self._notify(
                     f"This run began with {before.compiler} under {before.sandbox}, version {before.judge}. "
-                    "Toolchains are never mixed in a score, so all of it is being judged again."
+                    "Toolchains are never mixed in a score, so all that it judged is being judged again."
                 )
                 self._count_stored()
-            self._planner = Planner(self._run.spec, self._suites, toolchain)
+            self._planner = Planner(self._run.spec, self._suites, found)
 
     def _can_plan(self) -> bool:
         room = max(_PAGE // 2, self._session.room())
@@ -113,7 +117,7 @@ class Pipeline:
         """Whether this has made new work."""
         if self._follow_ups is None and self._planner:
             self._follow_ups = {}
-            for one in plan_timing(self._store, self._run, self._suites, self._planner.toolchain):
+            for one in plan_timing(self._store, self._run, self._suites, self._planner.toolchains):
                 self._follow_ups.setdefault(one.request.job.id, []).append(one)
                 self._queue(one.request)
             self._timing_jobs = len(self._follow_ups)

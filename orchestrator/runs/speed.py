@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from gauntlet_workers.contract import Contest, Result, Rules, TimedRun, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Contest, Result, Rules, TimedRun, TimingJob, Toolchain, Verdict
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run
 from orchestrator.records.speed import Batch, TimedAnswer, Times
+from orchestrator.records.variants import DEFAULT_BUILD, Build
 from orchestrator.store.reader import PAGE
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite, Task
@@ -25,15 +26,16 @@ def timing_rules(rules: Rules) -> Rules:
     return rules.but(limits=rules.limits.but(cpus=max(rules.limits.cpus, rules.limits.threads or 0)))
 
 
-def baseline_failure(task_id: str, result: Result) -> Result:
+def baseline_failure(task_id: str, result: Result, build: Build) -> Result:
     """What answers get that could not be timed, through no fault of theirs. `result.test` counts workloads."""
     if result.verdict is Verdict.UNJUDGED:
         return result.but(test=None)
     workload = result.test or 0
     evidence = (result.message or result.stdout).strip()[:_EVIDENCE_CHARS]
+    under = "" if build == DEFAULT_BUILD else f" under {build}"
     message = (
-        f"The baseline of task {task_id} fails on workload {workload + 1}, with {result.verdict} ({result.reason}). "
-        f"Mend the task or raise the limit; `orchestrator suites check` tries it.\n{evidence}"
+        f"The baseline of task {task_id} fails on workload {workload + 1}{under}, with {result.verdict} "
+        f"({result.reason}). Mend the task or raise the limit; `orchestrator suites check` tries it.\n{evidence}"
     )
     return Result(verdict=Verdict.UNJUDGED, reason="baseline_fails", message=message.strip())
 
@@ -60,9 +62,16 @@ class SpeedTiming:
     """A request to time one batch, and how its answer is stored."""
 
     def __init__(
-        self, run: Run, suite: Suite, task: Task, answers: Mapping[str, Entries], reference: bool, toolchain: Toolchain
+        self,
+        run: Run,
+        suite: Suite,
+        task: Task,
+        answers: Mapping[str, Entries],
+        reference: bool,
+        build: Build,
+        toolchain: Toolchain,
     ) -> None:
-        self._run, self._suite, self._task = run, suite.name, task
+        self._run, self._suite, self._task, self._build = run, suite.name, task, build
         self._entries, self._has_reference = list(answers.values()), reference
         programs = [task.baseline or "", *answers, *([task.reference or ""] if reference else [])]
         use = next(use for use in run.spec.suites if use.name == suite.name)
@@ -70,7 +79,7 @@ class SpeedTiming:
             contest=Contest.SPEEDUP,
             programs=tuple(task.files_of(program, suite.language) for program in programs),
             tests=task.workload_set.id,
-            rules=timing_rules(use.rules_for(task)),
+            rules=timing_rules(use.rules_for(task, build)),
             toolchain=toolchain.id,
             repeats=None,
             budget_s=_BUDGET_SECONDS + _BUDGET_SECONDS_AN_ANSWER * len(answers),
@@ -87,7 +96,7 @@ class SpeedTiming:
             worker = answer.runs[0].result.worker
             times = [times_of(n, answer.runs, may_be_cut_off=n > 0) for n in range(self._programs)]
         if fault := times[0].failure:
-            unjudged = baseline_failure(self._task.id, fault)
+            unjudged = baseline_failure(self._task.id, fault, self._build)
             failures = {entry: unjudged for entries in self._entries for entry in entries}
             reference, answers = None, []
         else:
@@ -104,32 +113,35 @@ class SpeedTiming:
             baseline=times[0],
             reference=reference,
             answers=tuple(answers),
+            build=self._build,
         )
         store.save_batch(self._run, batch, failures)
 
 
-def plan_speed(store: Store, run: Run, suites: Mapping[str, Suite], toolchain: Toolchain) -> Iterator[SpeedTiming]:
-    """What this run has not timed yet. Another run's times are never used."""
+def plan_speed(
+    store: Store, run: Run, suites: Mapping[str, Suite], toolchains: Mapping[Compiler, Toolchain]
+) -> Iterator[SpeedTiming]:
+    """What this run has not timed yet, beside a baseline built the same way. Another run's times are never used."""
     speed_tasks = {(use.name, task_id) for use in run.spec.suites for task_id in use.speed_tasks}
     if not speed_tasks:
         return
     batches, variants = store.batches(run), run.spec.variants
     timed = {entry for batch in batches for one in batch.answers if not one.times.failure for entry in one.entries}
-    with_reference = {(batch.suite, batch.task_id) for batch in batches if batch.reference}
-    untimed: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
+    with_reference = {(batch.suite, batch.task_id, batch.build) for batch in batches if batch.reference}
+    untimed: dict[tuple[str, str, Build], set[tuple[int, int]]] = defaultdict(set)
     for row in store.rows(run):
         if (row.suite, row.task_id) in speed_tasks and row.verdict is not Verdict.UNJUDGED:
-            entries = untimed[row.suite, row.task_id]
+            entries = untimed[row.suite, row.task_id, row.variant.build]
             if row.verdict is Verdict.PASSED and (entry := (row.seq, variants.index(row.variant))) not in timed:
                 entries.add(entry)
-    for (name, task_id), entries in untimed.items():
+    for (name, task_id, build), entries in untimed.items():
         suite = suites[name]
         task, answers = suite.by_id[task_id], list(_by_program(store, run, entries).items())
         # Timed even where nothing passed: a model's share of its speed is over all tasks.
-        reference = task.reference is not None and (name, task_id) not in with_reference
+        reference = task.reference is not None and (name, task_id, build) not in with_reference
         for first in range(0, max(len(answers), reference), BATCH_SIZE):
             batch = dict(answers[first : first + BATCH_SIZE])
-            yield SpeedTiming(run, suite, task, batch, reference and not first, toolchain)
+            yield SpeedTiming(run, suite, task, batch, reference and not first, build, toolchains[build.compiler])
 
 
 def _by_program(store: Store, run: Run, entries: set[tuple[int, int]]) -> dict[str, Entries]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Contest, Result, TimedRun, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import EMPTY_PROGRAM, Compiler, Contest, Result, TimedRun, TimingJob, Toolchain, Verdict
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run, Timing
 from orchestrator.records.spec import Race
@@ -22,16 +22,19 @@ class FollowUp(Protocol):
 class RaceTiming:
     """A request to time a race, and how its answer is stored. A task's baseline runs last in the field, unranked."""
 
-    def __init__(self, run: Run, race: Race, suite: Suite, programs: dict[int, str], toolchain: Toolchain) -> None:
+    def __init__(
+        self, run: Run, race: Race, suite: Suite, programs: dict[int, str], toolchains: Mapping[Compiler, Toolchain]
+    ) -> None:
         self._run, self._race, self._seqs = run, race, list(programs)
+        [self._build] = run.spec.builds
         self._task = task = race.timed_task(suite.tasks[0])  # entrants' tasks differ only in their statements
         field = [*programs.values(), *([task.baseline] if task.baseline else [])]
         job = TimingJob(
             contest=Contest.LAST if race.bounds else Contest.TOTAL,
             programs=tuple(task.files_of(program, suite.language) for program in field),
             tests=task.workload_set.id,
-            rules=timing_rules(run.spec.suites[0].rules_for(task)),
-            toolchain=toolchain.id,
+            rules=timing_rules(run.spec.suites[0].rules_for(task, self._build)),
+            toolchain=toolchains[self._build.compiler].id,
             repeats=race.repeats,
             budget_s=race.budget_s,
         )
@@ -58,7 +61,7 @@ class RaceTiming:
             if run.program == EMPTY_PROGRAM:
                 return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=run.result.message)
             if run.program == len(self._seqs):
-                return baseline_failure(self._race.problem, run.result.but(test=run.workload))
+                return baseline_failure(self._race.problem, run.result.but(test=run.workload), self._build)
         return None
 
     def _failure(self, run: TimedRun) -> Result:
@@ -78,12 +81,15 @@ class RaceTiming:
             baseline=baseline,
             reference=None,
             answers=tuple(TimedAnswer(entries=((s, 0),), times=t) for s, t in zip(self._seqs, answers, strict=True)),
+            build=self._build,
         )
 
 
-def plan_timing(store: Store, run: Run, suites: Mapping[str, Suite], toolchain: Toolchain) -> list[FollowUp]:
+def plan_timing(
+    store: Store, run: Run, suites: Mapping[str, Suite], toolchains: Mapping[Compiler, Toolchain]
+) -> list[FollowUp]:
     """What a run needs timed once all its entries have results. A race is timed whole, or not at all."""
     if run.spec.race is None:
-        return list(plan_speed(store, run, suites, toolchain))
+        return list(plan_speed(store, run, suites, toolchains))
     passed = {entry.row.seq: entry.program or "" for entry in store.details(run) if entry.row.verdict is Verdict.PASSED}
-    return [RaceTiming(run, run.spec.race, suites[run.spec.suites[0].name], passed, toolchain)] if passed else []
+    return [RaceTiming(run, run.spec.race, suites[run.spec.suites[0].name], passed, toolchains)] if passed else []

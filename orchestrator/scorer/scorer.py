@@ -14,7 +14,8 @@ from gauntlet_workers.contract import Frozen, Language, Result, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.files import inputs
-from orchestrator.records.spec import Options, Placement, parse_strategies
+from orchestrator.records.spec import Options, Placement
+from orchestrator.records.variants import parse_strategies
 from orchestrator.scorer.cache import DEFAULT_MIB
 from orchestrator.scorer.dispatcher import Dispatcher
 from orchestrator.scorer.items import ItemPlanner, Plan

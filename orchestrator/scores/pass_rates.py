@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import Compiler, Profile, Verdict
 from orchestrator.records.runs import Row, Run
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.records.spec import Variant
+from orchestrator.records.variants import NOT_AVAILABLE, Build, Variant
 from orchestrator.scores.speed import Speeds, SpeedScore
 from orchestrator.scores.statistics import interval, pass_at_k
 
@@ -27,7 +27,7 @@ class TaskScore(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
-    """How one model did on one suite under one extraction."""
+    """How one model did on one suite under one variant."""
 
     model: str
     suite: str
@@ -44,6 +44,21 @@ class Score:
     reasons_by_verdict: dict[Verdict, dict[str, int]] = field(repr=False)
     by_task: dict[str, TaskScore] = field(repr=False)  # the tasks that count
     speed: SpeedScore | None = None  # None without speed tasks
+    compiler: str = Compiler.GFORTRAN.value
+    profile: str = Profile.DEFAULT.value
+
+    @property
+    def build(self) -> Build:
+        return Build(Compiler(self.compiler), Profile(self.profile))
+
+    @property
+    def not_available(self) -> int:
+        """Samples of tasks that cannot be built this way. They are among the unjudged."""
+        return self.reasons_by_verdict.get(Verdict.UNJUDGED, {}).get(NOT_AVAILABLE, 0)
+
+    @property
+    def available(self) -> bool:
+        return self.not_available < self.samples
 
     @property
     def speedup(self) -> float | None:
@@ -104,6 +119,8 @@ def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> S
         reasons_by_verdict=reasons_by_verdict,
         by_task=by_task,
         speed=speeds.score(rows) if speeds else None,
+        compiler=rows[0].compiler,
+        profile=rows[0].profile,
     )
 
 

@@ -10,13 +10,14 @@ from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.grading.times import speedup, total
 from orchestrator.records.runs import Row, Run
 from orchestrator.records.speed import Batch, Times
+from orchestrator.records.variants import Build
 from orchestrator.scores.statistics import student
 
 THRESHOLDS = (1.5, 3, 10)
 SHORTEST_SECONDS = 0.05
 """A baseline's time on a workload. Below it, an answer ten times faster is mostly the start of its process."""
 
-TaskKey = tuple[str, str]  # a suite and a task's id
+TaskKey = tuple[str, str, Build]  # a suite, a task's id, and how its programs were built
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,10 @@ class Speeds:
         self._answers: dict[tuple[int, int], tuple[Batch, Times]] = {}
         for batch in batches:
             if batch.reference and (measured := _measured(batch, batch.reference)):
-                self.references[batch.suite, batch.task_id] = measured
+                self.references[batch.suite, batch.task_id, batch.build] = measured
             self._answers |= {entry: (batch, one.times) for one in batch.answers for entry in one.entries}
-        sound = {(batch.suite, batch.task_id) for batch in batches if not batch.baseline.failure}
-        self._untimable = {(batch.suite, batch.task_id) for batch in batches} - sound
+        sound = {(batch.suite, batch.task_id, batch.build) for batch in batches if not batch.baseline.failure}
+        self._untimable = {(batch.suite, batch.task_id, batch.build) for batch in batches} - sound
 
     def failure_of(self, row: Row) -> Result | None:
         """The timed run that an entry failed."""
@@ -81,7 +82,7 @@ class Speeds:
         Where the baseline fails, what passed the tests is unjudged. The rest must not then be all that counts.
         """
         task = row.suite, row.task_id
-        if task not in self.tasks or task in self._untimable or row.verdict is Verdict.UNJUDGED:
+        if task not in self.tasks or (*task, row.variant.build) in self._untimable or row.verdict is Verdict.UNJUDGED:
             return None
         if row.verdict is not Verdict.PASSED:
             return 1.0
@@ -100,8 +101,8 @@ class Speeds:
         values = [value for own in samples.values() for value in own]
         logs = [math.log(value) for value in by_task.values()]
         spread = student(logs) if len(set(logs)) > 1 else None
-        suite = rows[0].suite
-        tuned = {task: self.references[suite, task].counted for task in by_task if (suite, task) in self.references}
+        suite, build = rows[0].suite, rows[0].variant.build
+        tuned = {task: found.counted for task in by_task if (found := self.references.get((suite, task, build)))}
         return SpeedScore(
             speedup=geometric_mean(by_task.values()),
             low=max(1.0, math.exp(spread.low)) if spread else None,

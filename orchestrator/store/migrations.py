@@ -94,4 +94,10 @@ def _format_3(db: Connection) -> None:
     db.execute("CREATE INDEX batches_by_run ON batches (run)")
 
 
-MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2, _format_3)
+def _format_4(db: Connection) -> None:
+    """A run has a toolchain for each of its compilers."""
+    db.execute("ALTER TABLE runs RENAME COLUMN toolchain TO toolchains")
+    db.execute("""UPDATE runs SET toolchains = '{"gfortran":' || toolchains || '}'""")
+
+
+MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2, _format_3, _format_4)

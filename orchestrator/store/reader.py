@@ -6,21 +6,22 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from gauntlet_workers.contract import Result, Toolchain, Verdict, digest
+from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict, digest
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
 from orchestrator.records.runs import Detail, Progress, Row, Run, State, Timing, Usage
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Placement, RunSpec, Variant
+from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.speed import Batch
+from orchestrator.records.variants import NOT_AVAILABLE, Variant
 from orchestrator.store.database import Database
 from orchestrator.suites.model import Suite
 
 PAGE = 500
-_RUN = "SELECT key, id, name, created, state, spec, placement, toolchain, progress FROM runs"
+_RUN = "SELECT key, id, name, created, state, spec, placement, toolchains, progress FROM runs"
 _ROW = """s.seq, s.model, s.suite, s.task, s.number, e.variant, coalesce(r.verdict, 'unjudged'),
     CASE WHEN r.key IS NULL THEN 'pending' ELSE r.reason END, s.finish_reason"""
 _ENTRIES = """FROM samples s CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq
@@ -30,13 +31,14 @@ _DETAIL = f"""SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.bo
 _IN_ORDER = "ORDER BY s.seq, e.variant"
 SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
 _JSON_COLUMNS = {
-    "runs": ("spec", "placement", "toolchain", "progress"),
+    "runs": ("spec", "placement", "toolchains", "progress"),
     "suites": ("body",),
     "results": ("body",),
     "timings": ("body",),
     "batches": ("body",),
     "toolchains": ("body",),
 }
+TOOLCHAINS = TypeAdapter(dict[Compiler, Toolchain], config=ConfigDict(title="Toolchain", defer_build=True))
 _VERDICTS = {str(verdict): verdict for verdict in Verdict}
 
 
@@ -128,6 +130,12 @@ class Reader:
         query = "SELECT verdict, count(*) FROM entries e JOIN results r ON r.key = e.result WHERE run = ? GROUP BY 1"
         return Counter({Verdict(verdict): count for verdict, count in self._all(query, run.key)})
 
+    def has_unjudged(self, run: Run) -> bool:
+        """Whether an entry was left unjudged that another attempt might judge."""
+        query = """SELECT 1 FROM entries e JOIN results r ON r.key = e.result
+            WHERE run = ? AND verdict = 'unjudged' AND reason IS NOT ? LIMIT 1"""
+        return bool(self._all(query, run.key, NOT_AVAILABLE))
+
     def usage(self, run: Run) -> list[Usage]:
         query = """
             SELECT s.model, count(*), sum(prompt_tokens), sum(completion_tokens),
@@ -191,7 +199,7 @@ def _details(found: list[Any], run: Run) -> list[Detail]:
 
 
 def _run(fields: Any) -> Run:
-    key, run_id, name, created, state, spec, placement, toolchain, progress = fields
+    key, run_id, name, created, state, spec, placement, toolchains, progress = fields
     return Run(
         key=key,
         id=run_id,
@@ -200,6 +208,6 @@ def _run(fields: Any) -> Run:
         state=State(state),
         spec=RunSpec.model_validate_json(spec),
         placement=Placement.model_validate_json(placement),
-        toolchain=Toolchain.model_validate_json(toolchain) if toolchain else None,
+        toolchains=TOOLCHAINS.validate_json(toolchains) if toolchains else {},
         progress=Progress.model_validate_json(progress) if progress else None,
     )

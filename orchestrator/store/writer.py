@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 
-from gauntlet_workers.contract import Result, Toolchain, Verdict, digest
+from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict, digest
 from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Planned, Progress, Run, State, Timing, Unplanned
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.speed import Batch
-from orchestrator.store.reader import SAMPLE, Reader, sample_of
+from orchestrator.store.reader import SAMPLE, TOOLCHAINS, Reader, sample_of
 from orchestrator.suites.model import Suite
 
 
@@ -94,13 +94,26 @@ class Store(Reader):
         with self._db.writing() as db:
             db.execute("UPDATE runs SET progress = ? WHERE key = ?", (progress.model_dump_json(), run.key))
 
-    def set_toolchain(self, run: Run, toolchain: Toolchain) -> None:
-        """A run never mixes toolchains: with another one, it lets go of its results. They stay in the cache."""
+    def set_toolchains(self, run: Run, toolchains: Mapping[Compiler, Toolchain]) -> list[Toolchain]:
+        """A compiler's results never mix toolchains: with another one, the run lets go of them. They stay in the cache.
+
+        Gives the toolchains that were replaced.
+        """
+        replaced = {name: old for name, old in run.toolchains.items() if toolchains.get(name, old).id != old.id}
         with self._db.writing() as db:
-            db.execute("UPDATE runs SET toolchain = ? WHERE key = ?", (toolchain.model_dump_json(), run.key))
-            if run.toolchain is not None and run.toolchain.id != toolchain.id:
-                db.execute("UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND job NOT NULL", (run.key,))
-                _drop_times(db, run)
+            body = TOOLCHAINS.dump_json({**run.toolchains, **toolchains}).decode()
+            db.execute("UPDATE runs SET toolchains = ? WHERE key = ?", (body, run.key))
+            db.executemany(
+                "UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND variant = ? AND job NOT NULL",
+                [(run.key, place) for place, variant in enumerate(run.spec.variants) if variant.compiler in replaced],
+            )
+            db.executemany(
+                "DELETE FROM batches WHERE run = ? AND coalesce(json_extract(body, '$.build[0]'), 'gfortran') = ?",
+                [(run.key, compiler) for compiler in replaced],
+            )
+            if replaced:  # a race has one compiler
+                db.execute("DELETE FROM timings WHERE run = ?", (run.key,))
+        return list(replaced.values())
 
     def unplanned(self, run: Run, first: int, last: int) -> list[Unplanned]:
         """The entries without a result, of the samples from `first` to `last` that have their text."""

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from gauntlet_workers.contract import Language, digest
 from gauntlet_workers.errors import InputError
-from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.records.samples import Sample, SampleSpool
-from orchestrator.records.spec import Options, RunSpec, SuiteUse
+from orchestrator.records.spec import Options, RunSpec
 from orchestrator.submissions.repeats import Repeats
 from orchestrator.submissions.responses import read_responses, refuse_suite_as_responses
 from orchestrator.suites.catalog import load_suite
@@ -37,12 +36,7 @@ class Submission:
 
 
 def from_samples(samples: Iterable[Sample], suite: Suite, options: Options) -> Submission:
-    spec = RunSpec(
-        suites=(SuiteUse.of(suite, options),),
-        extractions=options.extract or (Strategy.AUTO,),
-        no_cache=options.no_cache,
-    )
-    return Submission(spec, [suite], SampleSpool(samples))
+    return Submission(RunSpec.of([suite], options), [suite], SampleSpool(samples))
 
 
 def from_files(

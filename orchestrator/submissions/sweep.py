@@ -16,7 +16,8 @@ from orchestrator.generation.environment import shaping_values
 from orchestrator.generation.prompts import messages_for, request_key
 from orchestrator.generation.token_limits import token_warnings
 from orchestrator.records.samples import Form, Sample, SampleSpool
-from orchestrator.records.spec import Options, RunSpec, SuiteUse, parse_strategies
+from orchestrator.records.spec import Options, RunSpec
+from orchestrator.records.variants import DEFAULT_BUILD, Compilers, Profiles, parse_strategies
 from orchestrator.submissions.submission import Submission, select_tasks
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.model import Suite, Task
@@ -33,6 +34,8 @@ class SuiteEntry(Frozen):
 class SweepFile(Generation):
     suites: tuple[SuiteEntry, ...] = Field(min_length=1)
     extract: tuple[Strategy, ...] = (Strategy.AUTO,)
+    compiler: Compilers = (DEFAULT_BUILD.compiler,)
+    profile: Profiles = (DEFAULT_BUILD.profile,)
     tasks: str | None = None
     first_sample: int = Field(0, ge=0, le=10**9)  # another machine's share of the samples begins further on
 
@@ -73,10 +76,12 @@ def from_sweep(
     name, count = Counter(suite.name for suite in suites).most_common(1)[0]
     if count > 1:
         raise InputError(f"{inputs.display(path)}: {count} suites are called {name!r}. Rename one, or drop it.")
-    spec = RunSpec(
-        suites=tuple(SuiteUse.of(suite, options) for suite in suites),
-        extractions=options.extract or sweep.extract,
-        no_cache=options.no_cache,
+    spec = RunSpec.of(
+        suites,
+        options,
+        extractions=sweep.extract,
+        compilers=sweep.compiler,
+        profiles=sweep.profile,
         generation=generation,
         generate_only=generate_only,
     )

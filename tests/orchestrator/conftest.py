@@ -3,13 +3,14 @@ import io
 import pytest
 from rich.console import Console
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Result, TimedRun, Timings, Toolchain, Verdict
+from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Compiler, Result, TimedRun, Timings, Toolchain, Verdict
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Planned, State
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse, Variant
+from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
+from orchestrator.records.variants import Variant
 from orchestrator.runs.timing import plan_timing
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite, Task
@@ -17,6 +18,7 @@ from orchestrator.suites.model import Suite, Task
 TOOLCHAIN = Toolchain(
     judge="1.0+abc", sandbox="docker", machine="x86_64", libc="glibc 2.36", compiler="GNU Fortran 12.2.0", python="3.11"
 )
+TOOLCHAINS = {Compiler.GFORTRAN: TOOLCHAIN}
 RESULTS = {
     "P": Result(verdict=Verdict.PASSED, compile_s=0.05),
     "W": Result(verdict=Verdict.WRONG_OUTPUT, reason="wrong_value", test=1, stdout="   41\n"),
@@ -70,7 +72,7 @@ class Maker:
         """A run of speed tasks. `times` has, for each task, the baseline's, each passed answer's and the reference's."""
         run = self.run(models, self.speed_suite(len(times)), **settings)
         for timing, programs in zip(
-            plan_timing(self.store, run, self.store.suites(run), TOOLCHAIN), times, strict=True
+            plan_timing(self.store, run, self.store.suites(run), TOOLCHAINS), times, strict=True
         ):
             self.time(timing, programs)
         return run
@@ -101,7 +103,7 @@ class Maker:
         run = self.store.create_run(new_run_id(), name, "", spec, suites, samples)
         self.store.plan(run, planned)
         if not spec.generate_only:
-            self.store.set_toolchain(run, TOOLCHAIN.model_copy(update={"compiler": compiler or TOOLCHAIN.compiler}))
+            self.store.set_toolchains(run, {Compiler.GFORTRAN: TOOLCHAIN.but(compiler=compiler or TOOLCHAIN.compiler)})
         self.store.set_state(run, state)
         return self.store.run(run.id)
 
@@ -129,7 +131,7 @@ class Maker:
                     result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
                     runs.append(TimedRun(program=seq, workload=workload, round=round_, result=result))
         runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0, compile_s=0.05)))
-        [timing] = plan_timing(self.store, run, self.store.suites(run), TOOLCHAIN)
+        [timing] = plan_timing(self.store, run, self.store.suites(run), TOOLCHAINS)
         timing.save(self.store, Timings(runs=runs))
         return run
 

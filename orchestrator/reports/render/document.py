@@ -52,8 +52,8 @@ def _plain(value: Any) -> Any:
 def _scored(report: Report) -> dict[str, Any]:
     studies = {"extraction_study": [_study(study) for study in report.studies]} if report.studies else {}
     references = [
-        {"suite": suite, "task_id": task_id, **vars(measured)}
-        for (suite, task_id), measured in sorted(report.speeds.references.items())
+        {"suite": suite, "task_id": task_id, **build._asdict(), **vars(measured)}
+        for (suite, task_id, build), measured in sorted(report.speeds.references.items())
     ]
     speed = {"references": references} if report.speeds.tasks else {}
     return {"scores": [_score(score) for score in report.scores], **studies, **speed}

@@ -25,7 +25,10 @@ def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     for row, _, program, result in store.details(run):
         measured = speeds.of(row)
         yield {
-            **{key: getattr(row, key) for key in ("model", "suite", "task_id", "sample", "extraction")},
+            **{
+                key: getattr(row, key)
+                for key in ("model", "suite", "task_id", "sample", "extraction", "compiler", "profile")
+            },
             "verdict": row.verdict.value,
             "reason": row.reason,
             "finish_reason": row.finish_reason,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row
+from orchestrator.records.variants import Build
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.scores import by_suite, label
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
@@ -24,6 +25,18 @@ def fastest_first(report: Report) -> dict[str, Fastest]:
 def task_ids(report: Report, suite: str, scores: Fastest) -> list[str]:
     listed = next(use.speed_tasks for use in report.run.spec.suites if use.name == suite)
     return [task_id for task_id in listed if any(task_id in speed.by_task for _, speed in scores)]
+
+
+def references(report: Report, suite: str, tasks: Sequence[str]) -> dict[str, dict[str, Measured]]:
+    """The references' speed-ups by task, for each build, under the words that tell it from the run's other builds."""
+    builds, timed = report.run.spec.builds, report.speeds.references
+    found = {
+        f" ({build})" if len(builds) > 1 else "": {
+            t: timed[suite, t, build] for t in tasks if (suite, t, build) in timed
+        }
+        for build in builds
+    }
+    return {mark: own for mark, own in found.items() if own}
 
 
 def interval(low: float | None, high: float | None) -> str:
@@ -64,31 +77,31 @@ def _scores(report: Report, suite: str, scores: Fastest) -> Table:
     ]
     if len({frozenset(speed.by_task) for _, speed in scores}) > 1:
         notes.append("These scores are over different tasks. `orchestrator compare` uses the common ones.")
-    elif tuned:
+    elif tuned and len(report.run.spec.builds) == 1:
         notes.append(f"The tuned references reach {times(scores[0][1].reference_speedup)}.")
     return Table(f"Speed on {suite}", [Column("Model", ColumnKind.NAME), *map(Column, titles)], rows, notes)
 
 
 def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
     speeds = report.speeds
-    samples: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    samples: dict[tuple[str, str, Build, str], list[Row]] = defaultdict(list)
     for row in report.rows:
         if row.suite == suite and speeds.counted(row) is not None:
-            samples[row.model, row.extraction, row.task_id].append(row)
+            samples[row.model, row.extraction, row.variant.build, row.task_id].append(row)
 
     def cell(score: Score, speed: SpeedScore, task_id: str) -> Cell:
-        own = samples[score.model, score.extraction, task_id]
+        own = samples[score.model, score.extraction, score.build, task_id]
         if len(own) != 1:
             return Cell(times(speed.by_task.get(task_id)))
         return _measured(speeds.of(own[0])) if own[0].verdict is Verdict.PASSED else Cell("failed", own[0].verdict)
 
     tasks = task_ids(report, suite, scores)
-    tuned = any((suite, task_id) in speeds.references for task_id in tasks)
+    tuned = references(report, suite, tasks)
     rows = [
         [
             Cell(task_id),
             *(cell(score, speed, task_id) for score, speed in scores),
-            *([_measured(speeds.references.get((suite, task_id)))] if tuned else []),
+            *(_measured(own.get(task_id)) for own in tuned.values()),
         ]
         for task_id in tasks
     ]
@@ -96,7 +109,7 @@ def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
     notes = ["The baseline's median time over the answer's. In brackets: the 95% interval of the measurement."]
     if any(len(own) > 1 for own in samples.values()):
         notes.append("Of several samples: the geometric mean of what they count as. `show` and `export` give each.")
-    columns = [Column("Task", ColumnKind.NAME), *columns, *([Column("Reference")] if tuned else [])]
+    columns = [Column("Task", ColumnKind.NAME), *columns, *(Column(f"Reference{mark}") for mark in tuned)]
     return Table(f"Speed-ups by task on {suite}", columns, rows, notes)
 
 

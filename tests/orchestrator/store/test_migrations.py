@@ -22,7 +22,7 @@ from tests.support import ROOT, as_json, orchestrator, query, verdicts
 
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
 PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
-ADDED_SINCE = r',\s+"speedup": null'
+ADDED_SINCE = r',\s+("speedup": null|"compiler": "gfortran"|"profile": "default")'
 BUBBLEWRAP = ["--sandbox", "bubblewrap"]
 KILLED_AT = """
 import os, signal, sys

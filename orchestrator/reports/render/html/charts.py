@@ -10,7 +10,7 @@ from typing import NamedTuple
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.race import correct, entrant, timed_bounds
 from orchestrator.reports.tables.scores import by_suite, label
-from orchestrator.reports.tables.speed import fastest_first, task_ids
+from orchestrator.reports.tables.speed import fastest_first, references, task_ids
 from orchestrator.reports.text import duration, percent, times
 from orchestrator.scores.ranking import Ranking
 
@@ -168,12 +168,16 @@ def speedups(report: Report) -> Iterator[StripChart]:
     speeds = report.speeds
     for suite, scores in fastest_first(report).items():
         tasks = task_ids(report, suite, scores)
-        tuned = {task: speeds.references[suite, task].counted for task in tasks if (suite, task) in speeds.references}
+        builds = references(report, suite, tasks)
+        best = [
+            (f"Tuned references{mark}", [one.counted for one in own.values()], None) for mark, own in builds.items()
+        ]
+        tuned = {task: one.counted for task, one in builds.get("", {}).items()}  # several builds get no rings
         models = [(label(report, score), list(speed.by_task.values()), None) for score, speed in scores]
         yield _speedups(
             f"Speed-ups on {suite}",
             "A dot is a task, and the upright line is the score.",
-            [*models, *([("Tuned references", list(tuned.values()), None)] if tuned else [])],
+            [*models, *best],
         )
         samples = defaultdict(list)
         for row in report.rows:

@@ -63,6 +63,7 @@ REASONS: tuple[Reason, ...] = (
         baseline_fails="The task is at fault: its baseline fails a workload, so no answer can be timed.",
         job_lost="No worker returned a result for the job. This does not count against the model.",
         job_refused="A worker would not take the job. This does not count against the model.",
+        not_available="This compiler cannot give the profile, or cannot build the task. It counts in no score.",
         pending="The sample has not been judged yet; resume the run.",
     ),
     Reason(

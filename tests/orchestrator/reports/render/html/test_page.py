@@ -11,7 +11,7 @@ from gauntlet_workers.contract import Result, Verdict
 from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Variant
+from orchestrator.records.variants import Variant
 from orchestrator.reports.render.formats import render
 from orchestrator.reports.render.html.page import page
 from orchestrator.reports.report import load_report
