@@ -44,6 +44,7 @@ class Flaw(Enum):
     PADDING = False, "input lines are padded with blanks, which `read '(a)'` keeps"
     DUPLICATE = False, "a test is repeated"
     WORKLOAD_SHORT = False, "a workload is too short to time. Make it larger"
+    NOT_AVAILABLE = False, "a compiler or profile is not available for the task, so nothing was run under it"
     NO_REFERENCE = False, "there is no reference, so nothing shows that the task can be solved"
 
     def __init__(self, is_fault: bool, meaning: str) -> None:

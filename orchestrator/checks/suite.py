@@ -12,6 +12,7 @@ from orchestrator.checks.stubs import emptied, empty_modules
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Placement
+from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
 from orchestrator.store.writer import Store
@@ -42,17 +43,22 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
     # A store of its own: a check is no run of the user's, and must not rest on cached results.
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store, open_scorer(placement) as scorer:
         run = submit(store, from_samples(samples, derived, options), None, scorer, watcher)
-        for (task, _, flaw), entry in zip(trials, store.details(run), strict=True):
-            result = entry.result
+        for row, _, _, result in store.details(run):
+            task, _, flaw = trials[row.seq]
+            under = "" if run.spec.builds == [DEFAULT_BUILD] else f"under {row.variant.build}, "
+            if not row.available:
+                findings.append(Finding(task.id, Flaw.NOT_AVAILABLE, str(row.variant.build)))
+                continue
             if result is None or result.verdict is Verdict.UNJUDGED:
                 raise SetupError(f"task {task.id} could not be checked: {result.message if result else 'no result'}")
             if flaw is Flaw.WORKLOAD_SHORT:
-                findings += too_short(task, result)
+                findings += too_short(task, result) if row.variant == run.spec.variants[0] else ()
                 flaw = Flaw.BASELINE_FAILS
             if (result.verdict is Verdict.PASSED) != (flaw in _MUST_PASS):
                 test = "" if result.test is None else f" in {place_of(task, result.test)}"
                 evidence = (result.message or result.stdout).strip()
-                findings.append(Finding(task.id, flaw, f"{result.verdict}{test}: {evidence[:200]}".removesuffix(": ")))
+                detail = f"{under}{result.verdict}{test}: {evidence[:200]}".removesuffix(": ")
+                findings.append(Finding(task.id, flaw, detail))
     return list(dict.fromkeys(findings))
 
 

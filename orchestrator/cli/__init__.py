@@ -21,7 +21,7 @@ def cli() -> None:
 
 
 for command in (
-    *(scoring.submit, scoring.arena, scoring.resume, scoring.cancel),
+    *(scoring.submit, scoring.rescore, scoring.arena, scoring.resume, scoring.cancel),
     *(results.runs, results.status, results.report, results.show, results.compare, results.export),
     *(machines.worker, machines.flower, machines.doctor, suites.suites),
     *(training.serve, training.executor),

@@ -72,6 +72,14 @@ limits = _together(
     click.option("--flags", type=text, metavar="FLAGS", help="Compiler flags, as one argument. [the suite's]"),
     click.option("--fresh-containers", is_flag=True, help="Give each program a sandbox of its own. Slower."),
 )
+builds = _together(
+    click.option("--compiler", metavar="NAME[,NAME]|all", help="gfortran or flang. Each gives a verdict. [gfortran]"),
+    click.option("--profile", metavar="NAME[,NAME]|all", help="default, checked, optimised or standard. [default]"),
+)
+one_build = _together(
+    click.option("--compiler", metavar="NAME", help="gfortran or flang. [gfortran]"),
+    click.option("--profile", metavar="NAME", help="default, checked, optimised or standard. [default]"),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 submission = _together(
     click.option("--extract", metavar="NAME[,NAME]|all", help="How code is cut out of raw replies. [auto]"),
@@ -79,10 +87,10 @@ submission = _together(
     click.option(
         "--no-cache", is_flag=True, help="Judge again what earlier runs have judged. Replies are still reused."
     ),
-    click.option("--generate-only", is_flag=True, help="Store the models' replies, and judge nothing."),
     click.option("--dry-run", is_flag=True, help="Say what would be asked, and what it might cost."),
     as_json,
 )
+generate_only = click.option("--generate-only", is_flag=True, help="Store the models' replies, and judge nothing.")
 output = click.option("--output", "-o", type=click.Path(dir_okay=False), help="Write to this file.")
 
 

@@ -137,7 +137,7 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
 @click.option("--replies", is_flag=True, help="The raw replies, as a responses file that `submit` takes.")
 @options.output
 def export(which: str, replies: bool, output: str | None) -> None:
-    """Print one JSON line for each sample and extraction."""
+    """Print one JSON line for each sample and variant."""
     from orchestrator.cli.output import check_output, format_for, write_output
     from orchestrator.reports.render.export import export_lines, reply_lines
     from orchestrator.store.reader import Reader

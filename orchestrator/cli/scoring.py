@@ -14,9 +14,14 @@ from orchestrator.cli.suites import language_option
 
 if TYPE_CHECKING:
     from orchestrator.records.runs import Run
+    from orchestrator.records.spec import Placement
     from orchestrator.store.writer import Store
     from orchestrator.submissions.submission import Submission
 
+_tasks = click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+_scoring = click.option(
+    "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for a benchmark.json]"
+)
 _detailed = click.option(
     "--output", "-o", type=click.Path(dir_okay=False), help="Also write Fortran HumanEval's detailed results file."
 )
@@ -25,13 +30,13 @@ _detailed = click.option(
 @click.command(short_help="Score responses, or generate and score a sweep.")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="The suite that the responses answer.")
-@click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+@_tasks
 @language_option
-@click.option(
-    "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for a benchmark.json]"
-)
+@_scoring
+@options.builds
 @options.limits
 @options.placement
+@options.generate_only
 @options.submission
 @_detailed
 def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **values: Any) -> None:
@@ -80,8 +85,10 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 @click.option("--examples", is_flag=True, help="Enter the shipped examples, or the baseline and reference.")
 @click.option("--bound", "bounds", multiple=True, metavar="N", help="Outranks the config. Repeat it to see times grow.")
 @click.option("--repeats", type=click.IntRange(1), metavar="N", help="Timed runs. [as many as separate the field]")
+@options.one_build
 @options.limits
 @options.placement
+@options.generate_only
 @options.submission
 def arena(
     config: Path | None,
@@ -110,6 +117,45 @@ def arena(
         click.echo("Using config.yaml.", err=True)
     loaded, chosen = load_config(config, bounds, repeats), options.to_options(values)
     _submit(from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks), values)
+
+
+@click.command(short_help="Judge a run's replies under other options.")
+@click.argument("which", metavar="RUN")
+@click.option("--suite", metavar="NAME|FILE", help="Judge by this suite's tests, matching tasks by id.")
+@_tasks
+@language_option
+@_scoring
+@options.builds
+@options.limits
+@options.placement
+@options.submission
+@_detailed
+def rescore(which: str, suite: str | None, tasks: str | None, **values: Any) -> None:
+    """Make a new run of RUN's replies. No model is asked, and none of the original files is needed.
+
+    An option that is not given stays as RUN had it, whatever its default below. `orchestrator compare` on the two runs
+    lists the samples that changed.
+    """
+    from orchestrator.cli.display import notify
+    from orchestrator.runs.placement import for_rescoring
+    from orchestrator.store.reader import Reader
+    from orchestrator.submissions.rescore import from_run
+    from orchestrator.suites.catalog import load_suite
+
+    if values["language"] and suite is None:
+        raise click.UsageError("--language goes with --suite. The replies' own language cannot change.")
+    source = Path(os.path.expanduser(suite or "-"))
+    _check_detailed(values["output"], [source, source / "suite.yaml"])
+    chosen, other = (
+        options.to_options(values),
+        None if suite is None else load_suite(suite, language=values["language"]),
+    )
+    with Reader() as store:
+        run = store.run(which)
+        submission = from_run(store, run, chosen, other, tasks)
+    new = _submit(submission, values, for_rescoring(run, options.to_placement(values)))
+    if new and not (run.spec.race or run.spec.generate_only):
+        notify(f"To list the samples that changed: orchestrator compare {run.id} {new.id}")
 
 
 @click.command(short_help="Run what a run still lacks.")
@@ -156,7 +202,8 @@ def _check_detailed(output: str | None, sources: list[Path]) -> None:
     format_for(output, ("json", "jsonl"))
 
 
-def _submit(submission: "Submission", values: dict[str, Any]) -> None:
+def _submit(submission: "Submission", values: dict[str, Any], placement: "Placement | None" = None) -> "Run | None":
+    """Gives the run, unless it is a dry one."""
     from orchestrator.cli.display import watching
     from orchestrator.dispatch.scorer import open_scorer
     from orchestrator.runs import lifecycle
@@ -165,10 +212,11 @@ def _submit(submission: "Submission", values: dict[str, Any]) -> None:
     with Store() as store:
         if values["dry_run"]:
             _print_estimate(store, submission, values["as_json"])
-            return
-        with watching() as watcher, open_scorer(options.to_placement(values)) as scorer:
+            return None
+        with watching() as watcher, open_scorer(placement or options.to_placement(values)) as scorer:
             run = lifecycle.submit(store, submission, values["name"], scorer, watcher)
         _print_outcome(store, run, values)
+    return run
 
 
 def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> None:

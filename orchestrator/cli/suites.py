@@ -101,6 +101,7 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
 @suites.command(short_help="Find a suite's faults.")
 @click.argument("name", metavar="NAME|FILE")
 @language_option
+@options.builds
 @options.limits
 @options.placement
 @options.as_json
@@ -130,7 +131,10 @@ def check(name: str, as_json: bool, **values: Any) -> None:
             if found and flaw.is_fault:
                 lines += [f"Fault: {flaw.meaning}", *(f"  task {one.task_id}: {one.detail}" for one in found)]
             elif found:
-                tasks = "all tasks" if len(found) == len(suite.tasks) else ", ".join(one.task_id for one in found)
+                ids = dict.fromkeys(one.task_id for one in found)
+                tasks = "all tasks" if len(ids) == len(suite.tasks) else ", ".join(ids)
+                if flaw is Flaw.NOT_AVAILABLE:
+                    tasks += f", under {', '.join(dict.fromkeys(one.detail for one in found))}"
                 lines += [f"Note: {flaw.meaning}", f"  {tasks}"]
         click.echo(
             printable("\n".join([*lines, f"{suite.name}: {len(faulty)} of {len(suite.tasks)} tasks have faults."]))

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.option("--extract", metavar="NAME", help="How code is cut out of raw replies. [auto]")
 @click.option("--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's]")
 @language_option
+@options.one_build
 @options.limits
 @options.placement
 def serve(address: str, port: int, suites: tuple[str, ...], max_body: int, max_queue: int, **values: Any) -> None:

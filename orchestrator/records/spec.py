@@ -20,7 +20,8 @@ from gauntlet_workers.contract import (
     StackMebibytes,
     added,
 )
-from gauntlet_workers.languages.compilers import gfortran, why_unavailable
+from gauntlet_workers.errors import InputError
+from gauntlet_workers.languages.compilers import gfortran, why_no_profile, why_unavailable
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.generation.config import Generation
@@ -28,6 +29,7 @@ from orchestrator.records.variants import DEFAULT_BUILD, Build, Compilers, Profi
 from orchestrator.suites.model import Suite, Task, TaskLimits
 
 _LIMITS = Limits()
+_OUTRANKING = ("timeout", "test_timeout", "memory_mib", "stack_mib")  # the options that outrank a task's limits
 
 
 class Options(Frozen):
@@ -46,6 +48,16 @@ class Options(Frozen):
     profile: Profiles | None = None
     fresh_containers: bool = False
     no_cache: bool = False
+
+    def one_build(self, user: str) -> Build:
+        """For a `user`, such as "a race", that has one result for each program."""
+        for name, chosen in (("compiler", self.compiler), ("profile", self.profile)):
+            if len(chosen or ()) > 1:
+                raise InputError(f"{user} takes one {name}.")
+        build = Build((self.compiler or [DEFAULT_BUILD.compiler])[0], (self.profile or [DEFAULT_BUILD.profile])[0])
+        if why := why_no_profile(*build):
+            raise InputError(f"{build} is not available: {why}.")
+        return build
 
     def rules_for(self, suite: Suite) -> Rules:
         # A Python task's own check is its only rule, and it has no compiler.
@@ -77,7 +89,7 @@ class SuiteUse(Frozen):
 
     @classmethod
     def of(cls, suite: Suite, options: Options) -> "SuiteUse":
-        limits = ("timeout", "test_timeout", "memory_mib", "stack_mib") if any(t.limits for t in suite.tasks) else ()
+        limits = _OUTRANKING if any(t.limits for t in suite.tasks) else ()
         chosen = tuple(name for name in limits if getattr(options, name) is not None)
         return cls(
             name=suite.name,
@@ -87,6 +99,22 @@ class SuiteUse(Frozen):
             chosen=chosen,
             speed_tasks=tuple(task.id for task in suite.tasks if task.workloads),
         )
+
+    def options(self, suite: Suite) -> Options:
+        """The fewest options from which `of` makes this again."""
+        rules = self.rules
+        options = Options(
+            compile_timeout=rules.limits.compile_timeout,
+            cpus=rules.limits.cpus,
+            flags=None if rules.flags == suite.flags else rules.flags,
+            scoring=None if rules.scoring is suite.scoring else rules.scoring,
+            fresh_containers=rules.fresh_containers,
+        )
+        for name in _OUTRANKING:  # in order: the default for a test follows `timeout`
+            value = getattr(rules.limits, name)
+            if name in self.chosen or value != getattr(options.rules_for(suite).limits, name):
+                options = options.but(**{name: value})
+        return options
 
     def rules_for(self, task: Task, build: Build = DEFAULT_BUILD) -> Rules:
         """The suite's rules, with what the task and the build add."""

@@ -1,14 +1,15 @@
 """Models or runs side by side, on their common tasks."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gauntlet_workers.contract import Language
+from gauntlet_workers.contract import Compiler, Language
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
 from orchestrator.reports.text import count
-from orchestrator.scores.pairs import Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
+from orchestrator.scores.changes import Changes, changes
+from orchestrator.scores.pairs import Answer, Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
 from orchestrator.scores.pass_rates import scores_of
 from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
@@ -20,6 +21,7 @@ class Comparison:
     pairs: tuple[Pair, ...]
     warnings: tuple[str, ...]
     speed_pairs: tuple[SpeedPair, ...] = ()
+    changed: tuple[Changes, ...] = ()  # for each pair that is of the same replies
 
     @property
     def title(self) -> str:
@@ -43,7 +45,8 @@ def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
         ),
         *(warning for a, b in matched for warning in _differences(a, b)),
         *(
-            f"{side.label} is left out: nothing matches its suite, extraction and tasks."
+            f"{side.label} is left out: "
+            + ("nothing matches its suite, variant and tasks." if side.score.available else "it is not available.")
             for side in sides
             if side.label not in met
         ),
@@ -53,6 +56,7 @@ def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
         tuple(pairs(matched)),
         tuple(dict.fromkeys(warnings)),
         tuple(speed_pairs(matched)),
+        tuple(found for a, b in matched if (found := changes(a, b))),
     )
 
 
@@ -60,17 +64,25 @@ def _sides(store: Reader, run: Run) -> list[Side]:
     if run.spec.race or run.spec.generate_only:
         kind = "is a race" if run.spec.race else "only generated replies"
         raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
-    suites, scores = store.suites(run), scores_of(run, store.rows(run), Speeds(run, store.batches(run)))
-    return [Side(score.model, run, suites[score.suite], score) for score in scores]
+    suites, rows, texts = store.suites(run), store.rows(run), store.text_keys(run)
+    answers: dict[object, dict[tuple[str, int], Answer]] = defaultdict(dict)
+    for row in (row for row in rows if row.seq in texts):
+        answers[row.model, row.suite, row.extraction, row.variant.build][row.task_id, row.sample] = Answer(
+            texts[row.seq], row
+        )
+    return [
+        Side(one.model, run, suites[one.suite], one, answers[one.model, one.suite, one.extraction, one.build])
+        for one in scores_of(run, rows, Speeds(run, store.batches(run)))
+    ]
 
 
 def _labelled(sides: Sequence[Side]) -> list[Side]:
     """Each side under its model's name, and whatever else tells it from that model's other sides."""
     names = Counter(run.name for run in {side.run.id: side.run for side in sides}.values())
 
-    def marks(side: Side) -> tuple[str, str, str]:
+    def marks(side: Side) -> tuple[str, ...]:
         run = side.run.name if side.run.name and names[side.run.name] == 1 else side.run.id
-        return run, side.suite.name, side.score.extraction
+        return run, side.suite.name, side.score.extraction, side.score.compiler, side.score.profile
 
     labelled = []
     for side in sides:
@@ -117,10 +129,11 @@ def _timed_on(side: Side, task_id: str) -> object:
 
 
 def _conditions(side: Side) -> dict[str, str]:
-    rules, toolchain = side.rules, side.run.toolchain
+    rules, toolchain = side.rules, side.run.toolchains.get(Compiler(side.score.compiler))
     conditions = {
         "scoring": str(rules.scoring),
         "extraction": side.score.extraction,
+        "profile": side.score.profile,
         "set of compiler flags": " ".join(rules.flags) or "none",
         **{f"limit {name}": f"{value:g}" if value else "none" for name, value in rules.limits},
     }

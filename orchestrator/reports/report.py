@@ -8,6 +8,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports.warnings import speed_warnings, warnings
+from orchestrator.scores.everywhere import BuildStudy, build_studies
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.ranking import Ranking, Standing, rank, rank_on_task
 from orchestrator.scores.speed import Speeds
@@ -30,6 +31,7 @@ class Report:
     rows: Sequence[Row]
     scores: Sequence[Score]  # none for a race, or for a run that only generates
     studies: Sequence[Study]  # none with a single extraction
+    build_studies: Sequence[BuildStudy]  # none with a single build
     ranking: Ranking | None
     speeds: Speeds
     usage: Sequence[ModelUsage]  # none unless a model was asked
@@ -55,6 +57,7 @@ def load_report(store: Reader, run: Run) -> Report:
         rows=rows,
         scores=scores,
         studies=studies(scores, rows),
+        build_studies=build_studies(scores, rows),
         ranking=ranking,
         speeds=speeds,
         usage=_usage(store, run, rows),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from gauntlet_workers.contract import Language, Result, Verdict
 from orchestrator.records.runs import Row, Run, State
 from orchestrator.records.samples import CUT_OFF
+from orchestrator.records.variants import DEFAULT_BUILD, Build
 from orchestrator.reports.text import count, duration, some
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.speed import SHORTEST_SECONDS, Speeds, too_short
@@ -18,6 +19,7 @@ _MESSAGE_CHARS = 300
 
 def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
     found = [*_unfinished(run), *run.spec.warnings, *_unjudged(store, run, rows), *_cut_off(rows)]
+    found += _not_available(store, run, rows)
     found += _not_compiling(store, run, rows, scores)
     if faulty := _without_text_input(run, rows):
         found.append(
@@ -30,7 +32,9 @@ def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Scor
 def speed_warnings(speeds: Speeds) -> list[str]:
     found, short = [], defaultdict[str, set[int]](set)
     for batch in speeds.batches:
-        task = f"Task {batch.task_id} of {batch.suite}"
+        task = f"Task {batch.task_id} of {batch.suite}" + (
+            "" if batch.build == DEFAULT_BUILD else f", under {batch.build},"
+        )
         if failure := batch.baseline.failure:
             found.append(f"{task} could not be timed: its baseline {_how_it_fails(failure)}.")
         elif batch.reference and (failure := batch.reference.failure):
@@ -65,16 +69,33 @@ def _unfinished(run: Run) -> Iterator[str]:
 def _unjudged(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str]:
     groups: dict[tuple[str, str | None], dict[int, Row]] = defaultdict(dict)
     for row in rows:
-        if row.verdict is Verdict.UNJUDGED and not (run.spec.generate_only and row.reason == "pending"):
+        if (
+            row.verdict is Verdict.UNJUDGED
+            and row.available
+            and not (run.spec.generate_only and row.reason == "pending")
+        ):
             groups[row.model, row.reason][row.seq] = row
     for (model, reason), group in groups.items():
-        first = next(iter(group.values()))
-        result = next(d.result for d in store.details_of(run, [first.seq]) if d.row.variant == first.variant)
-        message = " ".join(result.message.split())[:_MESSAGE_CHARS] if result else ""
+        message = _message(store, run, next(iter(group.values())))
         yield (
             f"{model}: {count(len(group), 'sample')} unjudged ({reason}), and not counted against it."
             + (f" The first says: {message}" if message else "")
         )
+
+
+def _not_available(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str]:
+    groups: dict[tuple[str, Build], dict[str, Row]] = defaultdict(dict)
+    for row in rows:
+        if not row.available:
+            groups[row.suite, row.variant.build].setdefault(row.task_id, row)
+    for (suite, build), tasks in groups.items():
+        why = _message(store, run, next(iter(tasks.values())))
+        yield f"Under {build}, no score counts {count(len(tasks), 'task')} of {suite}. {why}"
+
+
+def _message(store: Reader, run: Run, row: Row) -> str:
+    result = next(d.result for d in store.details_of(run, [row.seq]) if d.row.variant == row.variant)
+    return " ".join(result.message.split())[:_MESSAGE_CHARS] if result else ""
 
 
 def _cut_off(rows: Sequence[Row]) -> Iterator[str]:
@@ -86,8 +107,13 @@ def _cut_off(rows: Sequence[Row]) -> Iterator[str]:
 
 def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> Iterator[str]:
     groups: dict[tuple[str, str], list[Score]] = defaultdict(list)
+    builds: dict[tuple[str, str, str], list[Score]] = defaultdict(list)
     for score in scores:
-        if score.judged >= _ENOUGH_TO_TELL and _unbuilt(score) >= _NEARLY_ALL * score.judged:
+        if score.judged >= _ENOUGH_TO_TELL:
+            builds[score.model, score.suite, score.extraction].append(score)
+    for own in builds.values():
+        score = min(own, key=lambda one: _unbuilt(one) / one.judged)  # what one build compiles is rightly extracted
+        if _unbuilt(score) >= _NEARLY_ALL * score.judged:
             groups[score.model, score.suite].append(score)
     for (model, suite), group in groups.items():
         seq = next(r.seq for r in rows if (r.model, r.suite) == (model, suite) and r.verdict is not Verdict.UNJUDGED)

@@ -28,7 +28,7 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
         samples[sample.model] += 1
         if generation is None or sample.request is None or sample.request in asked:
             continue
-        if store.has_reply(sample.request):
+        if sample.text is not None or store.has_reply(sample.request):
             cached[sample.model] += 1
             continue
         suite, entry = suites[sample.suite], entries[sample.model]

@@ -1,5 +1,7 @@
 """Where a run goes on, and with which toolchain. Changing the toolchain discards its results, so that takes a word."""
 
+from dataclasses import replace
+
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.backend import SandboxKind
@@ -41,6 +43,11 @@ def as_before(run: Run, given: Placement) -> Placement:
     if (choice.kind or (SandboxKind.DOCKER if leaves_bubblewrap else kind)) == kind:
         choice = before.sandbox.but(kind=kind).but(**choice.model_dump(exclude_none=True))
     return Placement(jobs=given.jobs or before.jobs, sandbox=choice)
+
+
+def for_rescoring(run: Run, given: Placement) -> Placement:
+    """As `as_before`, but a new run is not held to the kind of sandbox that the old one happened to find."""
+    return as_before(replace(run, toolchains={}), given)
 
 
 def must_keep_toolchain(run: Run, placement: Placement) -> bool:

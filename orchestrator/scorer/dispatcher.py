@@ -8,7 +8,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import closing, suppress
 from typing import Any
 
-from gauntlet_workers.contract import Limits, Result, Toolchain
+from gauntlet_workers.contract import Compiler, Limits, Result, Toolchain
 from gauntlet_workers.errors import SetupError
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.dispatch.session import JobRequest, Needs, Session
@@ -24,8 +24,9 @@ _log = logging.getLogger("orchestrator.scorer")
 class Dispatcher:
     """Safe from many threads. If its session fails, the calls in hand raise, and the next call opens another."""
 
-    def __init__(self, placement: Placement, limits: Limits, cache_bytes: int) -> None:
-        self._placement, self._needs = placement, Needs([limits], interactive=True)
+    def __init__(self, placement: Placement, limits: Limits, compiler: Compiler, cache_bytes: int) -> None:
+        self._placement, self._needs = placement, Needs([limits], interactive=True, compilers=[compiler])
+        self._compiler = compiler
         self._lock = threading.RLock()  # the garbage collector may call `stop` at any point
         self._backlog, self._cache = Backlog(), ResultCache(cache_bytes)
         self._unwanted: list[str] = []
@@ -95,7 +96,7 @@ class Dispatcher:
                 open_scorer(self._placement) as scorer,
                 closing(scorer.session(f"scorer-{secrets.token_hex(6)}", self._needs, _tell)) as session,
             ):
-                session.toolchain()
+                session.toolchain(None, self._compiler)
                 self._session = session
                 self._opened.set_result(None)
                 self._serve(session)
@@ -124,7 +125,7 @@ class Dispatcher:
                     self._answer(planned.pop(sent), answer)
 
     def _send(self, session: Session, planned: dict[str, str]) -> None:
-        toolchain = session.toolchain()
+        toolchain = session.toolchain(None, self._compiler)
         while toolchain and session.room() > 0:
             with self._lock:
                 if self._toolchain != toolchain:

@@ -13,7 +13,8 @@ from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, SuiteUse
-from orchestrator.runs.planning import job_for, program_of
+from orchestrator.records.variants import Build
+from orchestrator.runs.planning import job_for, not_available, program_of
 from orchestrator.scorer.suites import Suites, UsedSuite
 from orchestrator.submissions.responses import task_id_in
 from orchestrator.suites.model import Suite, Task
@@ -40,8 +41,9 @@ class Plan(NamedTuple):
 class ItemPlanner:
     """Safe from many threads."""
 
-    def __init__(self, options: Options, language: Language | None, suites: Suites) -> None:
+    def __init__(self, options: Options, build: Build, language: Language | None, suites: Suites) -> None:
         self._options, self._language, self._suites = options, language, suites
+        self._build = build
         self._strategy = options.extract[0] if options.extract else Strategy.AUTO
 
     def plan(self, items: Iterable[Mapping[str, Any]], all_tests: bool) -> list[Plan]:
@@ -60,6 +62,8 @@ class ItemPlanner:
         (suite, use), task = self._named(rest, where) if named else self._inline(rest, where)
         tests = suite.tests_of(task)
         cases = () if tests.check and suite.language is Language.PYTHON else tests.cases
+        if why := use.why_unavailable(task, self._build):
+            return Plan(cases, not_available(why))
         if len(text) > _MAX_CHARS[key]:
             message = f"`{key}` has {len(text):,} characters, over the limit of {_MAX_CHARS[key]:,}."
             return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="too_large", message=message))
@@ -67,7 +71,7 @@ class ItemPlanner:
         program = program_of(sample, self._strategy, suite)
         if not program.strip():
             return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code."))
-        job = job_for(program, suite, task, use, _ANY_TOOLCHAIN)
+        job = job_for(program, suite, task, use, _ANY_TOOLCHAIN, self._build)
         label = f"{suite.name} task {task.id}" if named else "an item with its own tests"
         job = job.but(all_tests=True) if all_tests else job
         _ = job.id  # hashed here, and not on an event loop

@@ -66,13 +66,14 @@ class Scorer:
         if len(strategies) > 1:
             raise InputError(f"{_WHERE}: an item has one result, so `extract` must name one strategy.")
         chosen = inputs.validate(Options, {**options, "extract": strategies}, _WHERE)
+        self._build = chosen.one_build("a scorer")
         choice = {"kind": sandbox, "base_image": base_image, "runtime": runtime}
         self._placement = inputs.validate(Placement, {"broker": broker, "jobs": jobs, "sandbox": choice}, _WHERE)
         self._limits = chosen.rules_for(Suite(name="", tasks=())).limits
         self._cache_bytes = 0 if chosen.no_cache else int(keywords.cache_mib * 2**20)
         self._partial, self._closed = keywords.partial, False
         self._suites = Suites(suites, chosen, keywords.language)
-        self._planner = ItemPlanner(chosen, keywords.language, self._suites)
+        self._planner = ItemPlanner(chosen, self._build, keywords.language, self._suites)
         self._new_dispatcher()
         _scorers.add(self)
 
@@ -130,7 +131,7 @@ class Scorer:
         return self._dispatcher.submit([plan.work for plan in plans if isinstance(plan.work, JobRequest)], cached)
 
     def _new_dispatcher(self) -> None:
-        self._dispatcher = Dispatcher(self._placement, self._limits, self._cache_bytes)
+        self._dispatcher = Dispatcher(self._placement, self._limits, self._build.compiler, self._cache_bytes)
         self._finalizer = weakref.finalize(self, self._dispatcher.stop)
 
     def _after_fork(self) -> None:

@@ -1,16 +1,25 @@
 """Which scores can be set side by side, and how each two differ on their common tasks."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean, geometric_mean
+from typing import NamedTuple
 
 from gauntlet_workers.contract import Rules
-from orchestrator.records.runs import Run
+from orchestrator.records.runs import Row, Run
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.statistics import paired, student
 from orchestrator.suites.model import Suite
+
+_AXES = {"extraction": "extractions", "compiler": "compilers", "profile": "profiles"}  # of a score, and of a run
+
+
+class Answer(NamedTuple):
+    text: int  # equal for equal replies
+    row: Row
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class Side:
     run: Run
     suite: Suite
     score: Score
+    answers: Mapping[tuple[str, int], Answer]  # by task and sample
 
     @property
     def rules(self) -> Rules:
@@ -60,15 +70,43 @@ class SpeedPair:
 
 
 def matches(sides: Sequence[Side]) -> list[tuple[Side, Side]]:
-    """Like with like. Different suites or extractions meet only where two runs share none, or nothing else meets."""
+    """Like with like. Different suites or variants meet only where two runs share none, or nothing else meets.
+
+    In runs of the same replies, a model meets only itself.
+    """
     possible = [(a, b) for a, b in combinations(sides, 2) if common_tasks(a, b)]
     possible = [(a, b) for a, b in possible if a.suite.name == b.suite.name or not _suites(a) & _suites(b)]
+    if _are_rescorings(sides):
+        return _nearest([(a, b) for a, b in possible if a.score.model == b.score.model and a.run.id != b.run.id])
     alike = [
         (a, b)
         for a, b in possible
-        if a.score.extraction == b.score.extraction or not {*a.run.spec.extractions} & {*b.run.spec.extractions}
+        if not any({*getattr(a.run.spec, _AXES[axis])} & {*getattr(b.run.spec, _AXES[axis])} for axis in _unlike(a, b))
     ]
     return alike or possible
+
+
+def _unlike(a: Side, b: Side) -> list[str]:
+    return [axis for axis in _AXES if getattr(a.score, axis) != getattr(b.score, axis)]
+
+
+def _are_rescorings(sides: Sequence[Side]) -> bool:
+    """Whether there are several runs, and one of them holds every reply of the others."""
+    runs: dict[str, set[object]] = defaultdict(set)
+    for side in sides:
+        runs[side.run.id].update((side.score.model, key, answer.text) for key, answer in side.answers.items())
+    most = max(runs.values(), key=len)
+    return len(runs) > 1 and all(replies <= most for replies in runs.values())
+
+
+def _nearest(possible: Sequence[tuple[Side, Side]]) -> list[tuple[Side, Side]]:
+    """Each side with the other run's same variant, else with the first of those that differ least from it."""
+    best: dict[tuple[str, str], tuple[Side, Side]] = {}
+    for a, b in sorted(possible, key=lambda match: len(_unlike(*match))):
+        best.setdefault((a.label, b.run.id), (a, b))
+        best.setdefault((b.label, a.run.id), (a, b))
+    chosen = {(a.label, b.label) for a, b in best.values()}
+    return [(a, b) for a, b in possible if (a.label, b.label) in chosen]
 
 
 def _suites(side: Side) -> set[str]:

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row
+from orchestrator.records.variants import Build
 from orchestrator.scores.pass_rates import Score
 
 
 @dataclass(frozen=True)
 class Study:
-    """One model's replies to one suite, under several strategies."""
+    """One model's replies to one suite, under several strategies and one build."""
 
     model: str
     suite: str
+    build: Build
     scores: Sequence[Score]
     disagreements: Sequence[str]  # the tasks with a reply that passes under one strategy and fails under another
 
@@ -31,15 +33,15 @@ class Study:
 
 
 def studies(scores: Sequence[Score], rows: Iterable[Row]) -> list[Study]:
-    groups: dict[tuple[str, str], list[Score]] = defaultdict(list)
+    groups: dict[tuple[str, str, Build], list[Score]] = defaultdict(list)
     for score in scores:
-        groups[score.model, score.suite].append(score)
+        groups[score.model, score.suite, score.build].append(score)
     if len(groups) == len(scores):
         return []
-    first: dict[int, bool] = {}
-    disagreements: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    first: dict[tuple[int, Build], bool] = {}
+    disagreements: dict[tuple[str, str, Build], dict[str, None]] = defaultdict(dict)
     for row in rows:
-        passed = row.verdict is Verdict.PASSED
-        if row.verdict is not Verdict.UNJUDGED and first.setdefault(row.seq, passed) != passed:
-            disagreements[row.model, row.suite][row.task_id] = None
-    return [Study(*key, group, list(disagreements[key])) for key, group in groups.items()]
+        passed, build = row.verdict is Verdict.PASSED, row.variant.build
+        if row.verdict is not Verdict.UNJUDGED and first.setdefault((row.seq, build), passed) != passed:
+            disagreements[row.model, row.suite, build][row.task_id] = None
+    return [Study(*key, group, list(disagreements[key])) for key, group in groups.items() if group[0].available]

@@ -122,6 +122,10 @@ class Reader:
             for seq, *fields in self._all(query, run.key, start):
                 yield seq, sample_of(fields)
 
+    def text_keys(self, run: Run) -> dict[int, int]:
+        """For each sample that has its text, a number that only equal texts share, in any run."""
+        return dict(self._all("SELECT seq, text FROM samples WHERE run = ? AND text NOT NULL", run.key))
+
     def sample_count(self, run: Run) -> int:
         return int(self._all("SELECT coalesce(max(seq) + 1, 0) FROM samples WHERE run = ?", run.key)[0][0])
 

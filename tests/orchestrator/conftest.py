@@ -11,6 +11,7 @@ from orchestrator.records.runs import Planned, State
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
 from orchestrator.records.variants import Variant
+from orchestrator.runs.planning import not_available
 from orchestrator.runs.timing import plan_timing
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite, Task
@@ -29,6 +30,7 @@ RESULTS = {
     "O": Result(verdict=Verdict.OUTPUT_LIMIT, reason="stdout_flood", message="Printed too much.", test=0),
     "N": Result(verdict=Verdict.NO_CODE, reason="empty"),
     "U": Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message="the engine went away"),
+    "-": not_available("it has no such check"),
     ".": None,
 }
 PROGRAM = "program p\n  print *, 'sample {}'\nend program p\n"
@@ -95,6 +97,20 @@ class Maker:
                         if result := (RESULTS | (results or {}))[tasks[place][number]]:
                             planned.append(Planned(seq, Variant(Strategy(extraction)), program, None, result))
         return self.create([suite], samples, planned, extractions=tuple(map(Strategy, first)), **settings)
+
+    def varied(self, models, text="", name=None, **variants):
+        """`models` gives each model's tasks, each a list of samples. A sample has a letter for each variant."""
+        suite = self.suite(max(map(len, models.values())))
+        order = RunSpec(suites=(), **variants).variants
+        samples, planned = [], []
+        for model, tasks in models.items():
+            for task, own in enumerate(tasks):
+                for number, letters in enumerate(own):
+                    program = PROGRAM.format(f"{text} {len(samples)}")
+                    results = zip(order, map(RESULTS.get, letters), strict=True)
+                    planned += [Planned(len(samples), variant, program, None, one) for variant, one in results if one]
+                    samples.append(Sample(model, suite.name, str(task), number, Form.PROGRAM, program))
+        return self.create([suite], samples, planned, name=name, **variants)
 
     def create(
         self, suites, samples, planned=(), *, name=None, state=State.COMPLETE, compiler=None, options=None, **spec

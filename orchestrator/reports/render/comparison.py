@@ -27,7 +27,8 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
             print_line(console, f"{mark} {label}")
         marked = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.pairs)
         speeds = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.speed_pairs)
-        comparison = replace(comparison, pairs=marked, speed_pairs=speeds)
+        changed = tuple(replace(one, a=marks[one.a], b=marks[one.b]) for one in comparison.changed)
+        comparison = replace(comparison, pairs=marked, speed_pairs=speeds, changed=changed)
     for table in comparison_tables(comparison, _TASKS_ON_TERMINAL):
         print_table(console, table)
     print_warnings(console, comparison.warnings)
@@ -35,16 +36,23 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
 
 def _records(comparison: Comparison) -> Iterator[dict[str, Any]]:
     speeds = {(pair.a, pair.b): asdict(pair) for pair in comparison.speed_pairs}
+    changed = {(one.a, one.b): one.samples for one in comparison.changed}
     for pair in comparison.pairs:
         speed = {key: value for key, value in speeds.get((pair.a, pair.b), {}).items() if key not in ("a", "b")}
         named = {key if key.endswith("_speedup") else f"speed_{key}": value for key, value in speed.items()}
+        if (samples := changed.get((pair.a, pair.b))) is not None:
+            named["changed"] = " ".join(f"{one.task_id}#{one.sample}" for one in samples)
         yield asdict(pair) | {"only_a": " ".join(pair.only_a), "only_b": " ".join(pair.only_b)} | named
 
 
 def render_comparison(comparison: Comparison, format: str) -> str:
     match format:
         case "json":
-            whole = {key: value for key, value in asdict(comparison).items() if value or key != "speed_pairs"}
+            whole = {
+                key: value
+                for key, value in asdict(comparison).items()
+                if value or key not in ("speed_pairs", "changed")
+            }
             return json_text({"format": FORMAT, **whole})
         case "markdown":
             return markdown_page(

@@ -5,9 +5,11 @@ import math
 from typing import Any
 
 from orchestrator.records.runs import Run, State
+from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.report import Report, load_report
 from orchestrator.reports.tables.records import standing_record, usage_record
 from orchestrator.reports.tables.run import created
+from orchestrator.scores.everywhere import BuildStudy
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.ranking import Ranking
 from orchestrator.scores.study import Study
@@ -31,6 +33,8 @@ def document(store: Reader, run: Run) -> dict[str, Any]:
         "settings": run.spec.model_dump(mode="json"),
         "toolchain": run.toolchain and run.toolchain.model_dump(mode="json"),
     }
+    if run.spec.compilers != (DEFAULT_BUILD.compiler,):
+        whole["toolchains"] = {name: toolchain.model_dump(mode="json") for name, toolchain in run.toolchains.items()}
     return {key: _plain(value) for key, value in whole.items()}
 
 
@@ -51,6 +55,8 @@ def _plain(value: Any) -> Any:
 
 def _scored(report: Report) -> dict[str, Any]:
     studies = {"extraction_study": [_study(study) for study in report.studies]} if report.studies else {}
+    if report.build_studies:
+        studies["build_study"] = [_build_study(study) for study in report.build_studies]
     references = [
         {"suite": suite, "task_id": task_id, **build._asdict(), **vars(measured)}
         for (suite, task_id, build), measured in sorted(report.speeds.references.items())
@@ -62,16 +68,31 @@ def _scored(report: Report) -> dict[str, Any]:
 def _score(score: Score) -> dict[str, Any]:
     record = {key: value for key, value in vars(score).items() if key not in ("by_task", "speed")}
     speed = {"speed": vars(score.speed)} if score.speed else {}
-    return {**record, "judged": score.judged, "speedup": score.speedup, **speed}
+    return {**record, "judged": score.judged, "available": score.available, "speedup": score.speedup, **speed}
 
 
 def _study(study: Study) -> dict[str, Any]:
     return {
         "model": study.model,
         "suite": study.suite,
+        **study.build._asdict(),
         "spread": study.spread,
         "disagreements": [{"task_id": task_id, "passes": study.passes(task_id)} for task_id in study.disagreements],
     }
+
+
+def _build_study(study: BuildStudy) -> dict[str, Any]:
+    differing = [
+        {
+            "task_id": entries[0].task_id,
+            "sample": entries[0].sample,
+            "results": [
+                {**row.variant.build._asdict(), "verdict": row.verdict, "reason": row.reason} for row in entries
+            ],
+        }
+        for entries in study.differing
+    ]
+    return {key: value for key, value in vars(study).items() if key != "scores"} | {"differing": differing}
 
 
 def _race(ranking: Ranking) -> dict[str, Any]:

@@ -66,6 +66,8 @@ def upstream_document(store: Reader, run: Run) -> dict[str, Any]:
     logs: dict[str, list[Any]] = {outcome: [] for outcome in _OUTCOMES}
     failed = []
     for row, _, _, result in store.details(run):
+        if not row.available:
+            continue
         outcome, entry = _log(suites[row.suite].by_id[row.task_id], result or _PENDING)
         logs[outcome].append(entry)
         if outcome != "ok":

@@ -11,6 +11,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Detail, Row, Run
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
+from orchestrator.reports.names import build_name
 from orchestrator.reports.render.console import COLOURS, print_code, print_line
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, some
@@ -34,8 +35,8 @@ def print_task(
         if own := [detail for detail in chosen if detail.row.suite == suite.name]:
             print_line(console, f"Task {task.id} of {suite.name}", "bold")
             print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
-            for _, extractions in groupby(own, lambda detail: detail.row.seq):
-                _print_sample(console, run, suite.language, task, list(extractions), speeds)
+            for _, entries in groupby(own, lambda detail: detail.row.seq):
+                _print_sample(console, run, suite.language, task, list(entries), speeds)
             console.print()
 
 
@@ -66,31 +67,49 @@ def _choose(found: list[Detail], run: Run, task_id: str, model: str | None, samp
 
 
 def _print_sample(
-    console: Console, run: Run, language: Language, task: Task, extractions: Sequence[Detail], speeds: Speeds
+    console: Console, run: Run, language: Language, task: Task, entries: Sequence[Detail], speeds: Speeds
 ) -> None:
-    row, reply = extractions[0].row, extractions[0].reply
+    row, reply = entries[0].row, entries[0].reply
     console.print()
     console.rule(style="dim")
     cut_off = " (cut off at the token limit)" if row.finish_reason == CUT_OFF else ""
     print_line(console, f"{row.model}, sample {row.sample}{cut_off}", "bold")
     if reply is not None:
         _section(console, "Reply", reply)
-    alike: dict[tuple[str | None, str, str | None], list[Detail]] = {}
-    for detail in extractions:
-        alike.setdefault((detail.program, detail.row.verdict, detail.row.reason), []).append(detail)
+    alike: dict[object, list[list[Detail]]] = {}
+    for _, found in groupby(entries, lambda detail: detail.row.extraction):
+        builds = list(found)
+        outcomes = tuple((detail.program, detail.row.verdict, detail.row.reason) for detail in builds)
+        alike.setdefault(outcomes, []).append(builds)
     for group in alike.values():
-        under = "" if reply is None else f", extracted by {', '.join(detail.row.extraction for detail in group)}"
-        _print_entry(console, run, language, task, group[0], f"Program{under}")
+        under = "" if reply is None else f", extracted by {', '.join(builds[0].row.extraction for builds in group)}"
+        if (program := group[0][0].program) is not None:
+            _section(console, f"Program{under}", program, language)
+        _print_builds(console, run, task, group[0], speeds)
+
+
+def _print_builds(console: Console, run: Run, task: Task, builds: Sequence[Detail], speeds: Speeds) -> None:
+    """Those that end alike are printed once."""
+    alike: dict[object, list[Detail]] = {}
+    for detail in builds:
+        row, result = detail.row, detail.result
+        seen = result and (result.message, evidence.failed_test(task, result))
+        alike.setdefault((row.verdict, row.reason, seen, speeds.of(row)), []).append(detail)
+    for group in alike.values():
+        names = ", ".join(build_name(run.spec, detail.row.variant.build) for detail in group)
+        _print_verdict(console, run, task, group[0], f"Verdict under {names}" if names else "Verdict")
         _print_timing(console, task, group[0].row, speeds)
 
 
-def _print_entry(console: Console, run: Run, language: Language, task: Task, detail: Detail, title: str) -> None:
+def _print_verdict(console: Console, run: Run, task: Task, detail: Detail, title: str) -> None:
     row, result = detail.row, detail.result
-    if detail.program is not None:
-        _section(console, title, detail.program, language)
     console.print()
+    if result and not row.available:
+        print_line(console, f"{title}: not available", f"bold {COLOURS[row.verdict]}")
+        print_line(console, result.message)
+        return
     reason = f" ({row.reason})" if row.reason else ""
-    print_line(console, f"Verdict: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
+    print_line(console, f"{title}: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
     if meaning := evidence.meaning(run, row.verdict, row.reason):
         print_line(console, meaning)
     if result:

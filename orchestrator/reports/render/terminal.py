@@ -17,7 +17,7 @@ def print_report(console: Console, store: Reader, run: Run) -> None:
     report = load_report(store, run)
     print_line(console, report.title, "bold")
     if run.toolchain:
-        print_line(console, f"Judged in {run.toolchain.sandbox} with {judged_with(run, run.toolchain)}", "dim")
+        print_line(console, f"Judged in {run.toolchain.sandbox} with {judged_with(run)}", "dim")
     for table in tables(report, _DISAGREEMENTS):
         print_table(console, table)
     if report.winners:

@@ -1,10 +1,12 @@
-"""The tables of a comparison: how each pair differs, and the tasks that only one of the two solves."""
+"""The tables of a comparison: how each pair differs, the tasks that only one solves, and the samples that changed."""
 
 from collections.abc import Iterator, Sequence
 
+from gauntlet_workers.contract import Verdict
 from orchestrator.reports.comparison import Comparison
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
-from orchestrator.reports.text import NOTHING, percent, some, times
+from orchestrator.reports.text import NOTHING, count, percent, some, times
+from orchestrator.scores.changes import Changes
 from orchestrator.scores.pairs import Pair, SpeedPair
 
 _LEVEL = 0.05
@@ -28,6 +30,7 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
     ]
     columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
     notes = ["Differences are in points, paired by task.", _conclusion(comparison.pairs)]
+    notes += [f"No verdict changed between {one.a} and {one.b}." for one in comparison.changed if not one.samples]
     yield Table("pass@1 on common tasks", columns, rows, notes)
     if comparison.speed_pairs:
         yield _speed(comparison.speed_pairs)
@@ -43,6 +46,28 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
         Column("Tasks", ColumnKind.WORDS),
     ]
     yield Table("Tasks that only one solves", columns, solved, ["A task is solved if any of its samples passes."])
+    yield from (_changes(one, limit) for one in comparison.changed if one.samples)
+
+
+def _changes(changes: Changes, limit: int | None) -> Table:
+    def outcome(verdict: Verdict, reason: str | None) -> Cell:
+        return Cell(verdict, verdict, remark=f"({reason})" if reason else "")
+
+    rows = [
+        [
+            Cell(one.task_id),
+            Cell(str(one.sample)),
+            outcome(one.a_verdict, one.a_reason),
+            outcome(one.b_verdict, one.b_reason),
+        ]
+        for one in changes.samples[:limit]
+    ]
+    columns = [Column("Task", ColumnKind.NAME), Column("Sample"), *(Column(side, ColumnKind.WORDS) for side in "AB")]
+    notes = [f"A is {changes.a}, and B is {changes.b}."]
+    if len(rows) < len(changes.samples):
+        notes.append(f"These are the first {limit}. `--format markdown` lists them all.")
+    title = f"{changes.model}: the verdict changed for {len(changes.samples):,} of {count(changes.judged, 'sample')}"
+    return Table(title, columns, rows, notes)
 
 
 def _p(value: float | None) -> Cell:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
+from orchestrator.reports.tables.builds import build_tables, differing_tables
 from orchestrator.reports.tables.race import race_tables
 from orchestrator.reports.tables.run import usage_tables
 from orchestrator.reports.tables.speed import speed_tables
@@ -11,12 +12,14 @@ from orchestrator.reports.tables.table import Table
 
 
 def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
-    """`disagreements` limits the tasks listed for each model of an extraction study."""
+    """`disagreements` limits what is listed for each model where strategies or builds disagree."""
     if report.ranking:
         yield from race_tables(report.ranking)
     yield from score_tables.extraction_tables(report)
+    yield from build_tables(report)
     yield from score_tables.leaderboards(report)
     yield from speed_tables(report)
     yield from score_tables.failure_tables(report)
     yield from score_tables.disagreement_tables(report, disagreements)
+    yield from differing_tables(report, disagreements)
     yield from usage_tables(report)

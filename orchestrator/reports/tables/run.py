@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from gauntlet_workers.contract import DEFAULT_STACK_MIB, Language, Toolchain
+from gauntlet_workers.contract import DEFAULT_STACK_MIB, Compiler, Language
 from orchestrator.records.runs import Run
 from orchestrator.records.spec import SuiteUse
+from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.text import NOTHING, count, duration
@@ -16,9 +17,12 @@ def created(run: Run) -> datetime:
     return datetime.fromtimestamp(int(run.created), UTC)
 
 
-def judged_with(run: Run, toolchain: Toolchain) -> str:
-    tools = {Language.FORTRAN: toolchain.compiler, Language.PYTHON: f"Python {toolchain.python}"}
-    return " and ".join(dict.fromkeys(tools[use.rules.language] for use in run.spec.suites))
+def judged_with(run: Run) -> str:
+    tools = {
+        Language.FORTRAN: [toolchain.compiler for toolchain in run.toolchains.values()],
+        Language.PYTHON: [f"Python {one.python}" for name, one in run.toolchains.items() if name is Compiler.GFORTRAN],
+    }
+    return " and ".join(dict.fromkeys(tool for use in run.spec.suites for tool in tools[use.rules.language]))
 
 
 def usage_tables(report: Report) -> Iterator[Table]:
@@ -50,12 +54,16 @@ def provenance_table(run: Run) -> Table:
 def _facts(run: Run) -> Iterator[tuple[str, str]]:
     spec = run.spec
     yield "Run", f"{run.id}, {run.state}, begun {created(run):%Y-%m-%d %H:%M} UTC"
+    if spec.rescored_from:
+        yield "Replies", f"those of run {spec.rescored_from}"
     for use in spec.suites:
         yield "Suite", f"{use.name}: {count(use.tasks, 'task')}, {use.rules.language}, digest {use.digest}"
         if not spec.generate_only:
             yield from _rules(use)
     if not spec.generate_only:
         yield "Extraction", ", ".join(spec.extractions)
+        if spec.builds != [DEFAULT_BUILD]:
+            yield "Builds", ", ".join(map(str, spec.builds))
         yield "Earlier results", "not reused" if spec.no_cache else "reused for equal jobs"
     if race := spec.race:
         repeats = f"as many as separate the field in {race.budget_s:g} s" if race.repeats is None else race.repeats
@@ -74,10 +82,9 @@ def _facts(run: Run) -> Iterator[tuple[str, str]]:
                 said.append("a prompt other than the suite's")
             yield "Model", f"{name}: {', '.join(said)}"
     if toolchain := run.toolchain:
-        yield "Compiler", judged_with(run, toolchain)
+        yield "Compiler", judged_with(run)
         yield "Sandbox", f"{toolchain.sandbox} on {toolchain.machine}, {toolchain.libc}"
-        if toolchain.image:
-            yield "Image", toolchain.image
+        yield from (("Image", one.image) for one in run.toolchains.values() if one.image)
         yield "Judge", f"fortran-gauntlet {toolchain.judge}, {'on workers' if run.placement.broker else 'embedded'}"
 
 

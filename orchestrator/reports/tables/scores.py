@@ -5,14 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Run
+from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.evidence import meaning
+from orchestrator.reports.names import build_name, marked, variant_name
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.text import NOTHING, count, percent
+from orchestrator.scores.everywhere import BuildStudy
 from orchestrator.scores.pass_rates import Score, best_first
 from orchestrator.scores.study import Study
 
 _USUAL_KS = {1, 5, 10, 100}
+UNAVAILABLE = Cell("not available")
 
 
 def by_suite(report: Report) -> dict[str, list[Score]]:
@@ -23,32 +27,37 @@ def by_suite(report: Report) -> dict[str, list[Score]]:
 
 
 def label(report: Report, score: Score) -> str:
-    return f"{score.model} ({score.extraction})" if report.studies else score.model
+    return marked(score.model, variant_name(report.run.spec, score.extraction, score.build))
 
 
 def leaderboards(report: Report) -> Iterator[Table]:
-    rules = {use.name: use.rules for use in report.run.spec.suites}
+    spec = report.run.spec
+    rules = {use.name: use.rules for use in spec.suites}
+    values = {"extraction": spec.extractions, "compiler": spec.compilers, "profile": spec.profiles}
+    varied = [key for key, all_ in values.items() if len(all_) > 1]
     for suite, scores in by_suite(report).items():
         known = {k for score in scores for k in score.pass_at}
         ks = sorted((known & _USUAL_KS) | {1, max(known, default=1)})
-        how = "" if report.studies else f", {scores[0].extraction} extraction"
-        columns = [
-            Column("Model", ColumnKind.NAME),
-            *([Column("Extraction", ColumnKind.NAME)] if report.studies else []),
-        ]
+        how = "" if "extraction" in varied else f", {scores[0].extraction} extraction"
+        how += "" if "compiler" in varied or spec.compilers[0] is DEFAULT_BUILD.compiler else f", {spec.compilers[0]}"
+        how += (
+            "" if "profile" in varied or spec.profiles[0] is DEFAULT_BUILD.profile else f", {spec.profiles[0]} profile"
+        )
+        columns = [Column(key.capitalize(), ColumnKind.NAME) for key in ("model", *varied)]
         columns += [*(Column(f"pass@{k}") for k in ks), Column("Tasks"), Column("Passed")]
-        rows = [
-            [
-                Cell(score.model),
-                *([Cell(score.extraction)] if report.studies else []),
-                *(_estimate(score, k) for k in ks),
-                Cell(f"{score.tasks:,}" + _out_of(score)),
-                Cell(f"{score.verdicts.get(Verdict.PASSED, 0):,}/{score.judged:,}"),
-            ]
-            for score in scores
-        ]
+        rows = [[*(Cell(getattr(score, key)) for key in ("model", *varied)), *_figures(score, ks)] for score in scores]
         notes = ["In brackets: the 95% interval, with the task as the unit.", *_denominators(report, scores, ks[-1])]
         yield Table(f"Scores on {suite} ({rules[suite].scoring} scoring{how})", columns, rows, notes)
+
+
+def _figures(score: Score, ks: Sequence[int]) -> list[Cell]:
+    if not score.available:
+        return [UNAVAILABLE, *[Cell(NOTHING)] * (len(ks) + 1)]
+    return [
+        *(_estimate(score, k) for k in ks),
+        Cell(f"{score.tasks:,}" + _out_of(score)),
+        Cell(f"{score.verdicts.get(Verdict.PASSED, 0):,}/{score.judged:,}"),
+    ]
 
 
 def _out_of(score: Score) -> str:
@@ -70,7 +79,7 @@ def _denominators(report: Report, scores: Sequence[Score], largest_k: int) -> li
             notes.append(
                 f"{score.model}: {score.tasks_with_samples:,} of {score.tasks_in_suite:,} tasks have responses."
             )
-        if lost := score.tasks_with_samples - score.tasks:
+        if score.available and (lost := score.tasks_with_samples - score.tasks):
             notes.append(f"{label(report, score)}: {count(lost, 'task')} with no judged sample left out of the score.")
     if len({frozenset(score.by_task) for score in scores if score.tasks}) > 1:
         notes.append("These scores are over different tasks. `orchestrator compare` uses the common ones.")
@@ -82,14 +91,30 @@ def _denominators(report: Report, scores: Sequence[Score], largest_k: int) -> li
 
 
 def failure_tables(report: Report) -> Iterator[Table]:
-    """Models side by side; in an extraction study, each model's strategies."""
-    for study in report.studies:
-        columns = [Column(score.extraction) for score in study.scores]
-        yield _failures(report.run, f"Verdicts and reasons: {study.model} on {study.suite}", columns, study.scores)
-    if not report.studies:
+    """Each model's builds side by side; with one build, its strategies; with one variant, the models."""
+    spec = report.run.spec
+    if report.build_studies:
+        for built in report.build_studies:
+            if scores := [score for score in built.scores if score.available]:
+                columns = [Column(build_name(spec, score.build), ColumnKind.SERIES) for score in scores]
+                yield _failures(report.run, f"Verdicts and reasons: {subject(report, built)}", columns, scores)
+    elif report.studies:
+        for study in report.studies:
+            columns = [Column(score.extraction) for score in study.scores]
+            yield _failures(report.run, f"Verdicts and reasons: {study.model} on {study.suite}", columns, study.scores)
+    else:
         for suite, scores in by_suite(report).items():
             columns = [Column(s.model, ColumnKind.SERIES) for s in scores] if len(scores) > 1 else [Column("Samples")]
-            yield _failures(report.run, f"Verdicts and reasons on {suite}", columns, scores)
+            if any(score.available for score in scores):
+                yield _failures(report.run, f"Verdicts and reasons on {suite}", columns, scores)
+
+
+def model_of(report: Report, study: BuildStudy) -> str:
+    return marked(study.model, study.extraction if len(report.run.spec.extractions) > 1 else "")
+
+
+def subject(report: Report, study: BuildStudy) -> str:
+    return f"{model_of(report, study)} on {study.suite}"
 
 
 def _failures(run: Run, title: str, columns: Sequence[Column], scores: Sequence[Score]) -> Table:
@@ -112,14 +137,16 @@ def extraction_tables(report: Report) -> Iterator[Table]:
         if group := [study for study in report.studies if study.suite == suite]:
             columns = [Column("Model", ColumnKind.NAME), *map(Column, report.run.spec.extractions), Column("Spread")]
             note = "Spread: the best strategy less the worst, in points, on the same replies."
-            yield Table(f"pass@1 by extraction on {suite}", columns, [_strategies(study) for study in group], [note])
+            yield Table(
+                f"pass@1 by extraction on {suite}", columns, [_strategies(report, study) for study in group], [note]
+            )
 
 
-def _strategies(study: Study) -> list[Cell]:
+def _strategies(report: Report, study: Study) -> list[Cell]:
     values = [score.pass_at.get(1) for score in study.scores]
     best = max(value or 0 for value in values)
     return [
-        Cell(study.model),
+        Cell(marked(study.model, build_name(report.run.spec, study.build))),
         *(Cell(percent(value), strong=bool(study.spread) and value == best) for value in values),
         Cell(NOTHING if study.spread is None else f"{100 * study.spread:.1f}"),
     ]
@@ -136,8 +163,9 @@ def disagreement_tables(report: Report, limit: int | None = None) -> Iterator[Ta
             frequency = Counter(patterns.values())
             tasks = sorted(tasks, key=lambda task: frequency[patterns[task]])[:limit]
             notes.append(f"These are the {limit} most unusual. `report --format markdown` lists them all.")
+        model = marked(study.model, build_name(report.run.spec, study.build))
         yield Table(
-            f"Strategies disagree on {count(len(study.disagreements), 'task')}: {study.model} on {study.suite}",
+            f"Strategies disagree on {count(len(study.disagreements), 'task')}: {model} on {study.suite}",
             [Column("Task", ColumnKind.NAME), *(Column(score.extraction) for score in study.scores)],
             [[Cell(task), *map(_passes, study.passes(task).values())] for task in tasks],
             notes,

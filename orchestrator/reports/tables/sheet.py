@@ -44,7 +44,8 @@ def _scores(report: Report) -> list[dict[str, Any]]:
     reasons = sorted(
         {(v, r) for score in report.scores for v, named in score.reasons_by_verdict.items() for r in named}
     )
-    studies = {(study.model, study.suite): study for study in report.studies}
+    studies = {(study.model, study.suite, study.build): study for study in report.studies}
+    built = {(study.model, study.suite, study.extraction): study for study in report.build_studies}
     usages = {spending.usage.model: spending.usage for spending in report.usage}
     records = []
     for score in report.scores:
@@ -59,9 +60,19 @@ def _scores(report: Report) -> list[dict[str, Any]]:
             record |= {"speedup": speed.speedup, "speedup_low": speed.low, "speedup_high": speed.high}
             record |= {f"at_least_{times:g}x": share for times, share in speed.at_least.items()}
             record |= {"reference_speedup": speed.reference_speedup, "share_of_reference": speed.share_of_reference}
-        if study := studies.get((score.model, score.suite)):
+        if study := studies.get((score.model, score.suite, score.build)):
             record |= {"spread": study.spread, "disagreements": len(study.disagreements)}
         if usage := usages.get(score.model):
             record |= {f"model_{key}": value for key, value in usage._asdict().items() if key != "model"}
+        record |= {"compiler": score.compiler, "profile": score.profile}
+        if everywhere := built.get((score.model, score.suite, score.extraction)):
+            low, high = everywhere.interval or (None, None)
+            record |= {
+                "available": score.available,
+                "passes_everywhere": everywhere.passes_everywhere,
+                "passes_everywhere_low": low,
+                "passes_everywhere_high": high,
+                "differing": len(everywhere.differing),
+            }
         records.append(record)
     return records

@@ -6,16 +6,16 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 
 from gauntlet_workers.errors import InputError
-from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
 from orchestrator.records.samples import NO_MODEL, Form, Sample, SampleSpool
-from orchestrator.records.spec import Options, RunSpec, SuiteUse
+from orchestrator.records.spec import Options, RunSpec
 from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy, RaceSettings
 from orchestrator.submissions.arena.courses import Course, of_problem, of_suite, read_programs
 from orchestrator.submissions.arena.problems import PROBLEMS
 from orchestrator.submissions.submission import Submission
 from orchestrator.submissions.sweep import model_warnings, requests
+from orchestrator.suites.model import Task
 
 EXAMPLES = "example"
 """The model under which a problem's example programs, or a task's baseline and reference, are entered."""
@@ -39,8 +39,7 @@ def from_arena(
     tasks: str | None = None,
 ) -> Submission:
     """`suite_name` may also be a problem's, and outranks the config's."""
-    if len(options.extract or ()) > 1:
-        raise InputError("a race takes one extraction strategy.")
+    refuse_variants(options)
     if generate_only and not config.llm:
         raise InputError("--generate-only needs a config that names a model under `llm`.")
     if suite_name is None or suite_name in PROBLEMS:
@@ -70,15 +69,21 @@ def from_arena(
         wanted = [(suite, suite.by_id[one.name], count) for one, count in strategies.items()]
         asked = list(requests(generation, wanted))
         notices += model_warnings(generation, wanted)
-    spec = RunSpec(
-        suites=(SuiteUse.of(suite, course.options),),
-        extractions=options.extract or (Strategy.AUTO,),
-        no_cache=options.no_cache,
-        generation=generation,
-        generate_only=generate_only,
-        race=course.race,
-    )
+    spec = RunSpec.of([suite], course.options, generation=generation, generate_only=generate_only, race=course.race)
+    refuse_unavailable(spec, task)
     return Submission(spec, [suite], SampleSpool(chain(asked, programs)), notices, keys)
+
+
+def refuse_variants(options: Options) -> None:
+    """A ranking has one place for each program."""
+    if len(options.extract or ()) > 1:
+        raise InputError("a race takes one extraction strategy.")
+    options.one_build("a race")
+
+
+def refuse_unavailable(spec: RunSpec, task: Task) -> None:
+    if why := spec.suites[0].why_unavailable(task, spec.builds[0]):
+        raise InputError(f"{spec.builds[0]} is not available for this race: {why}.")
 
 
 def _strategies(config: ArenaConfig, course: Course) -> Counter[ArenaStrategy]:

@@ -10,6 +10,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.reports.render.html import charts, samples
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
+from orchestrator.reports.tables.builds import build_tables, differing_tables
 from orchestrator.reports.tables.race import race_tables, winner_title
 from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
 from orchestrator.reports.tables.speed import speed_tables
@@ -48,12 +49,15 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
         leaderboards=list(score_tables.leaderboards(report)),
         speed=list(zip(speed_tables(report), charts.speedups(report), strict=True)),
         breakdowns={
-            suite: [(score_tables.label(report, score), score) for score in scores]
+            suite: [(score_tables.label(report, score), score) for score in scores if score.available]
             for suite, scores in score_tables.by_suite(report).items()
+            if any(score.available for score in scores)
         },
         failures=list(score_tables.failure_tables(report)),
         extractions=list(score_tables.extraction_tables(report)),
         disagreements=list(score_tables.disagreement_tables(report)),
+        builds=list(build_tables(report)),
+        differing=list(differing_tables(report)),
         spending=list(usage_tables(report)),
         provenance=provenance_table(run),
         samples=gathered,
@@ -75,4 +79,4 @@ def _facts(report: Report, samples: int) -> list[str]:
     else:
         models, tasks = {row.model for row in report.rows}, {(row.suite, row.task_id) for row in report.rows}
         size = [count(len(models), "model"), count(len(tasks), "task"), count(samples, "sample")]
-    return [*size, *([judged_with(run, run.toolchain)] if run.toolchain else []), f"{created(run):%Y-%m-%d}"]
+    return [*size, *([judged_with(run)] if run.toolchain else []), f"{created(run):%Y-%m-%d}"]

@@ -11,9 +11,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Detail, Row
 from orchestrator.records.samples import CUT_OFF
+from orchestrator.records.variants import DEFAULT_BUILD, Variant
 from orchestrator.reports import evidence
+from orchestrator.reports.names import variant_name
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, printable
@@ -46,7 +49,7 @@ def gather(store: Reader, report: Report, budget: int) -> Samples:
     budget -= len(json_for_script(index | {"packOf": pack_of})) + 4 * len(pack_of)
     packs: list[str] = []
     for seqs in _batches(report.rows):
-        pack = _pack(store.details_of(report.run, seqs), suites, report.speeds)
+        pack = _pack(store.details_of(report.run, seqs), suites, report.speeds, report.run.spec.variants)
         budget -= len(pack) + _PACK_MARKUP_BYTES
         if budget < 0:
             break
@@ -73,7 +76,9 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     answered = {(row.suite, row.task_id) for row in report.rows}
     tasks = [(name, task) for name, suite in suites.items() for task in suite.tasks if (name, task.id) in answered]
     places = {(name, task.id): place for place, (name, task) in enumerate(tasks)}
-    extractions: dict[str, int] = {name: place for place, name in enumerate(report.run.spec.extractions)}
+    spec = report.run.spec
+    variants = {variant: place for place, variant in enumerate(spec.variants)}
+    usual = max(variants, key=lambda one: (one.extraction is Strategy.AUTO, one.build == DEFAULT_BUILD))
     models, outcomes = _Numbering(), _Numbering()
     for score in best_first(report.scores):  # the grid's rows come in the leaderboard's order
         models.setdefault(score.model, len(models))
@@ -85,13 +90,14 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
             models[row.model],
             places[row.suite, row.task_id],
             row.sample,
-            extractions[row.extraction],
+            variants[row.variant],
             outcomes[row.verdict, row.reason],
         )
     ]
     return {
         "models": [printable(model) for model in models],
-        "extractions": list(extractions),
+        "variants": [variant_name(spec, variant.extraction, variant.build) for variant in variants],
+        "usualVariant": variants[usual],
         "outcomes": [
             {"verdict": v, "reason": r or "", "meaning": evidence.meaning(report.run, v, r)} for v, r in outcomes
         ],
@@ -125,7 +131,7 @@ def _tiers(rows: Sequence[Row]) -> tuple[list[int], list[int], list[int]]:
     earlier: dict[int, int] = {}
     firsts: dict[str, int] = {}
     for row in rows:
-        outcome = (row.model, row.extraction, row.verdict, row.reason)
+        outcome = (row.model, row.variant, row.verdict, row.reason)
         earlier[row.seq] = min(seen[outcome], earlier.get(row.seq, seen[outcome]))
         seen[outcome] += 1
         firsts.setdefault(row.model, row.seq)
@@ -135,7 +141,7 @@ def _tiers(rows: Sequence[Row]) -> tuple[list[int], list[int], list[int]]:
     return list(firsts.values()), [seq for seq, number in earlier.items() if not number], repeats
 
 
-def _pack(details: Sequence[Detail], suites: dict[str, Suite], speeds: Speeds) -> str:
+def _pack(details: Sequence[Detail], suites: dict[str, Suite], speeds: Speeds, variants: Sequence[Variant]) -> str:
     texts, records = _Numbering(), {}
     for row, reply, program, result in details:
         task, measured = suites[row.suite].by_id[row.task_id], speeds.of(row)
@@ -154,7 +160,9 @@ def _pack(details: Sequence[Detail], suites: dict[str, Suite], speeds: Speeds) -
                 for key, text in (("input", test.input), ("expected", test.expected))
             }
             fields |= {"test": test.title, "actual": test.actual, **shorter}
-        records[f"{row.seq} {row.extraction}"] = {key: texts[text] for key, text in fields.items() if text is not None}
+        records[f"{row.seq} {variants.index(row.variant)}"] = {
+            key: texts[text] for key, text in fields.items() if text is not None
+        }
     body = json.dumps(
         {"texts": [_shown(text, TEXT_CHARS) for text in texts], "records": records}, separators=(",", ":")
     )

@@ -8,8 +8,8 @@ const LETTERS = {
 };
 
 const ENTRIES = Array.from({ length: INDEX.entries.length / 6 }, (_, place) => {
-  const [seq, model, task, sample, extraction, outcome] = INDEX.entries.slice(6 * place, 6 * place + 6);
-  return { seq, model, task, sample, extraction, outcome: INDEX.outcomes[outcome] };
+  const [seq, model, task, sample, variant, outcome] = INDEX.entries.slice(6 * place, 6 * place + 6);
+  return { seq, model, task, sample, variant, outcome: INDEX.outcomes[outcome] };
 });
 
 function element(tag, properties, ...children) {

@@ -89,9 +89,9 @@ function* bands(tasks, models, cellOf) {
 }
 
 function draw() {
-  const [extraction, model, searched] = [Number(chosen("strategy")), chosen("model"), searchedTasks()];
+  const [variant, model, searched] = [Number(chosen("strategy")), chosen("model"), searchedTasks()];
   const scope = ENTRIES.filter((entry) =>
-    entry.extraction === extraction && searched[entry.task] && (model === "" || entry.model === Number(model)));
+    entry.variant === variant && searched[entry.task] && (model === "" || entry.model === Number(model)));
   const matching = narrow("reason", narrow("verdict", scope));
   const place = (task, model) => task * INDEX.models.length + model;
   const totals = tally(scope, (entry) => place(entry.task, entry.model));
@@ -112,7 +112,7 @@ function draw() {
   ]);
   byId("grid").replaceChildren(...parts);
   byId("matches").textContent = matching.length
-    ? `${figure(matching.length)} of ${figure(ENTRIES.length / INDEX.extractions.length)} samples, in ` +
+    ? `${figure(matching.length)} of ${figure(ENTRIES.length / INDEX.variants.length)} samples, in ` +
       `${figure(tasks.length)} of ${figure(INDEX.tasks.length)} tasks. Choose a cell to read its samples.`
     : "No sample matches.";
   const present = new Set(matching.map((entry) => entry.outcome.verdict));
@@ -121,10 +121,10 @@ function draw() {
 }
 
 fill("model", [["", "all"], ...INDEX.models.map((_, model) => [model, modelName(model)])]);
-fill("strategy", [...INDEX.extractions.entries()]);
-byId("strategy").value = Math.max(0, INDEX.extractions.indexOf("auto"));
+fill("strategy", [...INDEX.variants.entries()]);
+byId("strategy").value = INDEX.usualVariant;
 byId("model").parentElement.hidden = INDEX.models.length < 2;
-byId("strategy").parentElement.hidden = INDEX.extractions.length < 2;
+byId("strategy").parentElement.hidden = INDEX.variants.length < 2;
 for (const id of ["verdict", "reason", "model", "strategy"]) byId(id).onchange = draw;
 byId("search").oninput = draw;
 draw();

@@ -10,7 +10,7 @@ async function textsOf(entry) {
   if (!holder) return null;
   const bytes = Uint8Array.from(atob(holder.textContent), (character) => character.charCodeAt(0));
   const pack = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
-  const record = pack.records[`${entry.seq} ${INDEX.extractions[entry.extraction]}`];
+  const record = pack.records[`${entry.seq} ${entry.variant}`];
   return Object.fromEntries(Object.entries(record).map(([name, text]) => [name, pack.texts[text]]));
 }
 
@@ -35,6 +35,17 @@ function* textBlocks(texts, task) {
   if (texts.reply !== undefined) yield block("Reply", texts.reply, "prose");
 }
 
+/** The same sample under each variant. */
+function* variantChips(entry) {
+  for (const other of ENTRIES.filter(({ seq }) => seq === entry.seq)) {
+    const chip = element("button", { type: "button", className: "chip", title: other.outcome.reason || "passed" },
+      element("i", { className: `swatch ${other.outcome.verdict}` }), INDEX.variants[other.variant]);
+    chip.setAttribute("aria-pressed", other === entry);
+    chip.onclick = () => showSample(other);
+    yield chip;
+  }
+}
+
 async function showSample(entry) {
   wanted = entry;
   const texts = await textsOf(entry);
@@ -42,7 +53,10 @@ async function showSample(entry) {
   const { verdict, reason, meaning } = entry.outcome;
   const task = INDEX.tasks[entry.task];
   const warning = (text) => element("p", { className: "warnings" }, text);
+  const variant = INDEX.variants.length > 1 ? ` (${INDEX.variants[entry.variant]})` : "";
+  byId("viewer-title").textContent = `Task ${task.id}: ${modelName(entry.model)}${variant}`;
   byId("sample").replaceChildren(
+    ...(variant ? [element("div", { id: "variants" }, ...variantChips(entry))] : []),
     element("p", { className: "outcome" },
       element("span", { className: `badge ${verdict}` }, verdict), " ", element("b", {}, reason), " ",
       ...meaning.split("`").map((piece, place) => (place % 2 ? element("code", {}, piece) : piece))),
@@ -53,7 +67,6 @@ async function showSample(entry) {
 }
 
 function openViewer(entries) {
-  const task = INDEX.tasks[entries[0].task];
   const chips = entries.map((entry) => {
     const chip = element("button", { type: "button", className: "chip", title: entry.outcome.reason || "passed" },
       element("i", { className: `swatch ${entry.outcome.verdict}` }), `sample ${entry.sample}`);
@@ -63,8 +76,6 @@ function openViewer(entries) {
     };
     return chip;
   });
-  const extraction = INDEX.extractions.length > 1 ? ` (${INDEX.extractions[entries[0].extraction]})` : "";
-  byId("viewer-title").textContent = `Task ${task.id}: ${modelName(entries[0].model)}${extraction}`;
   byId("chips").replaceChildren(...chips);
   byId("sample").replaceChildren();
   byId("viewer").showModal();

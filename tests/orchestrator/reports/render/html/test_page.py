@@ -107,6 +107,16 @@ def test_scores_curves_and_the_extraction_study(store, make, visit):
     expect(tab.locator("#grid .compile_error")).to_have_count(2)
 
 
+def test_a_sample_opens_under_each_build(store, make, visit):
+    tab = visit(render(store, make.varied({"m": [["CP"], ["PP"]]}, profiles=("standard", "default")), "html"))
+    expect(tab.locator("#builds details tbody td")).to_have_text(["0", "0", "standard", "compile_error", "other"])
+    expect(tab.locator("#grid .passed")).to_have_count(2)
+    tab.locator("#grid .cell").first.click()
+    tab.locator("#variants .chip", has_text="standard").click()
+    expect(tab.locator("#viewer-title")).to_have_text("Task 0: m (standard)")
+    expect(tab.locator("#sample")).to_contain_text("has no IMPLICIT type")
+
+
 def test_race(store, make, visit):
     tab = visit(render(store, make.race(), "html"))
     expect(tab.locator(".strips .median")).to_have_count(3)
