@@ -23,7 +23,9 @@ TESTS = [{"input": "3\n", "output": 6}, {"input": "4\n", "output": 8}]
 RIGHT = program("integer :: n\nread *, n\nprint *, 2 * n")
 OUT_OF_BOUNDS = program("integer :: n, a(2)\nread *, n\na = 0\nprint *, 2 * n + min(0, abs(a(n) / 2))")
 EXTENSION = program("integer*4 :: n\nread *, n\nprint *, 2 * n")
-ONLY_GFORTRAN = program("integer :: n\ninteger, volatile :: k\nread *, n\nk = fnum(5)\nprint *, 2 * n")
+ONLY_GFORTRAN = program(
+    "use iso_fortran_env\nread *, n\nprint *, merge(2 * n, 0, index(compiler_version(), 'GCC') > 0)"
+)
 BOTH = {Compiler.GFORTRAN: TOOLCHAIN, Compiler.FLANG: TOOLCHAIN.but(compiler="flang 19")}
 
 
@@ -58,7 +60,7 @@ def test_flang_judges_beside_gfortran_and_what_it_lacks_leaves_the_run_complete(
         *submit(suite, RIGHT, ONLY_GFORTRAN), "--compiler", "gfortran,flang", "--profile", "default,checked"
     )
     unavailable = {(sample, "flang", "checked"): "unjudged" for sample in (0, 1)}
-    assert failures() == {(1, "flang", "default"): "compile_error", **unavailable}
+    assert failures() == {(1, "flang", "default"): "wrong_output", **unavailable}
     assert (report["complete"], [score["available"] for score in report["scores"]]) == (True, [True] * 3 + [False])
     assert report["build_study"][0]["passes_everywhere"] == 0.5
     assert "flang" in report["toolchains"]["flang"]["compiler"] and "GNU" in report["toolchain"]["compiler"]
