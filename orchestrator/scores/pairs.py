@@ -91,12 +91,13 @@ def _unlike(a: Side, b: Side) -> list[str]:
 
 
 def _are_rescorings(sides: Sequence[Side]) -> bool:
-    """Whether there are several runs, and one of them holds every reply of the others."""
+    """Whether several runs hold the same replies. One made by `rescore` may hold only some of them."""
     runs: dict[str, set[object]] = defaultdict(set)
     for side in sides:
         runs[side.run.id].update((side.score.model, key, answer.text) for key, answer in side.answers.items())
     most = max(runs.values(), key=len)
-    return len(runs) > 1 and all(replies <= most for replies in runs.values())
+    rescored = {side.run.id for side in sides if side.run.spec.rescored_from}
+    return len(runs) > 1 and all(own <= most if run in rescored else own == most for run, own in runs.items())
 
 
 def _nearest(possible: Sequence[tuple[Side, Side]]) -> list[tuple[Side, Side]]:

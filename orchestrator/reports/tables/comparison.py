@@ -30,7 +30,8 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
     ]
     columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
     notes = ["Differences are in points, paired by task.", _conclusion(comparison.pairs)]
-    notes += [f"No verdict changed between {one.a} and {one.b}." for one in comparison.changed if not one.samples]
+    if same := sum(not one.samples for one in comparison.changed):
+        notes.append(f"No verdict changed in {same} of {count(len(comparison.changed), 'pair')} of the same replies.")
     yield Table("pass@1 on common tasks", columns, rows, notes)
     if comparison.speed_pairs:
         yield _speed(comparison.speed_pairs)
@@ -38,6 +39,7 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
         [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), Cell(some(tasks, limit))]
         for pair in comparison.pairs
         for solver, other, tasks in ((pair.a, pair.b, pair.only_a), (pair.b, pair.a, pair.only_b))
+        if tasks or not comparison.changed
     ]
     columns = [
         Column("Solved by", ColumnKind.NAME),
@@ -45,7 +47,8 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
         Column("Count"),
         Column("Tasks", ColumnKind.WORDS),
     ]
-    yield Table("Tasks that only one solves", columns, solved, ["A task is solved if any of its samples passes."])
+    if solved:
+        yield Table("Tasks that only one solves", columns, solved, ["A task is solved if any of its samples passes."])
     yield from (_changes(one, limit) for one in comparison.changed if one.samples)
 
 

@@ -92,6 +92,12 @@ def test_runs_of_the_same_replies_pair_each_model_with_itself(store, make, print
         )
 
 
+def test_a_run_with_a_further_model_is_no_rescoring(store, make):
+    one, two = {"a": [["P"]]}, {"a": [["P"]], "b": [["W"]]}
+    assert len(comparison(store, [make.varied(one), make.varied(two)]).pairs) == 3
+    assert len(comparison(store, [make.varied(one, rescored_from="earlier"), make.varied(two)]).pairs) == 1
+
+
 def test_each_new_build_meets_the_nearest_old_one(store, make):
     before = make.varied({"m": [["PP"]]}, profiles=("default", "checked"), name="old")
     after = make.varied({"m": [["PPC-"]]}, **BUILDS, name="new")
