@@ -100,4 +100,31 @@ def _format_4(db: Connection) -> None:
     db.execute("""UPDATE runs SET toolchains = '{"gfortran":' || toolchains || '}'""")
 
 
-MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2, _format_3, _format_4)
+_FORMAT_5 = """
+    ALTER TABLE replies ADD COLUMN reasoning INTEGER;
+    ALTER TABLE replies ADD COLUMN reasoning_tokens INTEGER;
+    ALTER TABLE replies ADD COLUMN reasoning_estimated INTEGER;
+    CREATE TABLE turns (
+        run INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL, message INTEGER NOT NULL, text INTEGER,
+        finish_reason TEXT, request TEXT, PRIMARY KEY (run, seq, round)
+    ) WITHOUT ROWID;
+    CREATE TABLE turn_entries (
+        run INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL, variant INTEGER NOT NULL, program INTEGER,
+        job TEXT, result INTEGER, PRIMARY KEY (run, seq, round, variant)
+    ) WITHOUT ROWID;
+    CREATE INDEX turn_entries_by_job ON turn_entries (run, job) WHERE job IS NOT NULL;
+    CREATE TABLE feedback (failure TEXT PRIMARY KEY, text INTEGER NOT NULL) WITHOUT ROWID
+    """
+
+
+def _format_5(db: Connection) -> None:
+    """Replies keep their reasoning, and a sample may have further turns, which are laid out like samples and entries.
+
+    A variant below 0 is a check that decides whether to ask again. Round 0, the first try, has only those here.
+    `feedback` is a cache: how each failure was first put into words.
+    """
+    for statement in _FORMAT_5.split(";"):
+        db.execute(statement)
+
+
+MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2, _format_3, _format_4, _format_5)

@@ -60,11 +60,12 @@ class Store(Reader):
                 "UPDATE runs SET placement = ?, progress = NULL WHERE key = ?",
                 (placement.model_dump_json(), run.key),
             )
-            db.execute(
-                """UPDATE entries SET result = NULL
-                WHERE run = ? AND (SELECT verdict FROM results WHERE key = result) = 'unjudged'""",
-                (run.key,),
-            )
+            for table in ("entries", "turn_entries"):
+                db.execute(
+                    f"""UPDATE {table} SET result = NULL
+                    WHERE run = ? AND (SELECT verdict FROM results WHERE key = result) = 'unjudged'""",
+                    (run.key,),
+                )
             db.execute("DELETE FROM batches WHERE run = ? AND NOT sound", (run.key,))
             _take_up_replies(db, run)
 
@@ -86,7 +87,7 @@ class Store(Reader):
     def delete_run(self, run: Run) -> None:
         """Its replies and results stay, for other runs to reuse."""
         with self._db.writing() as db:
-            for table in ("timings", "batches", "entries", "samples"):
+            for table in ("timings", "batches", "turn_entries", "turns", "entries", "samples"):
                 db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
             db.execute("DELETE FROM runs WHERE key = ?", (run.key,))
 
@@ -103,10 +104,10 @@ class Store(Reader):
         with self._db.writing() as db:
             body = TOOLCHAINS.dump_json({**run.toolchains, **toolchains}).decode()
             db.execute("UPDATE runs SET toolchains = ? WHERE key = ?", (body, run.key))
-            db.executemany(
-                "UPDATE entries SET job = NULL, result = NULL WHERE run = ? AND variant = ? AND job NOT NULL",
-                [(run.key, place) for place, variant in enumerate(run.spec.variants) if variant.compiler in replaced],
-            )
+            lost = [(run.key, place) for place, one in enumerate(run.spec.variants) if one.compiler in replaced]
+            for table in ("entries", "turn_entries"):  # a check, whose variant is below 0, goes with the first
+                where = "run = ? AND max(variant, 0) = ? AND job NOT NULL"
+                db.executemany(f"UPDATE {table} SET job = NULL, result = NULL WHERE {where}", lost)
             db.executemany(
                 "DELETE FROM batches WHERE run = ? AND coalesce(json_extract(body, '$.build[0]'), 'gfortran') = ?",
                 [(run.key, compiler) for compiler in replaced],
@@ -170,8 +171,10 @@ class Store(Reader):
 
     def save_reply(self, run: Run, seqs: Sequence[int], request: str, reply: Reply) -> None:
         with self._db.writing() as db:
-            values = (request, _text_key(db, reply.text), *reply[1:], time.time())
-            db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?)", values)
+            thought = reply.reasoning
+            reasoning = (_text_key(db, thought.text), *thought[1:]) if thought else (None, None, None)
+            values = (request, _text_key(db, reply.text), *reply[1:6], time.time(), *reasoning)
+            db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?,?,?,?)", values)
             db.executemany(
                 """UPDATE samples SET (text, finish_reason, request) =
                     (SELECT text, finish_reason, request FROM replies WHERE request = ?)
@@ -183,7 +186,8 @@ class Store(Reader):
         """Give replies of the first release their new keys as well, once and for all. `keys` maps old to new."""
         columns = "text, finish_reason, prompt_tokens, completion_tokens, cost, seconds, created"
         with self._db.writing() as db:
-            copy = f"INSERT OR IGNORE INTO replies SELECT ?2, {columns} FROM replies WHERE request = ?1"
+            copy = f"""INSERT OR IGNORE INTO replies (request, {columns})
+                SELECT ?2, {columns} FROM replies WHERE request = ?1"""
             db.executemany(copy, keys.items())
             db.executemany("DELETE FROM old_replies WHERE request = ?", [(old,) for old in keys])
             _take_up_replies(db, run)
