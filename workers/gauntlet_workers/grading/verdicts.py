@@ -11,6 +11,7 @@ from gauntlet_workers.contract import (
     MAX_OUTPUT_BYTES,
     Case,
     Compare,
+    Compiler,
     Limits,
     Result,
     Rules,
@@ -108,7 +109,7 @@ def of_test(outcome: Outcome, case: Case, tests: Tests, rules: Rules, checker: C
 def _of_test(outcome: Outcome, case: Case, tests: Tests, rules: Rules, checker: Checker | None) -> Result | None:
     if outcome.limit:
         return of_limit(outcome, rules.limits)
-    if _crashed(outcome, rules.scoring):
+    if _crashed(outcome, rules):
         reason = runtime_reason(outcome.stderr.decode(errors="replace"), outcome.signal, outcome.exit_code)
         message = excerpt(outcome.stderr) or _ending(outcome)
         return Result(verdict=Verdict.RUNTIME_ERROR, reason=reason, message=message, stdout=excerpt(outcome.stdout))
@@ -158,14 +159,15 @@ def _not_text(output: bytes) -> Result:
     return Result(verdict=Verdict.WRONG_OUTPUT, reason="not_text", stdout=excerpt(output))
 
 
-def _crashed(outcome: Outcome, scoring: Scoring) -> bool:
-    match scoring:
+def _crashed(outcome: Outcome, rules: Rules) -> bool:
+    match rules.scoring:
         case Scoring.UPSTREAM:
-            return bool(outcome.stderr)
+            # gfortran's programs report a fatal signal on stderr, and flang's die silently.
+            return bool(outcome.stderr or (outcome.signal and rules.compiler is Compiler.FLANG))
         case Scoring.STRICT:
             return outcome.exit_code != 0
         case _:
-            assert_never(scoring)
+            assert_never(rules.scoring)
 
 
 def _ending(outcome: Outcome) -> str:

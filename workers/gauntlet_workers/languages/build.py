@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Compiler, Language, Rules
+from gauntlet_workers.contract import Compiler, Language, Profile, Rules
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.verdicts import without_output
+from gauntlet_workers.languages import traps
 from gauntlet_workers.languages.compilers import COMPILERS, CompilerModule
 from gauntlet_workers.languages.compilers.sources import is_compiled, object_of
 from gauntlet_workers.languages.start_failures import is_machine_fault
@@ -28,12 +29,13 @@ class BuildFlags(NamedTuple):
     compiler: CompilerModule
     flags: tuple[str, ...] = ()  # for the sources that come with a task, which a profile must not fault
     answer_flags: tuple[str, ...] = ()
+    trapped: bool = False
 
     @classmethod
     def of(cls, rules: Rules) -> "BuildFlags":
         compiler = COMPILERS[rules.compiler]
         flags = compiler.translate(rules.flags)
-        return cls(compiler, flags, (*flags, *compiler.PROFILES[rules.profile]))
+        return cls(compiler, flags, (*flags, *compiler.PROFILES[rules.profile]), rules.profile is Profile.CHECKED)
 
 
 class Builder:
@@ -45,6 +47,8 @@ class Builder:
 
     def build(self, sandbox: Sandbox, files: Sources, build_flags: BuildFlags, seconds: float) -> Outcome:
         """The outcome of the whole build. If it is `ok`, the sandbox holds the binary."""
+        if build_flags.trapped:
+            return self.build_with(sandbox, {}, files, {}, build_flags, seconds)[0]
         direct = self._checked(sandbox, build_flags)
         spent: list[Outcome] = []
         if list(files) == [MAIN] and direct:
@@ -73,14 +77,20 @@ class Builder:
         so that an answer cannot replace a given module under the driver.
         """
         self._checked(sandbox, build_flags)
-        compiler, flags = build_flags.compiler, build_flags.flags
+        compiler, flags, answer_flags, trapped = build_flags
+        hooked = traps.HOOKED if trapped else ()
         given = {f"given/{name}": text for name, text in given.items()}
         stages = [
-            _compiling(compiler, {"given/.keep": "", **given}, flags, "given", []),
-            _compiling(compiler, {"answer/.keep": "", **answer}, build_flags.answer_flags, "answer", ["given"]),
-            _compiling(compiler, hidden, flags, ".", ["given", "answer"], quiet=True),
+            _compiling(compiler, {"given/.keep": "", **given}, (*flags, *hooked), "given", []),
+            _compiling(compiler, {"answer/.keep": "", **answer}, (*answer_flags, *hooked), "answer", ["given"]),
+            _compiling(compiler, hidden, (*flags, *hooked), ".", ["given", "answer"], quiet=True),
         ]
-        objects = [object_of(name) for name in (*given, *answer, *hidden) if is_compiled(name)]
+        linked = [*given, *answer, *hidden]
+        if trapped:
+            stages.append(Stage(traps.SOURCES, traps.compiling()))
+            linked = [*given, traps.BEFORE_ANSWER, *answer, traps.AFTER_ANSWER, *hidden]
+            flags = (*flags, "-fno-lto", *traps.LINKED)
+        objects = [object_of(name) for name in linked if is_compiled(name)]
         link = compiler.build(objects, (*flags, _WRAP_MAIN) if hidden else flags)
         steps = sandbox.build([*stages, Stage({}, [link])], seconds)
         last, of_given = steps[-1], len(stages[0].steps)

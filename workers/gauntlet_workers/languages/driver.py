@@ -15,18 +15,18 @@ from gauntlet_workers.sandbox.session import Outcome
 _MARK = secrets.token_hex(12)
 # Laid out so that it is valid in both source forms, whatever the flags.
 _WRAPPER = """\
-      function gauntlet_main(argc, argv) bind(c, name='__wrap_main')
+      function gauntlet_main(argc,argv,env) bind(c, name='__wrap_main')
       use, intrinsic :: iso_c_binding
       implicit none
       integer(c_int), value :: argc
-      type(c_ptr), value :: argv
+      type(c_ptr), value :: argv, env
       integer(c_int) :: gauntlet_main
       integer(c_size_t) :: written
       interface
-      function real_main(argc, argv) bind(c, name='__real_main')
+      function real_main(argc, argv, env) bind(c, name='__real_main')
       import
       integer(c_int), value :: argc
-      type(c_ptr), value :: argv
+      type(c_ptr), value :: argv, env
       integer(c_int) :: real_main
       end function
       function c_write(stream, text, bytes) bind(c, name='write')
@@ -37,7 +37,7 @@ _WRAPPER = """\
       integer(c_size_t) :: c_write
       end function
       end interface
-      gauntlet_main = real_main(argc, argv)
+      gauntlet_main = real_main(argc, argv, env)
       written = c_write(2_c_int, '{mark}', 24_c_size_t)
       end function
 """

@@ -100,6 +100,7 @@ class Sandbox:
             "LC_ALL": "C",
             "OMP_NUM_THREADS": str(limits.threads or min(math.ceil(limits.cpus), MAX_TASKS // 2)),
             "OMP_WAIT_POLICY": "passive",  # a thread that spins while it waits would use up the CPU time
+            "NO_STOP_MESSAGE": "1",  # or flang reports a plain `stop` on stderr, which `upstream` calls a crash
             "OPENBLAS_NUM_THREADS": "1",
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",

@@ -3,10 +3,11 @@
 import threading
 from dataclasses import replace
 
-from gauntlet_workers.contract import Job, Project, Result
+from gauntlet_workers.contract import Job, Profile, Project, Result, Verdict
 from gauntlet_workers.errors import InputError, SandboxLostError
 from gauntlet_workers.grading import project as grading
 from gauntlet_workers.grading import verdicts
+from gauntlet_workers.languages.build import BuildFlags
 from gauntlet_workers.languages.project import harness, tree
 from gauntlet_workers.languages.runner import Sandboxes
 from gauntlet_workers.languages.start_failures import raise_if_doubtful, require_started
@@ -21,10 +22,26 @@ class ProjectRunner:
 
     def __init__(self) -> None:
         self._products: dict[_Key, tree.Products] = {}  # the least recently used first
+        self._unfit: dict[_Key, str] = {}
         self._building: set[_Key] = set()
         self._changed = threading.Condition()
 
     def judge(self, job: Job, project: Project, sandboxes: Sandboxes) -> Result:
+        """A profile is extra flags for the whole project. It is not available where the project itself fails it."""
+        profile = job.rules.profile
+        if profile is Profile.DEFAULT:
+            return self._judge(job, project, sandboxes)
+        flagged = job.but(rules=job.rules.but(flags=BuildFlags.of(job.rules).answer_flags))
+        key = job.tests, flagged.rules.flags
+        if (why := self._unfit.get(key)) is None:
+            try:
+                return self._judge(flagged, project, sandboxes)
+            except InputError as error:
+                self._products_for(job, project, sandboxes)  # raises if the profile is not the cause
+                why = self._unfit[key] = f"The project itself does not pass under the profile {profile}: {error}"
+        return Result(verdict=Verdict.UNJUDGED, reason="not_available", message=why)
+
+    def _judge(self, job: Job, project: Project, sandboxes: Sandboxes) -> Result:
         if job.place and (refusal := grading.of_source(job.source)):
             return refusal
         # Even where they are of no use, the first build shows that a failure here will be the answer's.
