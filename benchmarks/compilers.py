@@ -45,7 +45,9 @@ def main(suites: tuple[str, ...], sandbox: SandboxKind | None, jobs: int | None)
     failed = False
     for name in suites or SUITES:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for row, _, _, result in judge_references(load_suite(name), Placement(jobs=jobs, sandbox=SandboxChoice(kind=sandbox))):
+        for row, _, _, result in judge_references(
+            load_suite(name), Placement(jobs=jobs, sandbox=SandboxChoice(kind=sandbox))
+        ):
             assert result
             build = f"{row.variant.compiler} {row.variant.profile}"
             unavailable = result.reason == "not_available"

@@ -7,8 +7,14 @@ from gauntlet_workers.grading.stops import can_stop
 from gauntlet_workers.grading.verdicts import excerpt
 from gauntlet_workers.sandbox.session import Outcome
 
-_ERROR = re.compile(r"(?:Fatal )?Error: .*|(?:undefined reference to|multiple definition of) [`'].*?'")
-_CALLED_BY_THE_ANSWER = re.compile(r"^main\.f(?:90)?:.*undefined reference", re.MULTILINE)
+_ERROR = re.compile(
+    r"(?:Fatal )?Error: .*|(?<=\d: )error: (?!ld returned).*|(?:undefined reference to|multiple definition of) [`'].*?'"
+)
+# The linker names gfortran's source files, and only flang's objects.
+_CALLED_BY_THE_ANSWER = re.compile(
+    r"^main\.f(?:90)?:.*undefined reference|\bmain\.f(?:90)?\.o: in function .*\n.*undefined reference", re.MULTILINE
+)
+_SECOND_MAIN = re.compile(r"multiple definition of `(?:_QQ)?main'")
 _UNFINISHED = ("no_output", "wrong_count", "missing_file")
 
 
@@ -19,7 +25,7 @@ def of_driver_build(failure: Result) -> Result:
     errors = "\n".join(dict.fromkeys(error.replace(" at (1)", "") for error in _ERROR.findall(failure.message)))
     if _CALLED_BY_THE_ANSWER.search(failure.message):
         return failure.but(reason="link_error", message=errors)
-    if "multiple definition of `main'" in errors:
+    if _SECOND_MAIN.search(errors):
         errors = "The answer has a main program of its own."
     return failure.but(
         reason="interface_mismatch", message=f"The answer does not fit the task's driver.\n{errors}".strip()

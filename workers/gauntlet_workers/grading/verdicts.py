@@ -88,14 +88,20 @@ def of_limit(outcome: Outcome, limits: Limits) -> Result:
     return Result(verdict=verdict, reason=reason, message=message, stdout=excerpt(outcome.stdout))
 
 
-def of_build(outcome: Outcome, program: str, limits: Limits, form: SourceForm = SourceForm.FREE) -> Result:
+def of_build(
+    outcome: Outcome,
+    program: str,
+    limits: Limits,
+    form: SourceForm = SourceForm.FREE,
+    compiler: Compiler = Compiler.GFORTRAN,
+) -> Result:
     """The verdict on a build that failed."""
     if outcome.limit in (Limit.CPU, Limit.WALL):
         return Result(verdict=Verdict.TIMEOUT, reason="compile_time", message="The compiler ran out of time.")
     if outcome.limit is Limit.MEMORY:
         message = f"The compiler used more than {limits.memory_mib} MiB."
         return Result(verdict=Verdict.MEMORY_LIMIT, reason="compile_memory", message=message)
-    reason = compile_reason(outcome.stderr.decode(errors="replace"), program, form)
+    reason = compile_reason(outcome.stderr.decode(errors="replace"), program, form, compiler)
     return Result(verdict=Verdict.COMPILE_ERROR, reason=reason, message=excerpt(outcome.stderr))
 
 

@@ -5,6 +5,7 @@ from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.driven import of_driver_build, of_driver_run
 from gauntlet_workers.grading.forbidden import of_forbidden
+from gauntlet_workers.grading.reasons.runtime import with_source
 from gauntlet_workers.languages.build import Builder, BuildFlags
 from gauntlet_workers.languages.cases import CaseRun
 from gauntlet_workers.languages.checker import checker_for
@@ -43,7 +44,7 @@ class FortranRunner:
             while result is None:  # again only if a test left the sandbox unfit for the next one
                 with sandboxes.for_program() as sandbox:
                     result = self._build(sandbox, job, tests, run, saved) or run.run(sandbox, grade)
-        return result
+        return result.but(reason=with_source(result.reason, result.stderr, job.source)) if result.reason else result
 
     def _build(
         self, sandbox: Sandbox, job: Job, tests: Tests, run: CaseRun, saved: SavedBinary | None
@@ -60,7 +61,7 @@ class FortranRunner:
             built = self._builder.build(sandbox, job.files, build_flags, seconds)
         run.charge_build(built)
         if not built.ok:
-            failure = verdicts.of_build(built, job.source, job.rules.limits, job.form)
+            failure = verdicts.of_build(built, job.source, job.rules.limits, job.form, job.rules.compiler)
             return run.failed(built, of_driver_build(failure) if tests.driver and compiled else failure)
         if saved:
             saved.content = sandbox.save()

@@ -11,6 +11,7 @@ _MACHINE_FAULT = re.compile(
     rb"^\S+: error while loading shared libraries: "
     rb"|^\S+: (?:fatal )?error(?:: cannot execute | trying to exec |: cannot find 'ld'|: v?fork: |: posix_spawn)"
     rb"|^\S+: fatal error: Killed signal terminated program|^\S+: fatal error: ld terminated with signal 9"
+    rb"|^flang\S*: error: unable to execute command: (?:Killed|Executable|No such file|posix_spawn)"
     rb"|: (?:Stale file handle|Input/output error)$",
     re.MULTILINE,
 )

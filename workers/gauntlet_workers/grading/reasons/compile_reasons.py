@@ -15,7 +15,7 @@ COMPILE_REASONS = (
         "The reply or its program stops before the end, often at the token limit.",
         (r"^Unexpected end of file",),
     ),
-    _reason("compiler_crash", "gfortran itself failed on this program.", r"^internal compiler error"),
+    _reason("compiler_crash", "The compiler itself failed on this program.", r"^internal compiler error"),
     _reason(
         "no_main_program",
         "The file holds only modules or procedures, and nothing that can be run.",

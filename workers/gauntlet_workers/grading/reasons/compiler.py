@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.contract import Compiler, SourceForm
 from gauntlet_workers.grading.lexer import FIXED_WIDTH, code_of, fixed_line, is_fixed_comment, out_of_column
 from gauntlet_workers.grading.reasons.compile_reasons import COMPILE_REASONS
+from gauntlet_workers.grading.reasons.flang import FLANG_COMPILE_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, first_match
 
 _LONGEST = 600  # of a message or source line: bounds the cost of matching
@@ -48,6 +49,20 @@ _TAKEN_FOR_FUNCTION = re.compile(
     r"is not a variable|^PROCEDURE attribute conflicts|requires an argument list|cannot have an initializer"
     r"|^undefined reference|intrinsic at \(1\) must be CHARACTER|^Syntax error in argument list"
 )
+# flang indents the lines of source that it shows.
+_FLANG_NOTE = re.compile(
+    r"(?:error: loc\(\")?\S+?\"?:(\d{1,9}):\d++\)?: (error: |because: |(?=\S+ not yet implemented))(.*)"
+)
+_FLANG_CRASH = re.compile(
+    r"PLEASE submit a bug report|fatal internal error|LLVM ERROR|error: .*(?:[Ll]owering|verification)"
+)
+_FLANG_TAKEN_FOR_FUNCTION = re.compile(
+    r"is not a variable|to procedure|callable procedure|not be a procedure|as data|^A dummy procedure|^undefined ref"
+)
+_IO = re.compile(r"(?:print|read|write)\b(?! ?=)")
+_BLOCK_EDGE = re.compile(r"else\b|elseif\b|case\b|end ?(?:if|do|select|block|where|function|subroutine|program)\b")
+_BLOCK_IF = re.compile(r"(?:\w+ ?: ?)?if ?\(.*\) ?then$")
+_CALLED = re.compile(r"\b(\w++) ?\(")
 # Those that make tempting names for variables.
 _INTRINSICS = frozenset(
     re.findall(
@@ -65,13 +80,18 @@ class _Error:
     line: int | None
 
 
-def compile_reason(diagnostics: str, program: str, form: SourceForm = SourceForm.FREE) -> str:
-    """Why gfortran or the linker refused `program`."""
-    errors = _errors(diagnostics)
+def compile_reason(
+    diagnostics: str, program: str, form: SourceForm = SourceForm.FREE, compiler: Compiler = Compiler.GFORTRAN
+) -> str:
+    """Why the compiler or the linker refused `program`."""
+    flang = compiler is Compiler.FLANG
+    errors, table = (
+        (_flang_errors(diagnostics), FLANG_COMPILE_REASONS) if flang else (_errors(diagnostics), COMPILE_REASONS)
+    )
     if not errors:
         return OTHER
     first = errors[0]
-    reason = first_match(COMPILE_REASONS, first.message)
+    reason = first_match(table, first.message)
     written = [line[:_LONGEST] for line in program.split("\n")]
     if form is SourceForm.FIXED:
         if columns := _column_reason(written, first.line):
@@ -80,6 +100,8 @@ def compile_reason(diagnostics: str, program: str, form: SourceForm = SourceForm
     lines = [code_of(line, keep_not_equal=True) for line in written]
     last = max((number for number, line in enumerate(lines, 1) if line), default=0)
     ended = bool(_UNIT_END.match(lines[last - 1]))
+    if flang:
+        return _refined_for_flang(reason, errors, lines, last, ended)
     if reason == "cut_off":
         return "unbalanced_block" if ended and lines[last - 1].count("program") else reason
     ran_out = any(first_match(COMPILE_REASONS[:1], error.message) == "cut_off" for error in errors)
@@ -128,6 +150,22 @@ def _errors(diagnostics: str) -> list[_Error]:
     return errors
 
 
+def _flang_errors(diagnostics: str) -> list[_Error]:
+    errors: list[_Error] = []
+    for whole in diagnostics.split("\n"):
+        text = whole[:_LONGEST].translate(_QUOTES)
+        if note := _FLANG_NOTE.match(text):
+            if note[2] != "because: ":
+                errors.append(_Error(note[3], int(note[1])))
+            elif errors and len(errors[-1].message) < _LONGEST:
+                errors[-1] = _Error(f"{errors[-1].message}: {note[3]}", errors[-1].line)
+        elif _FLANG_CRASH.match(text):
+            errors.append(_Error("internal compiler error", None))
+        elif not text.startswith(" ") and "warning:" not in text and (link := _LINKER.search(text)):
+            errors.append(_Error(link[0], None))
+    return errors
+
+
 def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str:
     """gfortran has one message for many mistakes. The statement that it points at tells them apart."""
     if reason == "line_too_long":
@@ -148,10 +186,62 @@ def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str
         return "rank_mismatch" if ":" in statement or whole & _declared(lines, arrays=True) else reason
     if reason not in ("syntax", "bad_declaration", OTHER) and not _VAGUE.match(message):
         return reason
-    if _DECLARATION.match(statement) and not _HEADING.match(statement):
-        return "bad_declaration"
     if _HEADING.match(statement) and message.startswith(("Unclassifiable", "Syntax error in data")):
         return "misplaced_procedure"
+    return _by_statement(reason, statement, lines)
+
+
+def _refined_for_flang(reason: str, errors: list[_Error], lines: list[str], last: int, ended: bool) -> str:
+    """Its parser names only the token that it wanted, and for a block that is not closed it may blame the first line."""
+    message, number = errors[0].message, errors[0].line
+    statement = lines[number - 1] if number and number <= len(lines) else ""
+    if reason == "cut_off":
+        in_program = any(line.startswith(("end program", "endprogram")) for line in lines[: last - 1])
+        if ended and (in_program or "program" in lines[last - 1]):
+            return "misplaced_procedure" if in_program else "unbalanced_block"
+        return reason
+    if reason in ("syntax", "unbalanced_block"):
+        later = [first_match(FLANG_COMPILE_REASONS, error.message) for error in errors]
+        if _PROSE.match(statement):
+            return "not_fortran"
+        if not ended and ("cut_off" in later or (number or 0) >= last) and _is_sound_until_its_end(errors, lines, last):
+            return "cut_off"
+        if _HEADING.match(statement) and "unbalanced_block" in later:
+            return "misplaced_procedure"
+        if not _FOREIGN.search(statement):
+            if _BLOCK_EDGE.match(statement) or (_BLOCK_IF.match(statement) and "unbalanced_block" in later):
+                return "unbalanced_block"
+            if reason == "unbalanced_block":
+                return "misplaced_procedure" if "contains" in lines[:number] and message.endswith("END'") else reason
+        reason = _by_statement(reason, statement, lines)
+        return "bad_io_statement" if reason == "syntax" and _IO.match(statement) and "expected" in message else reason
+    named = set(_NAMED.findall(message)[:1]) & set(re.findall(r"\w++", "\n".join(lines)))
+    if _FLANG_TAKEN_FOR_FUNCTION.search(message):
+        suspects = named or set(re.findall(r"\w++", statement))
+        if suspects & _subscripted_scalars(lines, strings_only=reason == "link_error"):
+            return "bad_subscript"
+    if message.startswith("No explicit type") and named & set(_CALLED.findall(statement)):
+        if _SUBSCRIPTED_RESULT.search(statement):
+            return "bad_subscript"
+        if not statement.startswith(tuple(named)):
+            return "missing_interface" if named & set(_HEADING_NAME.findall("\n".join(lines))) else "unknown_procedure"
+    if message.startswith("Assignment to constant") and named & _INTRINSICS:
+        return "name_clash"
+    if reason == "control_flow" and message.startswith(("RETURN with", "Label")):
+        return "foreign_syntax" if statement.startswith("return") else "bad_format" if _IO.match(statement) else reason
+    return "bad_io_statement" if message.startswith("Must have CHARACTER") and "advance" in statement else reason
+
+
+def _is_sound_until_its_end(errors: list[_Error], lines: list[str], last: int) -> bool:
+    """Whether all of flang's complaints are about the last line, or about blocks that were left open."""
+    blamed = {error.line for error in errors if error.line and error.line < last}
+    return all(_BLOCK_IF.match(lines[line - 1]) or _HEADING.match(lines[line - 1]) for line in blamed)
+
+
+def _by_statement(reason: str, statement: str, lines: list[str]) -> str:
+    """For a message that says little more than that the statement is wrong."""
+    if _DECLARATION.match(statement) and not _HEADING.match(statement):
+        return "bad_declaration"
     if _PROSE.match(statement):
         return "not_fortran"
     if _FOREIGN.search(statement):

@@ -3,6 +3,8 @@
 import re
 
 from gauntlet_workers.contract import Verdict
+from gauntlet_workers.grading.lexer import code_of
+from gauntlet_workers.grading.reasons.flang import FLANG_RUNTIME_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, Reason, first_match
 
 
@@ -100,12 +102,17 @@ _MESSAGE = re.compile(
     r"(?:Fortran runtime error: |Operating system error: |^In file '.{0,200}', around line \d+: )(.{0,400})",
     re.MULTILINE,
 )
+_FLANG_MESSAGE = re.compile(r"^fatal Fortran runtime error(?:\(.{0,200}?\))?: (.{0,400})", re.MULTILINE)
+_FLANG_LINE = re.compile(r"^fatal Fortran runtime error\(\S*?/main\.f(?:90)?:(\d{1,9})\)", re.MULTILINE)
+_READ_UNIT = re.compile(r"\bread ?\( ?(?:unit ?= ?)?([a-z]\w*+)")
 _INTERNAL_READ = re.compile(r"^At line \d+ of file \S+\nFortran runtime error: End of file", re.MULTILINE)
 
 
 def runtime_reason(stderr: str, signal: int | None, exit_code: int | None) -> str:
     """Why a Fortran program crashed, or counts as having crashed."""
     tail = stderr[-_TAIL:]
+    if signal == _SIGABRT and (messages := _FLANG_MESSAGE.findall(tail)):
+        return first_match(FLANG_RUNTIME_REASONS, messages[-1])
     if signal:
         if signal == _SIGABRT and any(
             first_match(RUNTIME_REASONS, line[:400]) == "heap_corruption" for line in tail.split("\n")[-200:]
@@ -118,3 +125,14 @@ def runtime_reason(stderr: str, signal: int | None, exit_code: int | None) -> st
         # The runtime names the unit, unless it is a character variable.
         return "end_of_string" if _INTERNAL_READ.search(tail) else first_match(RUNTIME_REASONS, messages[-1])
     return "stop_code" if exit_code else OTHER
+
+
+def with_source(reason: str, stderr: str, program: str) -> str:
+    """flang has one message for the end of the input and of a string. The line that it names tells them apart."""
+    if reason != "end_of_input" or not (named := _FLANG_LINE.findall(stderr[-_TAIL:])):
+        return reason
+    lines = [code_of(line[:400]) for line in program.split("\n")]
+    number = int(named[-1])
+    unit = _READ_UNIT.search(lines[number - 1]) if 0 < number <= len(lines) else None
+    strings = (line.rpartition("::")[2] for line in lines if line.startswith("character"))
+    return "end_of_string" if unit and any(unit[1] in re.findall(r"\w++", line) for line in strings) else reason

@@ -1,7 +1,7 @@
 // The dialog that a cell of the grid opens: one model's samples of one task.
 
 const CUT_OFF = new Set(INDEX.cutOff);
-const FORTRAN_LINE = /^(?:\S+\.f90:|At line )(\d+)/gim;
+const FORTRAN_LINE = /^(?:\S+\.f90:|At line |fatal Fortran runtime error\(\S+\.f90:)(\d+)/gim;
 let wanted = null;
 
 /** An entry's texts, or null if they were left out of the file. */
