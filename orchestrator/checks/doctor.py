@@ -1,16 +1,18 @@
 """`doctor`: can this machine judge programs, or have them judged? Each finding that is not good says how to mend it."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from gauntlet_workers.contract import Compiler, Profile
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.judging.judge import Judge
-from gauntlet_workers.judging.self_test import prove, prove_kernel_limits
+from gauntlet_workers.judging.self_test import prove, prove_kernel_limits, prove_profiles
 from gauntlet_workers.judging.version import judge_version
+from gauntlet_workers.languages.compilers import why_no_profile
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from orchestrator.records.spec import Placement
 from orchestrator.store.reader import Reader
@@ -23,6 +25,7 @@ _NO_CGROUP = (
     "on a kernel with the cpu and memory controllers (`docker info` warns of missing ones)."
 )
 _UNSAFE = "Do not run untrusted code here. Try the other sandbox (--sandbox), or the default runtime and image."
+_NO_PROFILE = "Do not rely on that profile here. Try the default image."
 
 
 class Grade(StrEnum):
@@ -37,13 +40,15 @@ class Finding:
     text: str
 
 
-def examine(placement: Placement, notify: Callable[[str], None]) -> Iterator[Finding]:
+def examine(
+    placement: Placement, notify: Callable[[str], None], compilers: Sequence[Compiler] = (Compiler.GFORTRAN,)
+) -> Iterator[Finding]:
     """With a broker the workers judge, so this machine's sandbox is examined only if one is named."""
     parts = [_store()]
     if placement.broker is None or placement.sandbox != SandboxChoice():
-        parts.append(_sandbox(placement.sandbox, notify))
+        parts += [_sandbox(placement.sandbox, notify, compiler) for compiler in compilers]
     if placement.broker:
-        parts.append(_cluster(placement.broker))
+        parts.append(_cluster(placement.broker, compilers))
     for part in parts:
         try:
             yield from part
@@ -60,18 +65,25 @@ def _store() -> Iterator[Finding]:
         yield Finding(Grade.WEAKER if low else Grade.OK, text)
 
 
-def _sandbox(choice: SandboxChoice, notify: Callable[[str], None]) -> Iterator[Finding]:
-    backend = open_backend(choice, notify)
+def _sandbox(choice: SandboxChoice, notify: Callable[[str], None], compiler: Compiler) -> Iterator[Finding]:
+    backend = open_backend(choice, notify, compiler)
     yield Finding(Grade.OK, backend.description)
     yield Finding(Grade.OK, f"no abandoned sandbox is left ({backend.sweep()} removed)")
-    with closing(Judge(backend, slots=1)) as judge:
+    with closing(Judge(backend, slots=1, compiler=compiler)) as judge:
         yield Finding(Grade.OK, f"the {backend.name} sandbox builds and runs a program: {judge.toolchain.compiler}")
-        for proofs, grade, remedy in ((prove, Grade.FAILED, _UNSAFE), (prove_kernel_limits, Grade.WEAKER, _NO_CGROUP)):
+        for proofs, grade, remedy in (
+            (prove, Grade.FAILED, _UNSAFE),
+            (prove_kernel_limits, Grade.WEAKER, _NO_CGROUP),
+            (prove_profiles, Grade.FAILED, _NO_PROFILE),
+        ):
             for proof in proofs(judge):
                 if proof.holds:
                     yield Finding(Grade.OK, proof.claim)
                 else:
                     yield Finding(grade, f"not proven: {proof.claim} ({proof.seen}). {remedy}")
+    for profile in Profile:
+        if why := why_no_profile(compiler, profile):
+            yield Finding(Grade.OK, f"the profile {profile} is not available: {why}")
 
 
 def _redis_settings(client: "Redis") -> Iterator[Finding]:
@@ -88,7 +100,7 @@ def _redis_settings(client: "Redis") -> Iterator[Finding]:
         yield Finding(Grade.WEAKER, "a restart of Redis makes the jobs in flight run again. Set `appendonly yes`.")
 
 
-def _cluster(url: str) -> Iterator[Finding]:
+def _cluster(url: str, compilers: Sequence[Compiler]) -> Iterator[Finding]:
     import redis
 
     from gauntlet_workers.cluster.broker import Broker
@@ -113,10 +125,14 @@ def _cluster(url: str) -> Iterator[Finding]:
         elif worker.paused:
             yield Finding(Grade.WEAKER, f"worker {worker.name} is paused: {worker.paused}. See its log.")
         else:
-            yield Finding(
-                Grade.OK, f"worker {worker.name}: {worker.slots} at once, {toolchain.sandbox}, {toolchain.compiler}"
-            )
-    if len({worker.toolchain.id for worker in usable}) > 1:
+            versions = " and ".join(one.compiler for one in worker.toolchains.values())
+            yield Finding(Grade.OK, f"worker {worker.name}: {worker.slots} at once, {toolchain.sandbox}, {versions}")
+    if any(len({w.toolchains[one].id for w in usable if one in w.toolchains}) > 1 for one in Compiler):
         yield Finding(Grade.WEAKER, "the workers' toolchains differ, and a run uses only one. Give all the same image.")
     if all(worker.paused for worker in usable):
         yield Finding(Grade.FAILED, "no worker takes jobs. Start one with `orchestrator worker --broker URL`.")
+        return
+    for compiler in compilers:
+        if all(worker.paused for worker in usable if compiler in worker.toolchains):
+            start = f"orchestrator worker --broker URL --compiler {compiler}"
+            yield Finding(Grade.FAILED, f"no worker takes jobs for {compiler}. Start one with `{start}`.")

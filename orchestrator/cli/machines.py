@@ -12,6 +12,8 @@ from orchestrator.cli import options
 def _compilers(context: click.Context, _: click.Parameter, names: str) -> tuple[Any, ...]:
     from gauntlet_workers.contract import Compiler
 
+    if names.strip() == "all":
+        return tuple(Compiler)
     choice = click.Choice([str(compiler) for compiler in Compiler])
     return tuple(dict.fromkeys(Compiler(choice.convert(name.strip(), None, context)) for name in names.split(",")))
 
@@ -21,9 +23,9 @@ _COMPILERS = click.option(
     "compilers",
     default="gfortran",
     show_default=True,
-    metavar="NAMES",
+    metavar="NAME[,NAME]|all",
     callback=_compilers,
-    help="gfortran, flang, or both with a comma between.",
+    help="gfortran or flang.",
 )
 
 
@@ -70,14 +72,15 @@ def flower(broker: str | None, address: str, port: int) -> None:
 
 @click.command(short_help="Check the set-up, and prove that each limit bites.")
 @options.placement
-def doctor(**values: Any) -> None:
+@_COMPILERS
+def doctor(compilers: tuple[Any, ...], **values: Any) -> None:
     """Check the store, the engine, the image, the broker and its workers, and prove that each limit bites."""
     from orchestrator.checks.doctor import Grade, examine
     from orchestrator.cli.display import notify
     from orchestrator.reports.text import printable
 
     failed = False
-    for finding in examine(options.to_placement(values), notify):
+    for finding in examine(options.to_placement(values), notify, compilers):
         colour = {Grade.OK: "green", Grade.WEAKER: "yellow", Grade.FAILED: "red"}[finding.grade]
         click.echo(f"{click.style(finding.grade.ljust(7), fg=colour)}{printable(finding.text)}")
         failed = failed or finding.grade is Grade.FAILED

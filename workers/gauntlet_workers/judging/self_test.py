@@ -1,16 +1,19 @@
-"""Small programs that show whether each limit bites on this host. An engine ignores those that its kernel lacks."""
+"""Small programs that show whether each limit and profile bites on this host.
+
+An engine ignores the limits that its kernel lacks.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from gauntlet_workers.contract import Case, Job, Language, Limits, Result, Rules, Tests, Verdict
+from gauntlet_workers.contract import Case, Job, Language, Limits, Profile, Result, Rules, Tests, Verdict
 from gauntlet_workers.judging.judge import Judge
+from gauntlet_workers.languages.compilers import why_no_profile
 from gauntlet_workers.sandbox.backend import MAX_TASKS
 from gauntlet_workers.sandbox.pool import Client
 
 _LIMITS = Limits(timeout=60, test_timeout=0.3, memory_mib=128, cpus=0.5)
-_FORK = "interface\ninteger function fork() bind(c)\nend function\nend interface\n"
 # Version 2 of cgroups has one file, and version 1 has two.
 _READ_QUOTA = """integer :: quota = -1, period = 0, s
 open(10, file='/sys/fs/cgroup/cpu.max', action='read', iostat=s)
@@ -20,6 +23,19 @@ if (s == 0) read(11, *, iostat=s) quota
 open(12, file='/sys/fs/cgroup/cpu/cpu.cfs_period_us', action='read', iostat=s)
 if (s == 0) read(12, *, iostat=s) period
 """
+
+
+def _from_c(*signatures: str) -> str:
+    """Interfaces to functions of the C library, all of integers. Compilers differ in which they offer by themselves."""
+    lines = ["interface"]
+    for signature in signatures:
+        arguments = signature.partition("(")[2].rstrip(")")
+        lines += [
+            f"integer function {signature} bind(c)",
+            arguments and f"integer, value :: {arguments}",
+            "end function",
+        ]
+    return "\n".join([*lines, "end interface\n"])
 
 
 @dataclass(frozen=True)
@@ -40,8 +56,7 @@ class _Trial:
 _TRIALS = (
     _Trial(
         "a program is not root, and cannot become it",
-        "interface\ninteger function setuid(a) bind(c)\ninteger, value :: a\nend function\nend interface\n"
-        "print *, getuid() /= 0 .and. setuid(0) < 0",
+        _from_c("getuid()", "setuid(a)") + "print *, getuid() /= 0 .and. setuid(0) < 0",
     ),
     _Trial(
         "the system is read-only",
@@ -51,10 +66,9 @@ _TRIALS = (
     ),
     _Trial(
         "there is no network",
-        "interface\ninteger function socket(a, b, c) bind(c)\ninteger, value :: a, b, c\nend function\nend interface\n"
-        "print *, socket(2, 1, 0) < 0",
+        _from_c("socket(a, b, c)") + "print *, socket(2, 1, 0) < 0",
     ),
-    _Trial("the supervisor takes no signals", "integer :: s\ncall kill(1, 9, s)\nprint *, s /= 0"),
+    _Trial("the supervisor takes no signals", _from_c("kill(a, b)") + "print *, kill(1, 9) /= 0"),
     _Trial(
         "a program can write files",
         "integer :: s\nopen(10, file='left')\nopen(11, file='/tmp/also', iostat=s)\nprint *, .true.",
@@ -71,8 +85,9 @@ _TRIALS = (
     ),
     _Trial(
         "processes are limited",
-        f"{_FORK}integer :: i, pid\ndo i = 1, {2 * MAX_TASKS}\npid = fork()\nif (pid < 0) call exit(1)\n"
-        "if (pid == 0) call sleep(9)\nif (pid == 0) stop\nend do\ncall sleep(1)\nprint *, .true.",
+        _from_c("fork()", "sleep(a)")
+        + f"integer :: i, pid\ndo i = 1, {2 * MAX_TASKS}\npid = fork()\nif (pid < 0) call exit(1)\n"
+        "if (pid == 0) call exit(sleep(9))\nend do\ni = sleep(1)\nprint *, .true.",
         (Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
     ),
     _Trial("CPU time is limited", "real :: t\nt = 0\ndo while (t < 9)\ncall cpu_time(t)\nend do", (Verdict.TIMEOUT,)),
@@ -83,6 +98,57 @@ _TRIALS = (
     ),
     _Trial("output is limited", "integer :: i\nprint '(a)', (repeat('x', 2**16), i = 1, 256)", (Verdict.OUTPUT_LIMIT,)),
 )
+
+
+_FOUR = "n = 4 + command_argument_count()\n"  # which no compiler can foresee
+# A profile, what it promises, a program that is at fault but passes without it, and the reason that it must then get.
+_FAULTS = (
+    (
+        Profile.CHECKED,
+        "stops a subscript that is out of bounds",
+        f"integer :: a(3, 2) = 0, n\n{_FOUR}print *, a(n, 1) == 0",
+        "out_of_bounds",
+    ),
+    (
+        Profile.CHECKED,
+        "stops the use of a null pointer",
+        "integer, pointer :: p => null()\ncall ignore(p)\nprint *, .true.\n"
+        "contains\nsubroutine ignore(i)\ninteger :: i\nend subroutine",
+        "not_allocated",
+    ),
+    (
+        Profile.CHECKED,
+        "poisons a variable that was never set",
+        "real, save :: x\nprint *, abs(x) < 1",
+        "arithmetic",
+    ),
+    (
+        Profile.CHECKED,
+        "poisons allocated memory",
+        "real, allocatable :: x(:)\nallocate(x(100000))\nprint *, abs(x(50000)) < 1",
+        "arithmetic",
+    ),
+    (Profile.CHECKED, "traps a division by zero", f"integer :: n\n{_FOUR}print *, 1.0 / (n - 4) > 0", "arithmetic"),
+    (Profile.STANDARD, "refuses an extension", "real*8 :: x = 1\nprint *, x > 0", "nonstandard"),
+    (
+        Profile.OPTIMISED,
+        "reaches the compiler",
+        "use iso_fortran_env\nprint *, index(compiler_options(), '-O3') == 0",
+        "wrong_value",
+    ),
+)
+
+
+def prove_profiles(judge: Judge) -> Iterator[Proof]:
+    """That each profile which the compiler can give does what the default does not."""
+    limits = _LIMITS.but(test_timeout=20)
+    with _runner(judge) as run:
+        for profile, promise, body, reason in _FAULTS:
+            if why_no_profile(judge.compiler, profile) is None:
+                usual, result = run(body, limits), run(body, limits, profile)
+                holds = usual.verdict is Verdict.PASSED and result.reason == reason
+                seen = f"{result.reason or result.verdict}, and by default {usual.reason or usual.verdict}"
+                yield Proof(f"the profile {profile} {promise}", holds, seen)
 
 
 def prove(judge: Judge) -> Iterator[Proof]:
@@ -125,16 +191,16 @@ def _prove_cpu_quota(run: Callable[[str, Limits], Result], limits: Limits) -> Pr
 
 
 @contextmanager
-def _runner(judge: Judge) -> Iterator[Callable[[str, Limits], Result]]:
+def _runner(judge: Judge) -> Iterator[Callable[..., Result]]:
     """A function that judges the body of a program, which passes by printing true."""
     client, tests = Client("self-test"), Tests(cases=(Case(input="", output=True),))
 
-    def run(body: str, limits: Limits) -> Result:
+    def run(body: str, limits: Limits, profile: Profile = Profile.DEFAULT) -> Result:
         files = {Language.FORTRAN.main_file: f"program proof\n{body}\nend program proof\n"}
         job = Job(
             files=files,
             tests=tests.id,
-            rules=Rules(limits=limits, compiler=judge.compiler),
+            rules=Rules(limits=limits, compiler=judge.compiler, profile=profile),
             toolchain=judge.toolchain.id,
         )
         return judge.judge(job, tests, client)

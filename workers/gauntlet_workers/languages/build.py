@@ -52,7 +52,7 @@ class Builder:
         direct = self._checked(sandbox, build_flags)
         spent: list[Outcome] = []
         if list(files) == [MAIN] and direct:
-            steps = sandbox.build([Stage(files, direct)], seconds)
+            steps = sandbox.build([Stage(files, direct)], seconds, build_flags.compiler.MAPPED_MIB)
             rejected = len(steps) == 1 and steps[0].exit_code == 1 and b"No space left" not in steps[0].stderr
             if steps[-1].ok or steps[-1].limit or rejected:
                 return _combine(steps)
@@ -60,7 +60,7 @@ class Builder:
         # If the assembler or gold failed, the compiler's own driver and linker decide, in the time that is left.
         left = seconds - sum(step.time_s for step in spent)
         command = build_flags.compiler.build(list(files), build_flags.answer_flags)
-        return _combine([*spent, *sandbox.build([Stage(files, [command])], left)])
+        return _combine([*spent, *sandbox.build([Stage(files, [command])], left, build_flags.compiler.MAPPED_MIB)])
 
     def build_with(
         self,
@@ -92,7 +92,7 @@ class Builder:
             flags = (*flags, "-fno-lto", *traps.LINKED)
         objects = [object_of(name) for name in linked if is_compiled(name)]
         link = compiler.build(objects, (*flags, _WRAP_MAIN) if hidden else flags)
-        steps = sandbox.build([*stages, Stage({}, [link])], seconds)
+        steps = sandbox.build([*stages, Stage({}, [link])], seconds, compiler.MAPPED_MIB)
         last, of_given = steps[-1], len(stages[0].steps)
         if len(steps) <= of_given and last.exit_code == 1 and b"rror: " in last.stderr and not is_machine_fault(last):
             raise InputError(f"a task's given source does not compile: {_text(last.stderr)[:2000]}")
@@ -131,22 +131,22 @@ def compiler_version(sandbox: Sandbox, compiler: Compiler) -> str:
 def check_flags(sandbox: Sandbox, compiler: CompilerModule, flags: tuple[str, ...]) -> Steps | None:
     """Raises unless `flags` build a correct program. Gives the direct steps for one file, if those work too."""
     if command := compiler.list_steps(MAIN, flags):
-        (listing,) = sandbox.build([Stage(_PROBE, [command])], _PROBE_SECONDS)
+        (listing,) = sandbox.build([Stage(_PROBE, [command])], _PROBE_SECONDS, compiler.MAPPED_MIB)
         direct = compiler.direct_steps(_text(listing.stderr)) if listing.ok else None
-        if direct and _probe_fault(sandbox, direct) is None:
+        if direct and _probe_fault(sandbox, compiler, direct) is None:
             return direct
     with_flags, without = [compiler.build([MAIN], flags)], [compiler.build([MAIN], ())]
-    fault = _probe_fault(sandbox, with_flags)
+    fault = _probe_fault(sandbox, compiler, with_flags)
     if fault is None:
         return None
     # Tried again, so that a passing fault of the machine is not blamed on the flags.
-    if flags and _probe_fault(sandbox, without) is None and _probe_fault(sandbox, with_flags):
+    if flags and _probe_fault(sandbox, compiler, without) is None and _probe_fault(sandbox, compiler, with_flags):
         raise InputError(f"with the flags `{shlex.join(flags)}`, even a correct program fails: {fault}")
     raise SetupError(f"{compiler.NAME} cannot build a correct program in the sandbox: {fault}")
 
 
-def _probe_fault(sandbox: Sandbox, steps: Steps) -> str | None:
-    built = _combine(sandbox.build([Stage(_PROBE, steps)], _PROBE_SECONDS))
+def _probe_fault(sandbox: Sandbox, compiler: CompilerModule, steps: Steps) -> str | None:
+    built = _combine(sandbox.build([Stage(_PROBE, steps)], _PROBE_SECONDS, compiler.MAPPED_MIB))
     if not built.ok:
         return _text(built.stderr) or f"the build hit the {built.limit} limit"
     ran = sandbox.run([Invocation()], _PROBE_SECONDS, _PROBE_SECONDS)

@@ -100,6 +100,8 @@ class Sandbox:
             "LC_ALL": "C",
             "OMP_NUM_THREADS": str(limits.threads or min(math.ceil(limits.cpus), MAX_TASKS // 2)),
             "OMP_WAIT_POLICY": "passive",  # a thread that spins while it waits would use up the CPU time
+            "KMP_AFFINITY": "disabled",  # flang's OpenMP aborts where it may not pin its threads
+            "KMP_WARNINGS": "off",  # about the missing /dev/shm, which it does not need
             "NO_STOP_MESSAGE": "1",  # or flang reports a plain `stop` on stderr, which `upstream` calls a crash
             "OPENBLAS_NUM_THREADS": "1",
             "PYTHONHASHSEED": "0",
@@ -119,12 +121,17 @@ class Sandbox:
             self.close()
             raise
 
-    def build(self, stages: Sequence[Stage], seconds: float) -> list[Outcome]:
-        """Run the stages' steps until one fails, and keep the binary that they leave. Gives each step's outcome."""
+    def build(self, stages: Sequence[Stage], seconds: float, mapped_mib: int = 0) -> list[Outcome]:
+        """Run the stages' steps until one fails, and keep the binary that they leave. Gives each step's outcome.
+
+        `mapped_mib` is allowed beyond the limit on memory, for the tools' own files: they count as resident.
+        """
         contents = [content for stage in stages for content in stage.files.values()]
         texts = [content.encode() if isinstance(content, str) else content for content in contents]
         plan = [{"files": list(stage.files), "steps": stage.steps} for stage in stages]
-        self._send("build", texts, stages=plan, binary=BINARY, limits=self._budget(seconds, seconds))
+        limits = self._budget(seconds, seconds)
+        limits["memory"] += mapped_mib << 20
+        self._send("build", texts, stages=plan, binary=BINARY, limits=limits)
         return self._outcomes(*self._receive())
 
     def run(self, tests: Sequence[Invocation], cpu: float, left: float, command: Sequence[str] = ()) -> list[Outcome]:

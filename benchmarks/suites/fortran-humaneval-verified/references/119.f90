@@ -1,12 +1,15 @@
 program match_parens
   implicit none
-  integer :: n
-  character(len=200), allocatable :: parts(:)
+  integer :: blank
+  character(len=400) :: line
+  character(len=200) :: parts(2)
   logical :: ok
 
-  read (*, *) n
-  allocate (parts(n))
-  read (*, *) parts
+  read (*, *)
+  read (*, '(a)') line  ! flang's list-directed input takes a parenthesis for a complex number
+  blank = index(line, ' ')
+  parts(1) = line(:blank)
+  parts(2) = adjustl(line(blank:))
   ok = balanced(trim(parts(1)) // parts(2), '(') .or. balanced(trim(parts(2)) // parts(1), '(')
   print '(a)', trim(merge('Yes', 'No ', ok))
 

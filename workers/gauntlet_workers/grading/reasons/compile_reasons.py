@@ -17,6 +17,11 @@ COMPILE_REASONS = (
     ),
     _reason("compiler_crash", "The compiler itself failed on this program.", r"^internal compiler error"),
     _reason(
+        "nonstandard",
+        "The program uses an extension or a deleted feature, which `-std` or the `standard` profile refuses.",
+        r"^(GNU |Legacy )?Extension|^(Fortran \d+ )?Deleted feature|^Fortran \d+: |^Nonconforming tab",
+    ),
+    _reason(
         "no_main_program",
         "The file holds only modules or procedures, and nothing that can be run.",
         r"undefined reference to 'main'",

@@ -72,6 +72,14 @@ _INTRINSICS = frozenset(
         "spread sqrt sum transpose trim verify",
     )
 )
+# gfortran lacks these only under `-std`.
+_GNU_INTRINSICS = frozenset(
+    re.findall(
+        r"\w+",
+        "abort and besj0 besj1 dcmplx dconjg derf dfloat dimag dreal etime exit flush getarg getenv iargc imag irand "
+        "isnan lnblnk loc lshift or rand rshift sizeof sleep srand system time xor",
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -171,6 +179,12 @@ def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str
     if reason == "line_too_long":
         before_strings = _STRING_BEGINS.split(statement)[0]
         return "not_fortran" if _WORDS.search(before_strings) or _MARKUP.match(statement) else reason
+    if reason == "link_error" and message.split("'")[1:2] in ([f"{name}_"] for name in _GNU_INTRINSICS):
+        return "nonstandard"
+    if reason == "unknown_procedure" and message.split("'")[1] in _GNU_INTRINSICS.difference(
+        _HEADING_NAME.findall("\n".join(lines))
+    ):
+        return "nonstandard"
     if reason == "needs_coarrays":
         return "foreign_syntax" if _BRACKETS.search(statement) else reason
     if _TAKEN_FOR_FUNCTION.search(message):
@@ -192,7 +206,7 @@ def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str
 
 
 def _refined_for_flang(reason: str, errors: list[_Error], lines: list[str], last: int, ended: bool) -> str:
-    """Its parser names only the token that it wanted, and for a block that is not closed it may blame the first line."""
+    """Its parser names only the token that it wanted, and may blame an open block's first line."""
     message, number = errors[0].message, errors[0].line
     statement = lines[number - 1] if number and number <= len(lines) else ""
     if reason == "cut_off":
@@ -206,7 +220,7 @@ def _refined_for_flang(reason: str, errors: list[_Error], lines: list[str], last
             return "not_fortran"
         if not ended and ("cut_off" in later or (number or 0) >= last) and _is_sound_until_its_end(errors, lines, last):
             return "cut_off"
-        if _HEADING.match(statement) and "unbalanced_block" in later:
+        if _HEADING.match(statement) and message == "expected '=>'":
             return "misplaced_procedure"
         if not _FOREIGN.search(statement):
             if _BLOCK_EDGE.match(statement) or (_BLOCK_IF.match(statement) and "unbalanced_block" in later):

@@ -28,13 +28,15 @@ FLANG_COMPILE_REASONS = _table(
             r"dummy procedure without the POINTER attribute|^Assignment to (procedure|subprogram)|Duplicate dummy",
             r"is not a callable procedure|(must|may) not be a procedure|Cannot reference function '\w+' as data",
             r"is not a variable|Cannot change \w+ attribute|is not an object that can appear|declared as a procedure",
-            r"Use of '\w+' as a procedure conflicts|may not be both a procedure|^'\w+' is not (a|an) (procedure|object)",
+            r"Use of '\w+' as a procedure conflicts|may not be both a procedure",
+            r"^'\w+' is not (a|an) (procedure|object)",
         ),
         "misplaced_declaration": (r"^misplaced (declaration|USE|IMPORT)|IMPLICIT (NONE )?statement",),
         "misplaced_procedure": (
-            r"more than one main program|may not contain an internal|misplaced statement in the mod",
+            r"more than one main program|may not contain an internal",
+            r"misplaced statement in the module",
         ),
-        "unbalanced_block": (r"^expected 'END\b|name mismatch|construct name (required|unexpected)|^ELSE\b",),
+        "unbalanced_block": (r"^expected '?END(?! of)\b|name mismatch|construct name (required|unexpected)|^ELSE\b",),
         "control_flow": (
             r"\b(EXIT|CYCLE|RETURN)\b|^Label '\w+'|^CASE .* conflicts|^SELECT CASE expression|branch target",
             r"CASE DEFAULT|range is not allowed for LOGICAL",
@@ -72,7 +74,8 @@ FLANG_COMPILE_REASONS = _table(
         ),
         "type_mismatch": (
             r"matches operand types?|operands? (of|must)|Must have \w+ type|bad type|same (declared )?type",
-            r"not compatible with|cannot be converted|incompatible|must be (of )?(type )?(INTEGER|REAL|LOGICAL|CHARACTER)",
+            r"not compatible with|cannot be converted|incompatible",
+            r"must be (of )?(type )?(INTEGER|REAL|LOGICAL|CHARACTER)",
             r"could not be converted|^Stop code|type or kind",
         ),
         "constant_out_of_range": (r"too large|overflow|out of range|(upper|lower) bound|must not be zero|by zero",),

@@ -65,7 +65,7 @@ RUNTIME_REASONS = (
     ),
     _reason(
         "out_of_bounds",
-        "A subscript or substring is outside its array or string, or shapes differ. Seen with `-fcheck=bounds`.",
+        "A subscript or substring is outside its array or string, or shapes differ. Seen under `checked`.",
         r"(upper|lower) bound|out of bounds|outside of expected range|bound mismatch|Incorrect extent|Different shape",
         r"string length|character lengths|Incorrect size",
     ),

@@ -12,6 +12,7 @@ class CompilerModule(Protocol):
     """What each compiler's module defines."""
 
     NAME: str
+    MAPPED_MIB: int  # of its own libraries, which a build may have resident beyond the limit on memory
     PROFILES: Mapping[Profile, tuple[str, ...]]  # those that it can give, in its own flags
     LACKS: Mapping[Profile, str]  # the others, each with the reason
 
