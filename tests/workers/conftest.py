@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Job, Limits, Rules, Tests, TimingJob
+from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Compiler, Job, Limits, Rules, Tests, TimingJob
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from gauntlet_workers.sandbox.pool import Client
@@ -29,14 +29,15 @@ class Asker:
         runs = self.judge.time(job, tests, Client("timing"), print, on_progress).runs
         return [[run for run in runs if run.program == n] for n in (*range(len(programs)), EMPTY_PROGRAM)]
 
-    @staticmethod
-    def _rules(**rules):
+    def _rules(self, **rules):
         limits = {key: rules.pop(key) for key in Limits.model_fields if key in rules}
-        return Rules(limits=Limits(**{"timeout": 20, "test_timeout": 2} | limits), **rules)
+        return Rules(
+            limits=Limits(**{"timeout": 20, "test_timeout": 2} | limits), compiler=self.judge.compiler, **rules
+        )
 
 
-def asker(kind):
-    with closing(Judge(open_backend(SandboxChoice(kind=kind), print), slots=2)) as judge:
+def asker(kind, compiler=Compiler.GFORTRAN):
+    with closing(Judge(open_backend(SandboxChoice(kind=kind), print, compiler), slots=2, compiler=compiler)) as judge:
         yield Asker(judge)
 
 
@@ -48,3 +49,13 @@ def attempt(request):
 @pytest.fixture(scope="module")
 def in_docker():
     yield from asker("docker")
+
+
+@pytest.fixture(scope="module")
+def flang():
+    yield from asker("docker", Compiler.FLANG)
+
+
+@pytest.fixture(scope="module")
+def host_flang():
+    yield from asker("bubblewrap", Compiler.FLANG)

@@ -30,7 +30,7 @@ FAULTS = {
 def break_builds(monkeypatch, steps, when):
     real = Sandbox.build
 
-    def build(self, stages, seconds):
+    def build(self, stages, seconds, mapped_mib=0):
         return real(self, [Stage({}, steps)] if when(stages[0].files) else stages, seconds)
 
     monkeypatch.setattr(Sandbox, "build", build)
@@ -81,7 +81,7 @@ def test_a_program_that_causes_or_imitates_such_a_fault_gets_a_verdict(attempt, 
 def test_the_second_build_gets_only_the_time_that_the_first_left(in_docker, monkeypatch):
     undefined, real, budgets = program("print *, nowhere(1)"), Sandbox.build, []
 
-    def slow(self, stages, seconds):
+    def slow(self, stages, seconds, mapped_mib=0):
         if stages[0].files != {MAIN: undefined}:
             return real(self, stages, seconds)
         budgets.append(seconds)

@@ -37,6 +37,9 @@ class BuildFlags(NamedTuple):
         flags = compiler.translate(rules.flags)
         return cls(compiler, flags, (*flags, *compiler.PROFILES[rules.profile]), rules.profile is Profile.CHECKED)
 
+    def without_poison(self) -> "BuildFlags":
+        return self._replace(answer_flags=tuple(flag for flag in self.answer_flags if not flag.startswith("-finit-")))
+
 
 class Builder:
     """Safe from many threads. It tries each set of flags on a correct program first, so that a typo fails no model."""

@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -5,8 +6,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gauntlet_workers.contract import SourceForm, Verdict
+from gauntlet_workers.contract import Compiler, SourceForm, Verdict
 from gauntlet_workers.grading.reasons import REASONS, compile_reason
+from gauntlet_workers.sandbox.backends.host_files import find_compiler
 
 ERRORS = yaml.safe_load((Path(__file__).parent / "compile_errors.yaml").read_text())
 NAMES = {reason.name for reason in REASONS if Verdict.COMPILE_ERROR in reason.verdicts}
@@ -26,7 +28,7 @@ def test_real_errors(reason, text, build):
 
 def test_every_reason_has_a_program():
     of_tasks = {"wrong_source_form", "forbidden_construct", "interface_mismatch"}
-    assert NAMES - set(ERRORS) == {"line_too_long", "compiler_crash", "other", *of_tasks}
+    assert NAMES - set(ERRORS) == {"line_too_long", "compiler_crash", "nonstandard", "other", *of_tasks}
 
 
 @pytest.mark.parametrize(
@@ -48,6 +50,35 @@ def test_fixed_form(reason, text, build):
     program = text.replace("|", "\n") + "\n"
     diagnostics = build(program, file="main.f")
     assert compile_reason(diagnostics, program, SourceForm.FIXED) == reason, diagnostics
+
+
+@pytest.mark.parametrize(
+    "text", ["real*8 :: x", "call exit(1)", "print *, isnan(1.0)", "pause", "write (*, *), 1", "print '(a,$)', 'a'"]
+)
+def test_extensions_under_a_standard(text, build):
+    program = source(text)
+    assert compile_reason(build(program, "-std=f2018"), program) == "nonstandard"
+
+
+def test_flang_gets_the_same_reasons(tmp_path):
+    """It builds some of these programs, and its releases word a few errors differently."""
+    found = []
+    for reason, texts in ERRORS.items():
+        for text in texts[::3]:
+            (tmp_path / "main.f90").write_text(program := source(text))
+            stop_early = [] if reason in ("link_error", "no_main_program") else ["-fsyntax-only"]
+            command = [find_compiler("flang"), "main.f90", *stop_early]
+            done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+            if done.returncode:
+                found.append((text, reason, compile_reason(done.stderr, program, compiler=Compiler.FLANG)))
+    different = [one for one in found if one[1] != one[2]]
+    assert len(found) > 45
+    assert len(different) <= len(found) / 10, different
+
+
+@given(st.integers(0, 5), st.sampled_from(["end of file", "expected 'END'", "No explicit type"]) | st.text(), st.text())
+def test_any_text_of_flangs_gets_a_listed_reason(line, message, program):
+    assert compile_reason(f"./main.f90:{line}:1: error: {message}", program, compiler=Compiler.FLANG) in NAMES
 
 
 def test_a_long_line(build):

@@ -59,7 +59,7 @@ _FLANG_CRASH = re.compile(
 _FLANG_TAKEN_FOR_FUNCTION = re.compile(
     r"is not a variable|to procedure|callable procedure|not be a procedure|as data|^A dummy procedure|^undefined ref"
 )
-_IO = re.compile(r"(?:print|read|write)\b(?! ?=)")
+_IO = re.compile(r"(?:if ?\(.*?\) ?)?(?:print|read|write)\b(?! ?=)")
 _BLOCK_EDGE = re.compile(r"else\b|elseif\b|case\b|end ?(?:if|do|select|block|where|function|subroutine|program)\b")
 _BLOCK_IF = re.compile(r"(?:\w+ ?: ?)?if ?\(.*\) ?then$")
 _CALLED = re.compile(r"\b(\w++) ?\(")

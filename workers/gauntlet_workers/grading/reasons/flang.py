@@ -66,7 +66,7 @@ FLANG_COMPILE_REASONS = _table(
         ),
         "rank_mismatch": (
             r"matches .*(scalar|rank \d+ array)|has extent \d+|rank-\d+|unacceptable rank|(Too few|fewer) elements",
-            r"\brank\b|Must be a scalar|not conformable|scalar actual argument may not|array .* with a scalar dummy",
+            r"\brank\b|be (a )?scalar|not conformable|scalar actual argument may not|array .* with a scalar dummy",
         ),
         "wrong_arguments": (
             r"missing mandatory|too many actual arguments|keyword|is not associated with an actual argument",
@@ -84,7 +84,10 @@ FLANG_COMPILE_REASONS = _table(
             r"is not a supported type|not an enabled type|initiali[sz]|attribute|Implied-shape|Assumed-(shape|size)",
             r"dummy argument|\bkind\b|DATA statement",
         ),
-        "syntax": (r"^expected |^Unmatched|^Incomplete|^bad character|^invalid|^Character in fixed|label field",),
+        "syntax": (
+            r"^expected |^Unmatched|^Incomplete|^bad character|^obsolete legacy",
+            r"^invalid|^Character in fixed|label field",
+        ),
     }
 )
 
@@ -98,7 +101,7 @@ FLANG_RUNTIME_REASONS = _table(
         ),
         "recursive_io": (r"^Recursive I/O",),
         "already_allocated": (r"already allocated|base address is not null|Base is not null",),
-        "not_allocated": (r"unallocated|not allocated|base address is null|Base is null|DEALLOCATE of a pointer",),
+        "not_allocated": (r"unallocated|not allocated|base (address )?is null|null base|DEALLOCATE of a pointer",),
         "allocation_failed": (r"allocation failed|out of memory|could not allocate|MEM_ALLOCATION",),
         "file_error": (r"errno=|\bunit\b|\bfile\b|\b(OPEN|CLOSE|REWIND|BACKSPACE)\b",),
         "out_of_bounds": (r"mismatching element counts|not conformable|unacceptable operand shapes|extent",),
