@@ -19,7 +19,6 @@ MAIN = Language.FORTRAN.main_file
 _PROBE = {MAIN: "program probe\n  print '(a)', 'ready'\nend program probe\n"}
 _PROBE_SECONDS = 60
 _KEPT_FLAG_SETS = 256
-_WRAP_MAIN = "-Wl,--wrap=main"
 Sources = Mapping[str, str]
 
 
@@ -94,7 +93,7 @@ class Builder:
             linked = [*given, traps.BEFORE_ANSWER, *answer, traps.AFTER_ANSWER, *hidden]
             flags = (*flags, "-fno-lto", *traps.LINKED)
         objects = [object_of(name) for name in linked if is_compiled(name)]
-        link = compiler.build(objects, (*flags, _WRAP_MAIN) if hidden else flags)
+        link = compiler.build(objects, (*flags, f"-Wl,--wrap={compiler.END_SYMBOL}") if hidden else flags)
         steps = sandbox.build([*stages, Stage({}, [link])], seconds, compiler.MAPPED_MIB)
         last, of_given = steps[-1], len(stages[0].steps)
         if len(steps) <= of_given and last.exit_code == 1 and b"rror: " in last.stderr and not is_machine_fault(last):

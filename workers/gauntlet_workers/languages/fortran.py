@@ -68,7 +68,7 @@ class FortranRunner:
             return None
         seconds, compiled = run.build_seconds, False
         if tests.driver or tests.given:
-            hidden = hidden_sources(tests.driver)
+            hidden = hidden_sources(tests.driver, flags.compiler.END_SYMBOL)
             built, compiled = self._builder.build_with(sandbox, tests.given, job.files, hidden, flags, seconds)
         else:
             built = self._builder.build(sandbox, job.files, flags, seconds)

@@ -13,6 +13,7 @@ from gauntlet_workers.languages.compilers.sources import object_of
 from gauntlet_workers.sandbox.session import BINARY, Steps
 
 NAME = "flang"
+END_SYMBOL = "_FortranAProgramEndStatement"
 MAPPED_MIB = 320  # LLVM is mapped by the driver and by the compiler proper
 PROFILES: Mapping[Profile, tuple[str, ...]] = {Profile.DEFAULT: (), Profile.OPTIMISED: ("-O3",)}
 LACKS: Mapping[Profile, str] = {

@@ -16,6 +16,7 @@ from gauntlet_workers.languages.compilers.sources import object_of
 from gauntlet_workers.sandbox.session import BINARY, Steps
 
 NAME = "gfortran"
+END_SYMBOL = "main"
 MAPPED_MIB = 0
 PROFILES: Mapping[Profile, tuple[str, ...]] = {
     Profile.DEFAULT: (),
