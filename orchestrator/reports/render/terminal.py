@@ -2,6 +2,7 @@
 
 from rich.console import Console
 
+from gauntlet_workers.contract import Profile
 from orchestrator.records.runs import Run
 from orchestrator.reports.render.console import print_code, print_line, print_table, print_warnings
 from orchestrator.reports.report import load_report
@@ -17,7 +18,9 @@ def print_report(console: Console, store: Reader, run: Run) -> None:
     report = load_report(store, run)
     print_line(console, report.title, "bold")
     if run.toolchain:
-        print_line(console, f"Judged in {run.toolchain.sandbox} with {judged_with(run)}", "dim")
+        own = run.spec.race and run.spec.profiles[0] is not Profile.DEFAULT  # a ranking's title does not name it
+        profile = f", {run.spec.profiles[0]} profile" if own else ""
+        print_line(console, f"Judged in {run.toolchain.sandbox} with {judged_with(run)}{profile}", "dim")
     for table in tables(report, _DISAGREEMENTS):
         print_table(console, table)
     if report.winners:

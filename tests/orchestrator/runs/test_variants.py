@@ -85,6 +85,31 @@ def test_a_python_task_is_judged_once(tmp_path):
     assert [line["reason"] for line in run.samples] == [None, *["not_available"] * 3]
 
 
+def test_a_project_is_not_available_under_flang(tmp_path):
+    code = "integer function twice(n)\ntwice = n + n\nend function\n"
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code" / "lib.f90").write_text(code)
+    (tmp_path / "code" / "check.f90").write_text("integer twice\nif (twice(4) /= 8) error stop\nend\n")
+    place = {"procedure": "twice", "file": "lib.f90", "first_line": 1, "last_line": 3}
+    project = {"folder": "code", "test": "gfortran lib.f90 check.f90 -o check && ./check"}
+    tasks = [{"id": "twice", "task": "", "replaces": place}]
+    (tmp_path / "suite.yaml").write_text(yaml.safe_dump({"project": project, "tasks": tasks}))
+    run = api.score({"twice": code}, tmp_path, compiler="all", sandbox="bubblewrap")
+    assert [(score.available, score.pass_at) for score in run.scores] == [(True, {1: 1}), (False, {})]
+    assert run.complete and run.document["build_study"][0]["passes_everywhere"] == 1
+
+
+def test_a_run_waits_for_a_worker_of_each_compiler(suite, broker, processes):
+    processes.workers(broker, jobs=1)
+    submitter = processes.start(*submit(suite, RIGHT, ONLY_GFORTRAN), "--compiler", "all", "--broker", broker.url)
+    submitter.says("has flang")
+    processes.workers(broker, 1, "--compiler", "flang", jobs=1)
+    submitter.finish()
+    assert failures() == {(1, "flang", "default"): "wrong_output"}
+    nothing_available = ("--compiler", "flang", "--profile", "checked")
+    assert as_json("rescore", "latest", *nothing_available, "--broker", broker.url)["complete"]
+
+
 def test_suites_check_tries_the_references_under_each_build(suite):
     found = as_json("suites", "check", suite, "--profile", "default,standard", *BUBBLEWRAP, status=1)["findings"]
     assert [(one["kind"], one["detail"][:38]) for one in found] == [
