@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
-from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
+from gauntlet_workers.sandbox.backend import MAX_TASKS, SandboxKind, Settings
 from gauntlet_workers.sandbox.backends.apptainer_image import (
     NOTHING_OF_THE_HOST,
     QUIET,
@@ -17,11 +17,10 @@ from gauntlet_workers.sandbox.backends.apptainer_image import (
     privileges,
 )
 from gauntlet_workers.sandbox.backends.engine import recipes_for
-from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
+from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace, through_entry
 from gauntlet_workers.sandbox.backends.tool import find_tool
 
 _ISOLATION = "--no-init --net --network=none --uts --hostname=sandbox --no-mount=sys,devpts"
-_PYTHON = ["/usr/bin/python3", "-ESsB"]
 _NO_NAMESPACES = (
     "For a user other than root the sandbox needs user namespaces, even where Apptainer is setuid. An administrator "
     "can allow them with the sysctl `user.max_user_namespaces`, and on Ubuntu with Apptainer's AppArmor profile."
@@ -37,7 +36,6 @@ class ApptainerBackend:
         limited = os.geteuid() == 0 or counts_processes_per_namespace()
         self.settings = Settings(process_rlimit=MAX_TASKS if limited else None)
         self._apptainer, self._folder = apptainer, folder
-        self._entry = Path(__file__).with_name("apptainer_entry.py").read_text(encoding="utf-8")
 
     @classmethod
     def open(cls, base: str | None, compiler: str, notify: Callable[[str], None]) -> "ApptainerBackend":
@@ -54,9 +52,7 @@ class ApptainerBackend:
 
     def start(self, limits: Limits, client: str) -> Process:
         options = [*NOTHING_OF_THE_HOST, *_ISOLATION.split(), *privileges("SYS_ADMIN,SETPCAP,SETUID,SETGID")]
-        tmpfs = f"mode=1777,size={scratch_bytes(limits)},nr_inodes={MAX_FILES}"
-        entry = [*_PYTHON, "-c", self._entry, SCRATCH, tmpfs, *_PYTHON, "/sandbox/supervisor.py"]
-        command = [self._apptainer, *QUIET, "exec", *options, str(self._folder), *entry]
+        command = [self._apptainer, *QUIET, "exec", *options, str(self._folder), *through_entry(os.geteuid(), limits)]
         return Process(command, environment(), folder="/")
 
     def sweep(self) -> int:

@@ -14,14 +14,14 @@ from gauntlet_workers.sandbox.backend import MAX_TASKS, PROGRAM_USERS, SCRATCH, 
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import recipes_for
 from gauntlet_workers.sandbox.backends.podman_image import ensure_image, ulimit_options
-from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
+from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace, through_entry
 from gauntlet_workers.sandbox.backends.tool import find_tool, run_tool
 
 # Each is spelt out, because a site's containers.conf often shares the host's namespaces.
 _ISOLATION = (
     "--network=none --ipc=none --pid=private --uts=private --hostname=sandbox --no-hosts --init=false --systemd=false "
     "--read-only --read-only-tmpfs=false --tmpfs=/dev/mqueue:ro,size=4k --image-volume=ignore --http-proxy=false "
-    "--security-opt=no-new-privileges --cap-drop=ALL"
+    "--security-opt=no-new-privileges --cap-drop=ALL --userns=host --user=0"
 )
 # The stream is binary, so no keys may detach from it. A log would put every program's output on disk.
 _STREAM = "--rm --interactive --pull=never --detach-keys= --sig-proxy=false --log-driver=none"
@@ -65,7 +65,11 @@ class PodmanBackend:
 
     def start(self, limits: Limits, client: str) -> "PodmanProcess":
         name = f"fortran-gauntlet-{secrets.token_hex(8)}"
-        command = [*self._run(limits, client), f"--name={name}", str(self.image)]
+        command = [*self._run(limits, client), f"--name={name}"]
+        if self._has_users:
+            command += [str(self.image)]
+        else:  # there is no other id for programs, so the supervisor shares theirs, as under bubblewrap
+            command += ["--entrypoint=", str(self.image), *through_entry(PROGRAM_USERS.start, limits)]
         return PodmanProcess(command, self._remove(name), capped="memory" in self._controllers)
 
     def sweep(self) -> int:
@@ -96,17 +100,12 @@ class PodmanBackend:
         return [line.split()[1] for line in mounts.splitlines()]
 
     def _run(self, limits: Limits, client: str) -> list[str]:
-        options = [*_STREAM.split(), *_ISOLATION.split(), *ulimit_options(), *self._user(), *self._cgroup(limits)]
+        options = [*_STREAM.split(), *_ISOLATION.split(), *ulimit_options(), *self._cgroup(limits)]
+        # A process needs SETFCAP to give root another id in a user namespace.
+        options += ["--cap-add=SETUID,SETGID" if self._has_users else "--cap-add=SETFCAP"]
         options += [f"--tmpfs={SCRATCH}:exec,mode=1777,size={scratch_bytes(limits)}"]
         options += [f"--label={name}={value}" for name, value in containers.labels_for(client).items()]
         return [*self._podman, "run", *options]
-
-    def _user(self) -> list[str]:
-        if self._has_users:
-            return ["--userns=host", "--user=0", "--cap-add=SETUID,SETGID"]
-        # A user with no subordinate ids has only its own. Under any name but root, the supervisor keeps to that.
-        user = PROGRAM_USERS.start
-        return [f"--uidmap={user}:0:1", f"--gidmap={user}:0:1", f"--user={user}:{user}"]
 
     def _cgroup(self, limits: Limits) -> list[str]:
         memory = containers.memory_bytes(limits)

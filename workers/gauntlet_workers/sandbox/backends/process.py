@@ -8,8 +8,11 @@ import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
+from gauntlet_workers.contract import Limits
 from gauntlet_workers.host.forks import keep_from_children
+from gauntlet_workers.sandbox.backend import MAX_FILES, SCRATCH, scratch_bytes
 
 
 class Process:
@@ -79,3 +82,11 @@ class Process:
 def counts_processes_per_namespace() -> bool:
     """Before Linux 5.14, RLIMIT_NPROC counts all of a user's processes on the host, and would fail honest ones."""
     return [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
+
+
+def through_entry(user: int, limits: Limits) -> list[str]:
+    """A command for the sandbox image: entry.py, which becomes the supervisor, as `user`."""
+    python = ["/usr/bin/python3", "-ESsB"]
+    entry = Path(__file__).with_name("entry.py").read_text(encoding="utf-8")
+    tmpfs = f"mode=1777,size={scratch_bytes(limits)},nr_inodes={MAX_FILES}"
+    return [*python, "-c", entry, str(user), SCRATCH, tmpfs, *python, "/sandbox/supervisor.py"]

@@ -1,8 +1,7 @@
-"""The first thing to run in an Apptainer container: it makes the mounts that Apptainer has no options for.
+"""The first thing to run in a container whose engine has no options for the mounts that a sandbox needs.
 
-Apptainer's scratch folders share one size, which the site sets, and its /dev is writable. This is passed to the image's
-Python as text, so it uses the standard library only. Its arguments are the scratch folder, the options of its tmpfs,
-and the command that it becomes.
+Apptainer's scratch folders share one size, which the site sets. Its /dev is writable, and so is Podman's where the
+container has only one user. This file is passed to the image's Python as text, so it uses the standard library only.
 """
 
 import ctypes
@@ -24,10 +23,10 @@ def _mount(kind: str, path: str, flags: int, options: str = "") -> None:
     _call("mount", kind.encode(), os.fsencode(path), kind.encode(), ctypes.c_ulong(flags), options.encode())
 
 
-def _own_the_mounts() -> None:
-    user, group = os.geteuid(), os.getegid()
+def _own_the_mounts(user: int) -> None:
+    """Any user but root needs a user namespace for that, in which it has the id `user`."""
+    maps = {"setgroups": "deny", "uid_map": f"{user} {os.geteuid()} 1", "gid_map": f"{user} {os.getegid()} 1"}
     _call("unshare", _NEW_MOUNTS | (_NEW_USER if user else 0))
-    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
     for name, text in maps.items() if user else ():
         with open(f"/proc/self/{name}", "w") as file:
             file.write(text)
@@ -37,7 +36,7 @@ def _own_the_mounts() -> None:
 def _make_read_only() -> None:
     with open("/proc/self/mounts") as mounts:
         paths = {line.split()[1] for line in mounts}
-    for path in paths - {"/proc"}:
+    for path in filter(os.path.exists, paths - {"/proc"}):  # a later mount may cover one
         kept = os.statvfs(path).f_flag & (_NO_SUID | _NO_DEV | _NO_EXEC)  # a user namespace may not lift these
         _mount("none", path, _REMOUNT | _BIND | _READ_ONLY | kept)
 
@@ -51,8 +50,8 @@ def _drop_capabilities() -> None:
     _call("capset", struct.pack("Ii", _CAPABILITIES_V3, 0), struct.pack("6I", kept, kept, 0, 0, 0, 0))
 
 
-def main(scratch: str, options: str, *command: str) -> None:
-    _own_the_mounts()
+def main(user: str, scratch: str, options: str, *command: str) -> None:
+    _own_the_mounts(int(user))
     _make_read_only()
     _mount("tmpfs", scratch, _NO_SUID | _NO_DEV, options)
     _drop_capabilities()
