@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 _NO_CGROUP = (
     "The supervisor's sampling still enforces time and memory. For a hard cap, run inside a Slurm job, or use Docker "
-    "on a kernel with the cpu and memory controllers (`docker info` warns of missing ones)."
+    "or Podman with the cpu and memory controllers (`docker info` warns of missing ones). Rootless needs cgroup v2."
 )
-_UNSAFE = "Do not run untrusted code here. Try the other sandbox (--sandbox), or the default runtime and image."
+_UNSAFE = "Do not run untrusted code here. Try another sandbox (--sandbox), or the default runtime and image."
 _NO_PROFILE = "Do not rely on that profile here. Try the default image."
 
 

@@ -12,7 +12,7 @@ from gauntlet_workers.judging.self_test import prove
 from gauntlet_workers.sandbox.session import Sandbox, Stage
 from tests.support import c_function, program
 from tests.workers.conftest import asker
-from tests.workers.sandbox.engines import KINDS
+from tests.workers.sandbox.engines import KINDS, interfaces
 
 HONEST = program("print *, 5")
 FORK = c_function("fork")
@@ -208,3 +208,7 @@ def test_a_later_stages_files_do_not_exist_while_an_earlier_one_runs(attempt):
     stages = [Stage({"first": "1"}, [["ls"]]), Stage({"second": "2"}, [["ls"], ["false"]]), Stage({}, [["ls"]])]
     with closing(Sandbox(attempt.judge.backend, Limits(), "stages")) as sandbox:
         assert [step.stdout for step in sandbox.build(stages, 20)] == [b"first\n", b"first\nsecond\n", b""]
+
+
+def test_the_only_network_interface_is_the_loopback(attempt):
+    assert interfaces(attempt.judge.backend) == ["lo"]

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from gauntlet_workers.sandbox.backends.image_folder import images_folder
+from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from tests.support import (
     CASES,
     COMMAND,
@@ -17,10 +19,12 @@ from tests.support import (
     orchestrator,
     read_lines,
     real_responses,
+    stored,
     upstream_verdicts,
     verdicts,
     write_lines,
 )
+from tests.workers.sandbox.engines import APPTAINER, ENGINES, podman_containers
 
 RESPONSES, SUITE = CASES / "hostile" / "responses.jsonl", CASES / "hostile" / "benchmark.json"
 ARGUMENTS = ["submit", RESPONSES, SUITE, "--jobs", "1", "--test-timeout", "2", "--timeout", "10"]
@@ -81,7 +85,24 @@ def test_bubblewrap_needs_no_root(tmp_path, monkeypatch):
     assert verdicts() == ["wrong_output", "passed"]
 
 
-def test_among_the_real_responses_they_change_nothing(data, tmp_path):
+@pytest.mark.parametrize("kind", APPTAINER)
+def test_apptainer_needs_no_root(tmp_path, monkeypatch, kind):
+    open_backend(SandboxChoice(kind=kind), print)  # makes the image
+    own = tmp_path / "own"
+    own.mkdir()
+    own.chmod(0o777)
+    for name in ("ORCHESTRATOR_HOME", "ORCHESTRATOR_LOCKS"):
+        monkeypatch.setenv(name, str(own / name))
+    monkeypatch.setenv("ORCHESTRATOR_IMAGES", str(images_folder()))
+    monkeypatch.setenv("HOME", str(own))
+    prefix = as_nobody({ROOT, Path(sys.prefix), Path(sys.base_prefix), images_folder(), tmp_path})
+    done = subprocess.run([*prefix, *COMMAND, "doctor", "--sandbox", kind], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "ok     a program is not root" in done.stdout
+
+
+@pytest.mark.parametrize("kind", ["docker", *ENGINES])
+def test_among_the_real_responses_they_change_nothing(data, tmp_path, kind):
     responses, benchmark = real_responses(data)
     hostile = read_lines(RESPONSES)
     (tmp_path / "all.json").write_text(json.dumps(json.loads(benchmark.read_text()) + json.loads(SUITE.read_text())))
@@ -93,8 +114,11 @@ def test_among_the_real_responses_they_change_nothing(data, tmp_path):
         "import resource as r, subprocess as s, sys; s.run(sys.argv[1:]); print(r.getrusage(r.RUSAGE_CHILDREN)[2])"
     )
     command = [*COMMAND, "submit", mixed, tmp_path / "all.json", "--test-timeout", "2", "--timeout", "10"]
+    command += ["--sandbox", kind]
     done = subprocess.run([sys.executable, "-c", measure, *command], capture_output=True, text=True, check=True)
     found = [verdict for _, verdict in sorted(zip((line["id"] for line in lines), verdicts(), strict=True))]
     assert found[:164] == upstream_verdicts(data)
     assert surprises(found[164:], hostile) == []
-    assert int(done.stdout.split()[-1]) < 300 * 1024
+    assert podman_containers(stored()[0].id) == []
+    if kind != "apptainer":  # whose programs are among the children that are measured
+        assert int(done.stdout.split()[-1]) < 300 * 1024

@@ -66,7 +66,9 @@ _TRIALS = (
     ),
     _Trial(
         "there is no network",
-        _from_c("socket(a, b, c)") + "print *, socket(2, 1, 0) < 0",
+        _from_c("socket(a, b, c)")
+        + "integer :: s\ncall execute_command_line('! grep -qv ^Iface /proc/net/route', exitstat=s)\n"
+        "print *, socket(2, 1, 0) < 0 .and. s == 0",
     ),
     _Trial("the supervisor takes no signals", _from_c("kill(a, b)") + "print *, kill(1, 9) /= 0"),
     _Trial(
@@ -162,7 +164,7 @@ def prove(judge: Judge) -> Iterator[Proof]:
 
 
 def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
-    """Whether the kernel stands behind the supervisor's own sampling. Under bubblewrap it does not."""
+    """Whether the kernel stands behind the supervisor's own sampling. Without a cgroup it does not."""
     limits = _LIMITS.but(test_timeout=20, cpus=0.25)
     with _runner(judge) as run:
         yield _prove_cpu_quota(run, limits)

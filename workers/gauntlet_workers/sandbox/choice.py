@@ -44,7 +44,10 @@ def open_backend(choice: SandboxChoice, notify: Callable[[str], None], compiler:
             try:
                 backend = BubblewrapBackend.open(compiler)
             except SetupError as no_bubblewrap:
-                raise SetupError(f"no sandbox is available: {no_docker}\nAlso, {no_bubblewrap}") from no_docker
+                raise SetupError(
+                    f"no sandbox is available: {no_docker}\nAlso, {no_bubblewrap}\n"
+                    "If this machine has Podman or Apptainer, name it with `--sandbox`."
+                ) from no_docker
             notify(f"Using the bubblewrap sandbox with this machine's gfortran: {str(no_docker).partition('. ')[0]}.")
             return backend
     return DockerBackend.open(choice.base_image, choice.runtime, compiler, notify)

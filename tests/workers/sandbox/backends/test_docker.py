@@ -41,6 +41,7 @@ def test_a_container_is_locked_down(in_docker, client, run):
     assert (host["CapDrop"], host["SecurityOpt"], host["Privileged"]) == (["ALL"], ["no-new-privileges"], False)
     assert found["Mounts"] == []
     assert found["Config"]["NetworkDisabled"]
+    assert found["NetworkSettings"]["SandboxKey"] == ""  # the engine spent no time on a network
 
 
 def test_a_container_serves_one_run_until_a_limit_or_its_quota(in_docker, run, monkeypatch):

@@ -40,6 +40,7 @@ class ApptainerBackend:
     @classmethod
     def open(cls, base: str | None, compiler: str, notify: Callable[[str], None]) -> "ApptainerBackend":
         apptainer = find_tool("apptainer", "Load its module, or install it from conda-forge.")
+        base = base and base.removeprefix("docker://")  # as Apptainer's users write an image's name
         return cls(apptainer, ensure_image(apptainer, recipes_for(base, compiler), notify))
 
     @property

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gauntlet_workers.errors import SetupError
+from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.sandbox.backends import engine, podman_image
 from gauntlet_workers.sandbox.backends.containers import labels_for
 from gauntlet_workers.sandbox.backends.image import Recipe
@@ -79,6 +79,10 @@ def _folder(recipe: Recipe) -> Path:
     return images_folder() / recipe.tag.replace(":", "-")
 
 
+def _is_path(base: str) -> bool:
+    return base.startswith(("/", ".")) or base.endswith(tuple(_ARCHIVES))
+
+
 def _ready(recipes: Sequence[Recipe]) -> Path | None:
     return next((folder for folder in map(_folder, recipes) if os.path.exists(folder / _ID_FILE)), None)
 
@@ -113,14 +117,17 @@ def _from_archive(
         for suffix, scheme in _ARCHIVES.items():
             if (archive := _folder(recipe).with_suffix(suffix)).is_file():
                 notify(f"Unpacking the sandbox image {archive}. This happens once.")
-                _unpack(apptainer, f"{scheme}{archive}", root)
+                try:
+                    _unpack(apptainer, f"{scheme}{archive}", root)
+                except SetupError as error:
+                    raise SetupError(f"{archive} could not be unpacked: {error}") from error
                 with archive.open("rb") as file:
                     return recipe, f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
     return None
 
 
 def _from_docker(recipes: Sequence[Recipe], root: Path, notify: Callable[[str], None]) -> tuple[Recipe, str] | None:
-    with engine.provider(recipes, notify) as provided:
+    with engine.provider([recipe for recipe in recipes if not _is_path(recipe.base)], notify) as provided:
         if provided is None:
             return None
         client, recipe = provided
@@ -147,11 +154,14 @@ def _from_podman(recipes: Sequence[Recipe], root: Path, notify: Callable[[str], 
 
 
 def _build(apptainer: str, recipe: Recipe, root: Path, notify: Callable[[str], None]) -> tuple[Recipe, str]:
+    source = f"docker://{recipe.base}"
+    if _is_path(recipe.base):
+        if not (base := Path(recipe.base).absolute()).exists():
+            raise InputError(f"--base-image names {base}, which does not exist.")
+        source = f"{_ARCHIVES.get(base.suffix, '')}{base}"
     notify(f"Building the sandbox image {recipe.tag} from {recipe.base}. This happens once, and takes about a minute.")
-    base = Path(recipe.base)
-    local = f"{_ARCHIVES.get(base.suffix, '')}{base.absolute()}"
     try:
-        _unpack(apptainer, local if base.exists() else f"docker://{recipe.base}", root)
+        _unpack(apptainer, source, root)
         _follow_dockerfile(apptainer, recipe, root)
     except SetupError as error:
         raise SetupError(

@@ -227,7 +227,7 @@ class PodmanContainer(Container):
         """It was killed, and the kernel has killed for memory since the last request."""
         with self._closing, suppress(*ENGINE_ERRORS):
             if self._id and containers.oom_kills() > self._oom_kills:
-                filters = {"container": self._id, "event": "die"}
+                filters = {"container": self._id, "event": "died"}
                 events = self._client.api.events(since=1, until=int(time.time()) + 3, filters=filters, decode=True)
                 return any(event["Actor"]["Attributes"].get("exitCode") == str(containers.KILLED) for event in events)
         return False
