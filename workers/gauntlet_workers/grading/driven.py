@@ -14,6 +14,7 @@ _ERROR = re.compile(
 _CALLED_BY_THE_ANSWER = re.compile(
     r"^main\.f(?:90)?:.*undefined reference|\bmain\.f(?:90)?\.o: in function .*\n.*undefined reference", re.MULTILINE
 )
+_SHOWN_SOURCE = re.compile(r"^  .*", re.MULTILINE)  # flang cannot be kept from showing the driver's lines
 _SECOND_MAIN = re.compile(r"multiple definition of `(?:_QQ)?main'")
 _UNFINISHED = ("no_output", "wrong_count", "missing_file")
 
@@ -22,7 +23,8 @@ def of_driver_build(failure: Result) -> Result:
     """The answer compiled, and then the driver did not, or the two did not link. Only the errors' words are shown."""
     if failure.verdict is not Verdict.COMPILE_ERROR:
         return failure
-    errors = "\n".join(dict.fromkeys(error.replace(" at (1)", "") for error in _ERROR.findall(failure.message)))
+    found = _ERROR.findall(_SHOWN_SOURCE.sub("", failure.message))
+    errors = "\n".join(dict.fromkeys(error.replace(" at (1)", "") for error in found))
     if _CALLED_BY_THE_ANSWER.search(failure.message):
         return failure.but(reason="link_error", message=errors)
     if _SECOND_MAIN.search(errors):

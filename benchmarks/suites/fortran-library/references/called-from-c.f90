@@ -34,6 +34,6 @@ contains
     if (find_peak == 0 .or. capacity == 0) return
     write (text, '(2(a, i0))') 'r', best%row, 'c', best%column
     length = min(len_trim(text), int(capacity) - 1)
-    label(:length + 1) = transfer(text(:length) // c_null_char, label, length + 1)
+    label(:length + 1) = transfer(text(:length) // c_null_char, c_null_char, length + 1)
   end function
 end module

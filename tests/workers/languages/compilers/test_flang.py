@@ -12,7 +12,7 @@ from orchestrator.records.spec import Options, SuiteUse
 from orchestrator.runs.planning import job_for
 from orchestrator.suites.catalog import load_suite
 from tests.support import exported, program, write_lines
-from tests.workers.languages.test_driver import CHECKING, SELF_CHECKED, driven
+from tests.workers.languages.test_driver import CHECKING, SELF_CHECKED, driven, module
 
 
 def test_the_limits_and_profiles_bite(flang):
@@ -53,6 +53,13 @@ def test_references_with_lapack_threads_c_fixed_form_and_a_checker(flang, task_i
 def test_crashes(host_flang, body, stdin, reason):
     result = host_flang(f"{body}\nend\n", tests=Tests(cases=[Case(input=stdin, output="")]), scoring="upstream")
     assert (result.verdict, result.reason) == ("runtime_error", reason), result
+
+
+def test_no_line_of_a_driver_is_shown(host_flang):
+    result = host_flang(module("f = 1"), tests=driven("use m\nif (f(1, 2) /= 4) print *, 'Error: secret'\nend\n"))
+    assert result.reason == "interface_mismatch"
+    assert "Too many actual arguments" in result.message
+    assert "secret" not in result.model_dump_json()
 
 
 def test_a_plain_stop_is_no_crash(host_flang):
