@@ -176,8 +176,7 @@ def submit_seconds(work: Sequence[Item], broker: str | None) -> float:
 
 
 def throughput(broker: str | None) -> Iterator[bool]:
-    few, many = items(360, 3), items(120, _MANY_TESTS)
-    recompiled = many[:: len(many) // 10]
+    few, recompiled = items(360, 3), items(120, _MANY_TESTS)[::12]  # compiling 40 times leaves time for only ten
     with in_python(broker) as python, over_http(broker) as (http, _):
         settle(python, http)
         submit_seconds(few[:2], broker)
