@@ -43,10 +43,15 @@ class Command:
 
         (their_in, self._in), (self._out, their_out), (err, their_err) = os.pipe(), os.pipe(), os.pipe()
         self._printed = {self._out: 0, err: 0}
-        self._open = {self._in, self._out, err}
+        # Their ends of the outputs stay open here too, or the end of each would wake us once more.
+        self._open = {self._in, self._out, err, their_out, their_err}
         theirs = (their_in, their_out, their_err)
-        for ours in self._open:
+        for ours in (self._in, self._out, err):
             os.set_blocking(ours, False)
+        self._poll = select.poll()
+        self._poll.register(_HOST, 0)  # reports only a hang-up
+        for stream in (_child_ended, self._out, err):
+            self._poll.register(stream, select.POLLIN)
         for end in theirs:
             with suppress(OSError):  # gVisor refuses, and checks no mode either
                 os.fchmod(end, 0o666)  # or another user could not open /dev/stdin
@@ -65,8 +70,7 @@ class Command:
             self._pid, self.status = 0, 127 << 8
             self.stderr += f"cannot start {argv[0]}: {error.strerror}\n".encode()
         finally:
-            for end in theirs:
-                os.close(end)
+            os.close(their_in)
 
     @property
     def over(self) -> bool:
@@ -97,11 +101,11 @@ class Command:
             _signal_all(signal.SIGKILL)
             if not self._reap(0):
                 break
-        for stream in self._printed:
-            while stream in self._open and self._read(stream):
+        for stream, _ in self._poll.poll(0):
+            while stream in self._printed and self._read(stream):
                 pass
-        for stream in list(self._open):
-            self._close(stream)
+        for stream in self._open:
+            os.close(stream)
         cpu = max(self._usage.cpu, self._reaped_cpu)
         if oom_kills() > self._oom_kills or self._peak > self.limits["memory"]:
             self.limit = "memory"
@@ -119,13 +123,11 @@ class Command:
         }
 
     def _wait(self, writing: bool) -> None:
-        poll = select.poll()
-        poll.register(_HOST, 0)  # reports only a hang-up
-        for stream in (_child_ended, *self._open.intersection(self._printed)):
-            poll.register(stream, select.POLLIN)
         if writing:
-            poll.register(self._in, select.POLLOUT)
-        ready = poll.poll(max(0.0, self._sampled + SAMPLE_SECONDS - time.monotonic()) * 1000)
+            self._poll.register(self._in, select.POLLOUT)
+        ready = self._poll.poll(max(0.0, self._sampled + SAMPLE_SECONDS - time.monotonic()) * 1000)
+        if writing:
+            self._poll.unregister(self._in)
         now = time.monotonic()
         self._wall += now - self._clock
         self._clock = now
@@ -184,9 +186,6 @@ class Command:
         try:
             data = os.read(stream, 1 << 16)
         except BlockingIOError:
-            return False
-        if not data:
-            self._close(stream)
             return False
         self._printed[stream] += len(data)
         if self._printed[stream] > self.limits["output"]:

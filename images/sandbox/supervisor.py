@@ -38,7 +38,8 @@ class Supervisor:
         confine(request["user"], request["stack"], request["process_rlimit"])
         self._environment = request["environment"]
         # gVisor makes these by itself, whatever it is told.
-        self._also_writable = [path for path in ("/tmp", "/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
+        writable = [path for path in ("/tmp", "/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
+        self._also_writable = [path for path in writable if os.path.realpath(path) != SCRATCH]
         facts = {"machine": os.uname().machine, "libc": os.confstr("CS_GNU_LIBC_VERSION")}
         return {**facts, "python": sys.version.split()[0], "interpreter": sys.executable}, []
 

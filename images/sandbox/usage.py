@@ -9,7 +9,7 @@ SCRATCH = "/sandbox/scratch"
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _OOM_FILES = [  # cgroup v2, cgroup v1; bubblewrap has neither
-    path
+    os.open(path, os.O_RDONLY)  # kept open, since it is read twice for each test
     for path in ("/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control")
     if os.path.exists(path)
 ]
@@ -30,8 +30,8 @@ def _stat(folder: str) -> list[bytes]:
 
 def oom_kills() -> int:
     """How many processes the kernel has killed in this sandbox for want of memory."""
-    for path in _OOM_FILES:
-        words = _read(path).split()
+    for descriptor in _OOM_FILES:
+        words = os.pread(descriptor, 4096, 0).split()
         if b"oom_kill" in words:
             return int(words[words.index(b"oom_kill") + 1])
     return 0

@@ -167,3 +167,14 @@ def test_a_real_passes_within_either_bound_at_any_size(value, share):
         assert matches(repr(value * (1 + share / 2)), value, STRICT, tolerance)
         assert not matches(repr(value * (1 + 2 * share)), value, STRICT, tolerance)
         assert not matches("0", value, STRICT, tolerance)
+
+
+@given(st.text("1a. \n", max_size=6), st.text(" \t\n", max_size=3), st.sampled_from(Scoring))
+def test_exact_forgives_white_space_at_the_very_end_and_nothing_else(text, blanks, scoring):
+    def exact(printed, expected):
+        return matches(printed, expected, scoring, 0.5, Compare.EXACT)
+
+    assert exact(text + blanks, text)
+    assert exact(text, text + blanks)
+    for printed in (f" {text}1", f"{text}1.0", f"{text} 1", f"{text}1\n1"):
+        assert not exact(printed, f"{text}1")
