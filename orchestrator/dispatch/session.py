@@ -42,7 +42,7 @@ class Session(Protocol):
 
     def toolchain(self, known: Toolchain | None = None, compiler: Compiler = Compiler.GFORTRAN) -> Toolchain | None:
         """What the jobs of one of `Needs.compilers` will be judged with. None while no worker has been found for it;
-        once given, it never changes.
+        once given, it never changes, unless the session is interactive and no worker has it any more.
 
         `known` is what an earlier session with the same key gave. It saves starting a sandbox to find out.
         """

@@ -8,7 +8,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import closing, suppress
 from typing import Any
 
-from gauntlet_workers.contract import Compiler, Limits, Result, Toolchain
+from gauntlet_workers.contract import Compiler, Limits, Result
 from gauntlet_workers.errors import SetupError
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.dispatch.session import JobRequest, Needs, Session
@@ -33,7 +33,7 @@ class Dispatcher:
         self._thread: threading.Thread | None = None
         self._opened: Future[None] = Future()
         self._session: Session | None = None
-        self._toolchain: Toolchain | None = None
+        self._toolchain: str | None = None  # the id of the one that the cached results are from
         self._stopped = False
 
     def open(self) -> "Future[None]":
@@ -110,11 +110,11 @@ class Dispatcher:
                 future.set_exception(fault)
 
     def _serve(self, session: Session) -> None:
-        planned: dict[str, str] = {}  # the id of each job in flight, to that of the job as it was planned
+        planned: dict[str, JobRequest] = {}  # the jobs in flight by their ids, as they were planned
         while not self._stopped:
             with self._lock:
                 unwanted, self._unwanted = set(self._unwanted), []
-            for sent in [sent for sent, job in planned.items() if job in unwanted]:
+            for sent in [sent for sent, request in planned.items() if request.job.id in unwanted]:
                 session.withdraw(sent)
                 del planned[sent]
             self._send(session, planned)
@@ -122,22 +122,32 @@ class Dispatcher:
             session.acknowledge()
             for sent, answer in answers.items():
                 if sent in planned and isinstance(answer, Result):
-                    self._answer(planned.pop(sent), answer)
+                    self._answer(planned.pop(sent).job.id, answer)
 
-    def _send(self, session: Session, planned: dict[str, str]) -> None:
+    def _send(self, session: Session, planned: dict[str, JobRequest]) -> None:
         toolchain = session.toolchain(None, self._compiler)
-        while toolchain and session.room() > 0:
+        if toolchain is None:
+            return
+
+        def send(request: JobRequest) -> None:
+            job = request.job.but(toolchain=toolchain.id)
+            planned[job.id] = request
+            session.send(request._replace(job=job))
+
+        if self._toolchain != toolchain.id:
+            self._toolchain = toolchain.id
             with self._lock:
-                if self._toolchain != toolchain:
-                    self._toolchain = toolchain
-                    self._cache.clear()
+                self._cache.clear()
+            for sent in list(planned):
+                session.withdraw(sent)
+                send(planned.pop(sent))
+        while session.room() > 0:
+            with self._lock:
                 # A job that was dropped just now must be withdrawn before it can be sent again.
                 request = None if self._unwanted else self._backlog.next()
             if request is None:
                 return
-            job = request.job.but(toolchain=toolchain.id)
-            planned[job.id] = request.job.id
-            session.send(request._replace(job=job))
+            send(request)
 
     def _answer(self, job: str, result: Result) -> None:
         with self._lock:

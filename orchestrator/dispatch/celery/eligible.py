@@ -56,6 +56,9 @@ class EligibleWorkers:
         return [worker for worker in self._members.get(compiler, ()) if worker.paused in harmless]
 
     def _update(self, compiler: Compiler, workers: Sequence[Heartbeat]) -> None:
+        used = self.toolchains.get(compiler)
+        if used and self.interactive and workers and all(one.toolchains[compiler].id != used.id for one in workers):
+            del self.toolchains[compiler]  # it makes no score that a change would spoil, and outlives upgrades
         if compiler not in self.toolchains:
             staying = [worker for worker in workers if worker.paused in (None, RACING)]
             if fit := [worker for worker in staying if self._objection(worker, compiler) is None]:

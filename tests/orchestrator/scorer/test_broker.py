@@ -1,6 +1,7 @@
 """A scorer whose programs are judged by workers."""
 
 import asyncio
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -51,3 +52,19 @@ def test_it_waits_for_a_worker_and_outlasts_bad_tasks_a_race_and_a_restart(broke
 
         asyncio.run(cancelled())
     assert broker.traces_of("scorer-") == []
+
+
+def test_it_follows_workers_to_another_toolchain_and_forgets_the_old_results(broker, processes):
+    first, stuck = item(), item("call sleep(2)\nprint *, n", tests=[{"input": "1", "output": 1}])
+    (old,) = processes.workers(broker, jobs=1)
+    with ThreadPoolExecutor(1) as thread, Scorer(broker=broker.url) as scorer:
+        assert verdicts_of(scorer.score([first])) == ["passed"]
+        old.send_signal(signal.SIGSTOP)
+        in_flight = thread.submit(scorer.score, [stuck])
+        wait_for(lambda: scorer.stats().running)
+        old.kill()
+        wait_for(lambda: old.poll() is not None)
+        broker.client.delete(*broker.client.keys("gauntlet:worker:*"))
+        processes.workers(broker, jobs=1, sandbox="docker")
+        assert verdicts_of([*in_flight.result(120), *scorer.score([first])]) == ["passed", "passed"]
+        assert scorer.stats().cache_hits == 0
