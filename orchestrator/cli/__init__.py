@@ -7,7 +7,7 @@ import click
 
 from gauntlet_workers import __version__
 from gauntlet_workers.errors import GauntletError, InputError
-from orchestrator.cli import hangup, machines, results, scoring, suites, training
+from orchestrator.cli import hangup, machines, results, scoring, storage, suites, training
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -23,6 +23,7 @@ def cli() -> None:
 for command in (
     *(scoring.submit, scoring.rescore, scoring.arena, scoring.resume, scoring.cancel),
     *(results.runs, results.status, results.report, results.show, results.compare, results.export),
+    *(storage.import_, storage.delete),
     *(machines.worker, machines.flower, machines.doctor, suites.suites),
     *(training.serve, training.executor),
 ):

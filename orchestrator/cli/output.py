@@ -45,17 +45,17 @@ def format_for(path: str | None, forms: Sequence[str]) -> str:
     return forms[0]
 
 
-def check_output(path: str | None, sources: Iterable[Path] = ()) -> None:
+def check_output(path: str | None, sources: Iterable[Path] = (), option: str = "--output") -> None:
     """Refuses, before any work is done, a file that cannot be written or must not be."""
     if path is None or path == "-":
         return
     target = Path(path)
     if _is_in_store(target):
-        raise InputError(f"--output {path} would overwrite a part of the store in {home()}. Choose another name.")
+        raise InputError(f"{option} {path} would overwrite a part of the store in {home()}. Choose another name.")
     if any(source != inputs.STDIN and _same(source, target) for source in sources):
-        raise InputError(f"--output {path} would overwrite an input of this run. Choose another name.")
+        raise InputError(f"{option} {path} would overwrite an input of this run. Choose another name.")
     if os.path.basename(path) in ("", ".", ".."):
-        raise InputError(f"cannot write {path!r}: --output needs the name of a file.")
+        raise InputError(f"cannot write {path!r}: {option} needs the name of a file.")
     if os.path.exists(path) and not os.access(path, os.W_OK):
         raise InputError(f"cannot write {path}: you may not change that file. Choose another name.")
     try:
@@ -69,7 +69,10 @@ def check_output(path: str | None, sources: Iterable[Path] = ()) -> None:
 
 def write_output(path: str | None, parts: Iterable[str]) -> None:
     """To stdout, or to a file that `check_output` has passed. That is replaced only once the new one is whole."""
-    chunks = (part.encode() for part in parts)
+    write_bytes(path, (part.encode() for part in parts), gzipped=Path(path or "").suffix == ".gz")
+
+
+def write_bytes(path: str | None, chunks: Iterable[bytes], gzipped: bool = False) -> None:
     if path is None or _is_stdout(path):
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
@@ -79,7 +82,7 @@ def write_output(path: str | None, parts: Iterable[str]) -> None:
         with ExitStack() as stack:
             file: BinaryIO | gzip.GzipFile
             file = stack.enter_context(target.open("wb") if _is_stream(target) else atomic.replacing(target))
-            if target.suffix == ".gz":
+            if gzipped:
                 file = stack.enter_context(gzip.GzipFile("", "wb", fileobj=file, mtime=0))
             file.writelines(chunks)
     except OSError as error:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from orchestrator.cli import options
+from orchestrator.cli import options, storage
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -44,7 +44,7 @@ def runs(as_json: bool) -> None:
                     one.run.id,
                     one.run.name or "",
                     time.strftime("%Y-%m-%d %H:%M", time.localtime(one.run.created)),
-                    one.state,
+                    f"{one.state}, imported" if one.run.imported else one.state,
                     ", ".join(use.name for use in one.run.spec.suites),
                     f"{one.progress.done:,}/{one.progress.total:,}",
                 )
@@ -75,6 +75,8 @@ def status(which: str, as_json: bool) -> None:
     ]
     if found.state == "running":
         lines.append(f"Workers: {'; '.join(found.progress.workers) or 'none'}")
+    elif found.run.imported:
+        lines.append(f"It came from a bundle. `orchestrator rescore {found.run.id}` judges its replies here.")
     elif found.state != "complete":
         lines.append(f"`orchestrator resume {found.run.id}` does what is missing.")
     click.echo(printable("\n".join(lines)))
@@ -135,13 +137,19 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
 @click.command()
 @_run
 @click.option("--replies", is_flag=True, help="The raw replies, as a responses file that `submit` takes.")
+@click.option("--bundle", metavar="FILE", help="Write the whole run to FILE, which `import` takes.")
 @options.output
-def export(which: str, replies: bool, output: str | None) -> None:
-    """Print one JSON line for each sample and variant."""
+def export(which: str, replies: bool, bundle: str | None, output: str | None) -> None:
+    """Print one JSON line for each sample and variant, or write the run as a bundle."""
     from orchestrator.cli.output import check_output, format_for, write_output
     from orchestrator.reports.render.export import export_lines, reply_lines
     from orchestrator.store.reader import Reader
 
+    if bundle is not None:
+        if replies or output is not None:
+            raise click.UsageError("--bundle names its own file, and holds the replies. Give it alone.")
+        storage.write_bundle(which, bundle)
+        return
     check_output(output)
     format_for(output, ("jsonl", "json"))
     with Reader() as store:

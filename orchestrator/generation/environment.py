@@ -103,11 +103,11 @@ def _plain_variables(value: JsonValue, key: str = "") -> Iterator[str]:
     elif isinstance(value, list):
         for item in value:
             yield from _plain_variables(item, key)
-    elif isinstance(value, str) and not _is_secret(key):
-        yield from (name for name in VARIABLE.findall(value) if not _is_secret(name))
+    elif isinstance(value, str) and not is_secret(key):
+        yield from (name for name in VARIABLE.findall(value) if not is_secret(name))
 
 
-def _is_secret(name: str) -> bool:
+def is_secret(name: str) -> bool:
     return bool(SECRET_NAME.search(name) or _CREDENTIAL.search(name)) and not _MODELS_TOKEN.search(name)
 
 
@@ -119,5 +119,5 @@ def _without_secrets(value: str) -> str:
         return value.strip()
     if not (parts.scheme and parts.netloc):
         return value.strip()
-    query = urlencode([pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _is_secret(pair[0])])
+    query = urlencode([pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not is_secret(pair[0])])
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query).geturl()

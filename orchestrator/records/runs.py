@@ -12,6 +12,9 @@ from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.variants import NOT_AVAILABLE, Variant
 
+IMPORTED = "bundle:"
+"""How an imported run's fingerprint and its replies' keys begin. No digest does, so no look-up finds them."""
+
 
 class State(StrEnum):
     INCOMPLETE = "incomplete"
@@ -46,6 +49,7 @@ class Run:
     placement: Placement
     toolchains: Mapping[Compiler, Toolchain]  # of the compilers that judge anything. Empty until judges are found
     progress: Progress | None
+    imported: bool = False  # from a bundle. Nothing that it names is to be asked, connected to or run in
 
     @property
     def toolchain(self) -> Toolchain | None:

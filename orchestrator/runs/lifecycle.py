@@ -35,7 +35,7 @@ def submit(store: Store, submission: Submission, name: str | None, scorer: Score
                 needs = _needs(store, run, scorer.placement)
                 with _session(store, scorer, run_id, run.spec, suites, needs, watcher) as session:
                     return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
-    run_id = new_run_id()
+    run_id, namesake = new_run_id(), store.newest_named(name)
     # The session comes first, so that a missing engine or broker leaves no empty run behind.
     with (
         claim(store.folder, run_id),
@@ -43,6 +43,8 @@ def submit(store: Store, submission: Submission, name: str | None, scorer: Score
     ):
         run = store.create_run(run_id, name, fingerprint, submission.spec, submission.suites, submission.samples)
         watcher.notify(f"Run {run_id}: {submission.samples.count:,} samples.")
+        if namesake:
+            watcher.notify(f"The name {name} now means this run. Run {namesake}, which had it, is kept under its id.")
         try:
             return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
         except InputError:  # only a sandbox can refuse the flags, and only a worker the limits
@@ -56,9 +58,11 @@ def resume(store: Store, run: Run, placement: Placement, watcher: Watcher, rejud
     if run.state is State.COMPLETE:
         watcher.notify(f"Run {run.id} is complete. Nothing is left to do.")
         return run
+    _refuse_imported(run, "resumed")
     with claim(store.folder, run.id) as ours:
         if not ours:
             raise InputError(f"run {run.id} is still running in another process. `orchestrator status` shows it.")
+        run = store.run(run.id)  # before the claim, another process could delete it
         placement, suites = as_before(run, placement), store.suites(run)
         needs = Needs(toolchains=run.toolchains) if rejudge else _needs(store, run, placement)
         if run.state is State.CANCELLED:  # now, so that a cancel which comes while the sandbox starts is kept
@@ -75,6 +79,7 @@ def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
     if run.state is State.COMPLETE:
         watcher.notify(f"Run {run.id} is complete. There is nothing to cancel.")
         return run
+    _refuse_imported(run, "cancelled")
     store.end(run, State.CANCELLED)
     if is_claimed(store.folder, run.id):
         deadline = time.monotonic() + 30
@@ -85,6 +90,15 @@ def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
     elif run.placement.broker:
         watcher.notify(f"To clear its jobs from {run.placement.broker}, cancel it again with --broker.")
     return store.run(run.id)
+
+
+def _refuse_imported(run: Run, done: str) -> None:
+    """Going on would send the user's keys to the bundle's servers, and mix its verdicts with this machine's."""
+    if run.imported:
+        raise InputError(
+            f"run {run.id} came from a bundle, so it cannot be {done} here. To judge the replies that it has: "
+            f"orchestrator rescore {run.id}"
+        )
 
 
 def _clear(address: str, run: Run) -> None:

@@ -47,7 +47,7 @@ def as_before(run: Run, given: Placement) -> Placement:
 
 def for_rescoring(run: Run, given: Placement) -> Placement:
     """As `as_before`, but a new run is not held to the kind of sandbox that the old one happened to find."""
-    return as_before(replace(run, toolchains={}), given)
+    return given if run.imported else as_before(replace(run, toolchains={}), given)
 
 
 def must_keep_toolchain(run: Run, placement: Placement) -> bool:

@@ -21,6 +21,11 @@ def claim(folder: Path, run_id: str) -> Iterator[bool]:
         yield ours
 
 
+def forget(folder: Path, run_id: str) -> None:
+    """For a run that has been deleted."""
+    (folder / "claims" / run_id).unlink(missing_ok=True)
+
+
 def is_claimed(folder: Path, run_id: str) -> bool:
     try:
         with (folder / "claims" / run_id).open() as file:

@@ -12,7 +12,7 @@ from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict, dige
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
-from orchestrator.records.runs import Detail, Progress, Row, Run, State, Timing, Usage
+from orchestrator.records.runs import IMPORTED, Detail, Progress, Row, Run, State, Timing, Usage
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.speed import Batch
@@ -21,7 +21,7 @@ from orchestrator.store.database import Database
 from orchestrator.suites.model import Suite
 
 PAGE = 500
-_RUN = "SELECT key, id, name, created, state, spec, placement, toolchains, progress FROM runs"
+_RUN = "SELECT key, id, name, created, state, spec, placement, toolchains, progress, fingerprint FROM runs"
 _ROW = """s.seq, s.model, s.suite, s.task, s.number, e.variant, coalesce(r.verdict, 'unjudged'),
     CASE WHEN r.key IS NULL THEN 'pending' ELSE r.reason END, s.finish_reason"""
 _ENTRIES = """FROM samples s CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq
@@ -79,6 +79,11 @@ class Reader:
             raise InputError(f"there is no run {which!r} in {self.folder}. `orchestrator runs` lists them.")
         with self._parsing():
             return _run(found[0])
+
+    def newest_named(self, name: str | None) -> str | None:
+        """That run's id."""
+        found = self._all("SELECT id FROM runs WHERE name = ? ORDER BY key DESC LIMIT 1", name)
+        return str(found[0][0]) if found else None
 
     def state(self, run: Run) -> State:
         """As it is now: another process may have changed it."""
@@ -203,7 +208,7 @@ def _details(found: list[Any], run: Run) -> list[Detail]:
 
 
 def _run(fields: Any) -> Run:
-    key, run_id, name, created, state, spec, placement, toolchains, progress = fields
+    key, run_id, name, created, state, spec, placement, toolchains, progress, fingerprint = fields
     return Run(
         key=key,
         id=run_id,
@@ -214,4 +219,5 @@ def _run(fields: Any) -> Run:
         placement=Placement.model_validate_json(placement),
         toolchains=TOOLCHAINS.validate_json(toolchains) if toolchains else {},
         progress=Progress.model_validate_json(progress) if progress else None,
+        imported=fingerprint.startswith(IMPORTED),
     )

@@ -15,6 +15,9 @@ from orchestrator.records.speed import Batch
 from orchestrator.store.reader import SAMPLE, TOOLCHAINS, Reader, sample_of
 from orchestrator.suites.model import Suite
 
+RUN_TABLES = ("timings", "batches", "turn_entries", "turns", "entries", "samples")
+"""Those whose every row belongs to one run."""
+
 
 def new_run_id() -> str:
     return f"{time.strftime('%y%m%d')}-{secrets.token_hex(4)}"
@@ -87,7 +90,7 @@ class Store(Reader):
     def delete_run(self, run: Run) -> None:
         """Its replies and results stay, for other runs to reuse."""
         with self._db.writing() as db:
-            for table in ("timings", "batches", "turn_entries", "turns", "entries", "samples"):
+            for table in RUN_TABLES:
                 db.execute(f"DELETE FROM {table} WHERE run = ?", (run.key,))
             db.execute("DELETE FROM runs WHERE key = ?", (run.key,))
 

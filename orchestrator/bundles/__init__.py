@@ -1,0 +1,1 @@
+"""Bundles: a run in one file, which any store can take in."""

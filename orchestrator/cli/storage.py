@@ -1,0 +1,109 @@
+"""Commands that bring a run into the store, or take runs out of it."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from orchestrator.records.runs import Run
+    from orchestrator.store.removal import PaidReplies
+
+
+@click.command("import", short_help="Add a bundle's run to the store.")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+def import_(file: Path) -> None:
+    """Add the run in FILE, which `export --bundle` wrote, to the store.
+
+    Its verdicts are its maker's word, and no other run reuses them or its replies. `rescore` judges it here.
+    """
+    from orchestrator.bundles.exchange import import_bundle
+    from orchestrator.cli.display import notify
+    from orchestrator.reports.text import printable
+    from orchestrator.store.transfer import Transfer
+
+    with Transfer() as store:
+        run, head, new = import_bundle(store, file)
+    if not new:
+        click.echo(printable(f"The store already has this run, as {_called(run)}. Nothing changed."))
+        return
+    if run.id != head.id:
+        notify(f"Another run has the id {head.id}, so this one is {run.id}.")
+    if run.name != head.name:
+        notify(f"Another run has the name {head.name}, so this one is {run.name}.")
+    click.echo(printable(f"Imported run {_called(run)}."))
+    notify(f"Its verdicts are as the bundle states them. To judge its replies here: orchestrator rescore {run.id}")
+
+
+@click.command(short_help="Delete runs, and free their space.")
+@click.argument("which", metavar="RUN...", nargs=-1, required=True)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@click.option("--replies", is_flag=True, help="Also delete the models' replies that no other run uses.")
+def delete(which: tuple[str, ...], yes: bool, replies: bool) -> None:
+    """Delete runs, with all that no other run uses, and shrink the store. On a terminal it asks first.
+
+    Replies that a model was asked for are kept, so that the same sweep need not pay for them again.
+    """
+    from orchestrator.cli.display import notify
+    from orchestrator.reports.text import count, printable
+    from orchestrator.runs import deletion
+    from orchestrator.store.removal import Removal
+
+    def confirm(runs: "Sequence[Run]", paid: "PaidReplies") -> None:
+        if not yes and sys.stdin is not None and sys.stdin.isatty():
+            for run in runs:
+                notify(f"{_called(run)}: {run.state}, {count(store.sample_count(run), 'sample')}")
+            also = f" and {_paid(paid)}" if replies and paid.number else ""
+            click.confirm(f"Delete {count(len(runs), 'run')}{also}?", abort=True, err=True)
+
+    with Removal() as store:
+        runs, paid, freed = deletion.delete(store, which, replies, confirm)
+        namesakes = {run.name: run for run in reversed(store.runs()) if run.name}
+    for run in runs:
+        click.echo(printable(f"Deleted run {_called(run)}."))
+    for name in dict.fromkeys(run.name for run in runs if run.name in namesakes):
+        notify(f"The name {name} now means run {namesakes[str(name)].id}.")
+    if paid.number:
+        notify(f"Deleted {_paid(paid)}." if replies else f"Kept {_paid(paid)}, which the same sweep will reuse.")
+    if freed is None:
+        notify("The store's file could not shrink, which takes room for a copy of it. New runs will reuse the space.")
+    else:
+        notify(f"Freed {freed / 2**20:,.1f} MiB." if freed >= 1 << 20 else f"Freed {freed >> 10:,} KiB.")
+
+
+def write_bundle(which: str, path: str) -> None:
+    """By way of a temporary file, so that a slow reader of a pipe does not hold up the store."""
+    import tempfile
+
+    from orchestrator.bundles.exchange import export_bundle
+    from orchestrator.bundles.redaction import MARK
+    from orchestrator.cli.display import notify
+    from orchestrator.cli.output import check_output, write_bytes
+    from orchestrator.records.runs import State
+    from orchestrator.store.transfer import Transfer
+
+    check_output(path, option="--bundle")
+    if path == "-" and sys.stdout.isatty():
+        raise click.UsageError("a bundle is not text. Name a file, or send stdout to one.")
+    with tempfile.TemporaryFile() as draft:
+        with Transfer() as store:
+            run, redacted = export_bundle(store, which, draft)
+        draft.seek(0)
+        write_bytes(path, iter(lambda: draft.read(1 << 20), b""))
+    if redacted:
+        notify(f"What may be a key or a password was replaced by {MARK} in the bundle.")
+    if run.state is not State.COMPLETE:
+        notify(f"Run {run.id} is {run.state}. The bundle holds what it has so far.")
+
+
+def _called(run: "Run") -> str:
+    return f"{run.id} ({run.name})" if run.name else run.id
+
+
+def _paid(paid: "PaidReplies") -> str:
+    from orchestrator.reports.text import count
+
+    return count(paid.number, "generated reply", "generated replies") + (f" (${paid.cost:,.2f})" if paid.cost else "")

@@ -1,0 +1,78 @@
+"""Taking runs out of the store, with all that only they use."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gauntlet_workers.errors import SetupError
+from orchestrator.records.runs import IMPORTED, Run
+from orchestrator.store.writer import RUN_TABLES, Store
+
+# The columns that hold the keys of shared rows.
+TEXT_USERS = (
+    *("samples.text", "entries.program", "turns.message", "turns.text", "turn_entries.program"),
+    *("replies.text", "replies.reasoning", "feedback.text"),
+)
+RESULT_USERS = ("entries.result", "turn_entries.result")
+REPLY_USERS = ("samples.request", "turns.request")
+
+
+class PaidReplies(NamedTuple):
+    """Those that a model gave to some runs, and that no other run uses."""
+
+    number: int
+    cost: float | None  # of those whose cost is known
+
+
+class Removal(Store):
+    def paid_replies(self, runs: Sequence[Run]) -> PaidReplies:
+        query = f"SELECT count(*), sum(cost) FROM replies WHERE {_only_in(runs, 'request', REPLY_USERS)}"
+        return PaidReplies(*self._all(f"{query} AND request NOT LIKE ?", f"{IMPORTED}%")[0])
+
+    def remove(self, runs: Sequence[Run], replies: bool) -> None:
+        """All of them or none. Imported replies answer no request, so they always go with their last run."""
+        with self._db.writing() as db:
+            if replies:
+                db.execute(f"DELETE FROM replies WHERE {_only_in(runs, 'request', REPLY_USERS)}")
+                db.execute("DELETE FROM old_replies WHERE request NOT IN (SELECT request FROM replies)")
+                # A kept reply to a repair message is found again only through that message's wording.
+                db.execute(f"DELETE FROM feedback WHERE {_only_in(runs, 'text', ['turns.message'])}")
+            for table in RUN_TABLES:
+                db.execute(f"DELETE FROM {table} WHERE run IN {_keys(runs)}")
+            db.execute(f"DELETE FROM runs WHERE key IN {_keys(runs)}")
+            db.execute(
+                f"DELETE FROM replies WHERE request LIKE ? AND request NOT IN {_values(REPLY_USERS)}", (f"{IMPORTED}%",)
+            )
+            db.execute(f"DELETE FROM results WHERE key NOT IN {_values(RESULT_USERS)}")
+            db.execute(f"DELETE FROM texts WHERE key NOT IN {_values(TEXT_USERS)}")
+            db.execute(
+                """DELETE FROM suites WHERE digest NOT IN
+                    (SELECT json_extract(value, '$.digest') FROM runs, json_each(spec, '$.suites'))"""
+            )
+
+    def size(self) -> int:
+        return self._db.path.stat().st_size
+
+    def shrink(self) -> bool:
+        """Give free pages back to the disk. False if there is no room for the copy that this takes."""
+        try:
+            with self._db.reading() as db:
+                db.execute("VACUUM")
+        except SetupError:
+            self._db.check_pages()  # damage is not to pass for a full disk
+            return False
+        return True
+
+
+def _keys(runs: Sequence[Run]) -> str:
+    return f"({','.join(str(run.key) for run in runs)})"
+
+
+def _values(columns: Sequence[str], condition: str = "1") -> str:
+    """Without NULL, which would make NOT IN false for every row."""
+    parts = [f"SELECT {one} FROM {one.partition('.')[0]} WHERE {one} NOT NULL AND {condition}" for one in columns]
+    return f"({' UNION ALL '.join(parts)})"
+
+
+def _only_in(runs: Sequence[Run], column: str, users: Sequence[str]) -> str:
+    ours, others = (_values(users, f"run {word} {_keys(runs)}") for word in ("IN", "NOT IN"))
+    return f"{column} IN {ours} AND {column} NOT IN {others}"

@@ -1,0 +1,119 @@
+"""Runs of every kind in a store, and what the commands say of them. Nothing here starts a sandbox."""
+
+import gzip
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+
+from click.testing import CliRunner
+
+from gauntlet_workers.contract import Compiler, Place, Profile, Project, Result, Verdict
+from orchestrator.cli import cli
+from orchestrator.generation.config import Generation, ModelEntry
+from orchestrator.generation.reply import Reasoning, Reply
+from orchestrator.records.runs import Planned
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Placement
+from orchestrator.store.writer import _result_key, _text_key
+from orchestrator.suites.model import Suite, Task
+
+KILLED_AT = """
+import os, signal, sqlite3, sys
+from orchestrator.cli import main
+
+connect, (words, times), seen = sqlite3.connect, sys.argv[1:3], []
+
+def count(statement):
+    seen.extend([1] * (words in statement))
+    if len(seen) == int(times):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+def dying(path, **options):
+    db = connect(path, **options)
+    if str(path).startswith(os.environ["ORCHESTRATOR_HOME"]):
+        db.execute("PRAGMA cache_size = 1")  # so that changes reach the file before the commit, as in a large store
+        db.set_trace_callback(count)
+    return db
+
+sqlite3.connect, sys.argv[1:] = dying, sys.argv[3:]
+main()
+"""
+
+
+def command(home, *arguments):
+    env = {"ORCHESTRATOR_HOME": str(home)}
+    done = CliRunner().invoke(cli, list(map(str, arguments)), env=env, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done
+
+
+def said(home, run):
+    reports = [("report", "--format", form) for form in ("json", "table", "markdown", "csv", "html")]
+    return [command(home, *words, run).stdout for words in (*reports, ("export",), ("export", "--replies"))]
+
+
+def sql(home, query):
+    with closing(sqlite3.connect(home / "store.sqlite")) as db:
+        return db.execute(query).fetchall()
+
+
+def rewritten(bundle, change):
+    """With `change` made to its list of records, and a checksum that fits."""
+    header, *records, _ = map(json.loads, gzip.decompress(bundle.read_bytes()).splitlines())
+    change(records)
+    body = "".join(json.dumps(record) + "\n" for record in records)
+    end = json.dumps({"kind": "end", "sha256": hashlib.sha256(body.encode()).hexdigest()}, separators=(",", ":"))
+    bundle.write_text(f"{json.dumps(header)}\n{body}{end}\n")
+
+
+def sweep(make, *models, name=None, tag="", **spec):
+    """Three replies of each model, with reasoning, judged by jobs, on workers. The second is repaired."""
+    generation = Generation(models=models or (ModelEntry(model="openai/x", temperature=0.2),))
+    samples = [
+        Sample(label, "sums", str(task), 0, Form.REPLY, None, None, f"request {tag}{place} {task}")
+        for place, label in enumerate(generation.by_label)
+        for task in range(3)
+    ]
+    repair = {"repair": 1} if "repair" in Generation.model_fields else {}
+    run, store = (
+        make.create([make.suite(3)], samples, name=name, generation=generation.but(**repair), **spec),
+        make.store,
+    )
+    store.begin_attempt(run, Placement(broker="redis://broker.invalid:6379/0", sandbox={"base_image": "their-image"}))
+    for seq, sample in enumerate(samples):
+        reply = Reply(f"reply {tag}{seq} é", "stop", 10, 20 + seq, 0.25, 2.0, Reasoning(f"hm {tag}{seq}", 7, seq == 1))
+        store.save_reply(run, [seq], sample.request, reply)
+        store.plan(run, [Planned(seq, run.spec.variants[0], f"program {tag}{seq}", f"job {tag}{seq}", None)])
+        store.save_results(run, {f"job {tag}{seq}": make.results["PCW"[seq % 3]]})
+    store.save_reply(
+        run, [], f"again {tag}", Reply(f"mended {tag}", "stop", 50, 9, 0.5, 1.0, Reasoning("ah", 2, False))
+    )
+    with store._db.writing() as db:
+        told, mended = _text_key(db, f"It does not compile. {tag}"), _text_key(db, f"mended {tag}")
+        db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?)", (f"failure {tag}", told))
+        db.execute("INSERT INTO turns VALUES (?,1,1,?,?,'stop',?)", (run.key, told, mended, f"again {tag}"))
+        for round_, variant, letter in ((0, -1, "C"), (1, -2, "P"), (1, 0, "P")):
+            result = _result_key(db, f"turn job {tag}{round_}", make.results[letter])
+            db.execute("INSERT INTO turn_entries VALUES (?,1,?,?,?,'j',?)", (run.key, round_, variant, mended, result))
+    return store.run(run.id)
+
+
+def project(make):
+    files = Project(files={"src/a.f90": b"subroutine a\nend\n", "data.bin": bytes(range(256))}, test="make test")
+    place = Place(procedure="a", file="src/a.f90", first_line=1, last_line=2)
+    suite = Suite(name="own", project=files, tasks=[Task(id="a", task="Write it.", replaces=place)])
+    return make.run({"m": ["PC"]}, suite, results={"C": Result(verdict=Verdict.COMPILE_ERROR, reason="other")})
+
+
+KINDS = {
+    "file": lambda make: make.run({"a": ["PW", "CR", "TM"], "b": ["ON", "U.", "PP"]}, name="first", finish={1}),
+    "sweep": sweep,
+    "unfinished": lambda make: make.generated(),
+    "race": lambda make: make.race(),
+    "speed": lambda make: make.timed({"m": ["PP", "PW"]}, [[1.0, 0.5, "T", 0.1], [1.0, 0.25, 0.1]]),
+    "variants": lambda make: make.varied(
+        {"m": [["PPW-", "PCP-"], ["PPP-"]]}, compilers=tuple(Compiler), profiles=(Profile.DEFAULT, Profile.CHECKED)
+    ),
+    "project": project,
+}
