@@ -16,6 +16,7 @@ from orchestrator.checks.make.selection import NeedsCleanBuildsError, Selected, 
 from orchestrator.checks.make.statement import repair_statement, write_statement
 from orchestrator.checks.make.testing import ProjectTests, first_limits, prove
 from orchestrator.checks.make.trials import Trial, await_toolchain, run_trials
+from orchestrator.checks.make.walk import EXCLUDED
 from orchestrator.checks.make.writing import check_destination, write_suite
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.dispatch.session import Needs, Session
@@ -134,7 +135,7 @@ def _tasks(selected: Selected, recipe: Recipe) -> Iterator[Task]:
 
 def _left_behind(collected: Collected) -> str:
     likely_first = sorted(collected.left_behind, key=lambda one: one.reason != IGNORED)
-    names = [one.path for one in likely_first if one.reason != "version control"]
+    names = [one.path for one in likely_first if one.reason not in (EXCLUDED, "version control")]
     hint = f"These stayed behind: {inputs.listed(names)}. If the tests need one, give --exclude '!NAME'."
     return hint if names else ""
 

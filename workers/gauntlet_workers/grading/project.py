@@ -66,7 +66,7 @@ def of_tests(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
 
 def evidence(failure: Result) -> str:
     """For a message about the project itself."""
-    return "\n".join(dict.fromkeys([*failure.stdout.splitlines()[-15:], *failure.message.splitlines()[:25]]))
+    return "\n".join(dict.fromkeys([*failure.message.splitlines()[:20], *failure.stdout.splitlines()[-15:]]))
 
 
 def _failure(outcome: Outcome, output: str, unfinished: bool) -> tuple[Verdict, str, str]:
