@@ -14,7 +14,8 @@ from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.reply import Reasoning, Reply
 from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
-from orchestrator.records.spec import Placement
+from orchestrator.records.spec import Placement, Race
+from orchestrator.runs.timing import plan_timing
 from orchestrator.store.writer import _result_key, _text_key
 from orchestrator.suites.model import Suite, Task
 
@@ -106,11 +107,20 @@ def project(make):
     return make.run({"m": ["PC"]}, suite, results={"C": Result(verdict=Verdict.COMPILE_ERROR, reason="other")})
 
 
+def race_on_a_task(make):
+    race = Race(problem="squares", bounds=(), answers=(), repeats=5, budget_s=10)
+    run = make.run({"-": list("PPPC")}, make.speed_suite(4), race=race, form=Form.PROGRAM)
+    [timing] = plan_timing(make.store, run, make.store.suites(run), run.toolchains)
+    make.time(timing, [0.1, 0.5, "W", 1.0])
+    return run
+
+
 KINDS = {
     "file": lambda make: make.run({"a": ["PW", "CR", "TM"], "b": ["ON", "U.", "PP"]}, name="first", finish={1}),
     "sweep": sweep,
     "unfinished": lambda make: make.generated(),
     "race": lambda make: make.race(),
+    "race on a task": race_on_a_task,
     "speed": lambda make: make.timed({"m": ["PP", "PW"]}, [[1.0, 0.5, "T", 0.1], [1.0, 0.25, 0.1]]),
     "variants": lambda make: make.varied(
         {"m": [["PPW-", "PCP-"], ["PPP-"]]}, compilers=tuple(Compiler), profiles=(Profile.DEFAULT, Profile.CHECKED)

@@ -96,10 +96,14 @@ class CheckedRun:
         self._check_result(timing.result, ())
 
     def _check_batch(self, batch: Batch) -> None:
-        task = self._task(batch.suite, batch.task_id)
+        race, task_id = self.head.settings.race, batch.task_id
+        if race and task_id == race.problem and self._tasks:  # a race's suite has a copy of its task for each entrant
+            task_id = self._tasks[0][1]
+        task = self._task(batch.suite, task_id)
         for seq, variant in chain.from_iterable(answer.entries for answer in batch.answers):
             known = 0 <= seq < len(self._tasks) and 0 <= variant < self._variants
-            self._need(known and self._tasks[seq] == (batch.suite, task.id), "a time is of no sample of its task")
+            fits = known and (race is not None or self._tasks[seq] == (batch.suite, task_id))
+            self._need(fits, "a time is of no sample of its task")
         for times in filter(None, (batch.baseline, batch.reference, *(answer.times for answer in batch.answers))):
             self._check_amounts(times.cut_off_s, *chain.from_iterable(times.wall_s))
             if times.failure:

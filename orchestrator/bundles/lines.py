@@ -103,7 +103,7 @@ class BundleFile:
             else:
                 content.update(line + b"\n")
         if stated is None:
-            raise self.refusal("is cut short. Copy or download it again.")
+            raise self.refusal("is cut short, or was edited: it lacks its last line. Copy or download it again.")
         if stated != content.hexdigest():
             raise self.refusal("is damaged, or was edited: its checksum is wrong. Copy or export it again.")
         return content.hexdigest()

@@ -200,3 +200,14 @@ def test_a_killed_import_loses_nothing(make, home, bundled):
             assert [run.id for run in other.runs()] == [own.id]
         assert command(home, "export", own.id, "--bundle", "-").stdout_bytes == before
     assert "Imported" in command(home, "import", bundle).stdout
+
+
+def test_a_real_race_makes_the_round_trip_and_is_run_again(home, tmp_path):
+    speed, sandbox = ROOT / "tests" / "cases" / "speed", ("--sandbox", "bubblewrap")
+    entrants = ("--suite", speed / "suite.yaml", "--tasks", "squares", "--programs", speed / "programs")
+    command(tmp_path / "theirs", "arena", *entrants, "--repeats", 2, *sandbox)
+    command(tmp_path / "theirs", "export", "--bundle", tmp_path / "race.bundle")
+    command(home, "import", tmp_path / "race.bundle")
+    assert said(home, "latest") == said(tmp_path / "theirs", "latest")
+    again = json.loads(command(home, "rescore", "latest", "--json", *sandbox).stdout)
+    assert sorted(standing["verdict"] for standing in again["ranking"]) == ["passed", "passed", "wrong_output"]
