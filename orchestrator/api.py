@@ -21,6 +21,7 @@ from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.speed import Speeds
+from orchestrator.scores.tags import with_tags
 from orchestrator.store.reader import Reader
 from orchestrator.store.writer import Store
 from orchestrator.submissions.repeats import Repeats
@@ -95,5 +96,5 @@ def load_run(run: str = "latest") -> RunReport:
 
 def _report(store: Reader, run: Run) -> RunReport:
     samples = list(export_records(store, run))
-    scores = scores_of(run, store.rows(run), Speeds(run, store.batches(run)))
+    scores = with_tags(scores_of(run, store.rows(run), Speeds(run, store.batches(run))), store.suites(run))
     return RunReport(run.id, run.state is State.COMPLETE, scores, samples, document(store, run))

@@ -21,11 +21,12 @@ _ENDINGS = {
     "markdown": (".md", ".markdown"),
     "csv": (".csv",),
     "html": (".html", ".htm"),
+    "latex": (".tex",),
 }
 # Endings that promise a format. Any other, as in run.log or llama-3.1, is only part of a name.
 _PROMISING = {
     *(ending for form, endings in _ENDINGS.items() if form != "table" for ending in endings),
-    *(".pdf", ".ps", ".eps", ".doc", ".docx", ".odt", ".rtf", ".tex", ".rst", ".epub", ".ppt", ".pptx", ".odp"),
+    *(".pdf", ".ps", ".eps", ".doc", ".docx", ".odt", ".rtf", ".rst", ".epub", ".ppt", ".pptx", ".odp"),
     *(".xls", ".xlsx", ".xlsm", ".ods", ".tsv", ".xml", ".xhtml", ".yaml", ".yml", ".toml", ".ipynb"),
     *(".parquet", ".arrow", ".feather", ".pkl", ".pickle", ".npy", ".npz", ".h5", ".hdf5", ".nc", ".mat"),
     *(".db", ".sqlite", ".sqlite3", ".sql", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"),

@@ -1,24 +1,14 @@
 """Commands that read the store."""
 
-import io
 import time
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from orchestrator.cli import options, storage
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from rich.console import Console
-
-    from orchestrator.records.runs import Run
-    from orchestrator.store.reader import Reader
-
 _run = click.argument("which", metavar="RUN", default="latest")
-_REPORT_FORMS = ("table", "json", "markdown", "csv", "html")
-_COMPARISON_FORMS = ("table", "json", "markdown", "csv")
+_REPORT_FORMS = ("table", "json", "markdown", "csv", "html", "latex")
+_COMPARISON_FORMS = ("table", "json", "markdown", "csv", "latex")
 _BY_ENDING = "[by the ending of --output, else table]"
 
 
@@ -82,19 +72,25 @@ def status(which: str, as_json: bool) -> None:
     click.echo(printable("\n".join(lines)))
 
 
-@click.command()
-@_run
+@click.command(short_help="Report a run, or rank the models of several.")
+@click.argument("which", metavar="RUN...", nargs=-1)
 @click.option("--format", "form", type=click.Choice(_REPORT_FORMS), help=_BY_ENDING)
+@click.option("--by", type=click.Choice(["tag"]), help="Also break the scores down by the tasks' tags.")
+@click.option("--figures", type=click.Path(file_okay=False), metavar="DIR", help="Write each chart there, as SVG.")
 @options.output
-def report(which: str, form: str | None, output: str | None) -> None:
-    """Report a run: scores with intervals, failure reasons, and how it was made."""
+def report(which: tuple[str, ...], form: str | None, by: str | None, figures: str | None, output: str | None) -> None:
+    """Report a run: scores with intervals, failure reasons, and how it was made.
+
+    With several runs, rank their models on the tasks that they share. RUN defaults to `latest`.
+    """
     from orchestrator.cli.output import check_output, format_for
+    from orchestrator.cli.reporting import print_runs
     from orchestrator.store.reader import Reader
 
     check_output(output)
     form = form or format_for(output, _REPORT_FORMS)
     with Reader() as store:
-        print_run(store, store.run(which), form, output)
+        print_runs(store, [store.run(one) for one in which or ["latest"]], form, output, by == "tag", figures)
 
 
 @click.command()
@@ -120,6 +116,7 @@ def show(which: str, task: str, model: str | None, sample: int | None) -> None:
 def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str | None) -> None:
     """Set models or runs side by side, on their common tasks."""
     from orchestrator.cli.output import check_output, format_for, write_output
+    from orchestrator.cli.reporting import print_tables
     from orchestrator.reports.comparison import comparison
     from orchestrator.reports.render.comparison import print_comparison, render_comparison
     from orchestrator.store.reader import Reader
@@ -129,7 +126,7 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
     with Reader() as store:
         compared = comparison(store, [store.run(one) for one in which])
     if form == "table":
-        _print_tables(lambda console: print_comparison(console, compared), output)
+        print_tables(lambda console: print_comparison(console, compared), output)
     else:
         write_output(output, [render_comparison(compared, form)])
 
@@ -155,30 +152,3 @@ def export(which: str, replies: bool, bundle: str | None, output: str | None) ->
     with Reader() as store:
         lines = (reply_lines if replies else export_lines)(store, store.run(which))
         write_output(output, (line.rstrip("\n") + "\n" for line in lines))
-
-
-def print_run(store: "Reader", run: "Run", form: str, output: str | None = None) -> None:
-    from orchestrator.cli.output import write_output
-
-    if form == "table":
-        from orchestrator.reports.render.terminal import print_report
-
-        _print_tables(lambda console: print_report(console, store, run), output)
-    else:
-        from orchestrator.reports.render.formats import render
-
-        write_output(output, [render(store, run, form)])
-
-
-def _print_tables(print_to: "Callable[[Console], Any]", output: str | None) -> None:
-    from rich.console import Console
-
-    from orchestrator.cli.display import console
-    from orchestrator.cli.output import write_output
-
-    if output is None:
-        print_to(console())
-    else:
-        text = io.StringIO()
-        print_to(Console(file=text, width=200, highlight=False))
-        write_output(output, [text.getvalue()])

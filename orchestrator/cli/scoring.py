@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from orchestrator.submissions.submission import Submission
 
 _tasks = click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+_tags = click.option("--tags", type=options.text, metavar="A,B", help="Only the tasks that have any of these tags.")
 _scoring = click.option(
     "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for a benchmark.json]"
 )
@@ -31,6 +32,7 @@ _detailed = click.option(
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="The suite that the responses answer.")
 @_tasks
+@_tags
 @language_option
 @_scoring
 @options.builds
@@ -39,7 +41,7 @@ _detailed = click.option(
 @options.generate_only
 @options.submission
 @_detailed
-def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **values: Any) -> None:
+def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: str | None, **values: Any) -> None:
     """Score responses, or generate and score a sweep.
 
     \b
@@ -60,18 +62,18 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 
         if len(files) > 1 or suite is not None:
             raise click.UsageError("a sweep file comes alone, and names its own suites. Responses come before a suite.")
-        submission = from_sweep(files[0], chosen, tasks, values["generate_only"], language)
+        submission = from_sweep(files[0], chosen, tasks, values["generate_only"], language, tags)
     elif values["generate_only"]:
         raise click.UsageError("--generate-only is for a sweep file. Responses are generated already.")
     elif suite is not None:
-        submission = from_files(files, suite, chosen, tasks, language)
+        submission = from_files(files, suite, chosen, tasks, language, tags)
     elif len(files) == 2:
         named = files[1] if os.path.exists(files[1]) else str(files[1])
-        submission = from_files(files[:1], named, chosen, tasks, language)
+        submission = from_files(files[:1], named, chosen, tasks, language, tags)
     elif len(files) == 1 and os.path.isfile(beside := files[0].parent / "benchmark.json"):
         _check_detailed(values["output"], [beside])
         click.echo("No suite is named, so the benchmark.json beside the responses is used.", err=True)
-        submission = from_files(files, beside, chosen, tasks, language)
+        submission = from_files(files, beside, chosen, tasks, language, tags)
     else:
         raise click.UsageError("name the suite with --suite NAME|FILE. `orchestrator suites list` shows the names.")
     _submit(submission, values)
@@ -81,6 +83,7 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, **valu
 @click.argument("config", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="Race on a speed task of this suite. [prime-sum]")
 @click.option("--tasks", metavar="ID", help="Which task, if the suite has several.")
+@_tags
 @click.option("--programs", multiple=True, type=click.Path(path_type=Path), metavar="DIR", help="Enter its .f90 files.")
 @click.option("--examples", is_flag=True, help="Enter the shipped examples, or the baseline and reference.")
 @click.option("--bound", "bounds", multiple=True, metavar="N", help="Outranks the config. Repeat it to see times grow.")
@@ -94,6 +97,7 @@ def arena(
     config: Path | None,
     suite: str | None,
     tasks: str | None,
+    tags: str | None,
     programs: tuple[Path, ...],
     examples: bool,
     bounds: tuple[str, ...],
@@ -112,17 +116,20 @@ def arena(
         raise click.UsageError("--bound is for prime sums. A suite's task is timed on its own workloads.")
     if tasks is not None and suite is None:
         raise click.UsageError("--tasks chooses from a suite. Name one with --suite.")
+    if tags is not None and not of_a_suite:
+        raise click.UsageError("--tags chooses from a suite of speed tasks. Name one with --suite.")
     if config is None and suite is None and Path("config.yaml").is_file():
         config = Path("config.yaml")
         click.echo("Using config.yaml.", err=True)
     loaded, chosen = load_config(config, bounds, repeats), options.to_options(values)
-    _submit(from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks), values)
+    _submit(from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks, tags), values)
 
 
 @click.command(short_help="Judge a run's replies under other options.")
 @click.argument("which", metavar="RUN")
 @click.option("--suite", metavar="NAME|FILE", help="Judge by this suite's tests, matching tasks by id.")
 @_tasks
+@_tags
 @language_option
 @_scoring
 @options.builds
@@ -130,7 +137,7 @@ def arena(
 @options.placement
 @options.submission
 @_detailed
-def rescore(which: str, suite: str | None, tasks: str | None, **values: Any) -> None:
+def rescore(which: str, suite: str | None, tasks: str | None, tags: str | None, **values: Any) -> None:
     """Make a new run of RUN's replies. No model is asked, and none of the original files is needed.
 
     An option that is not given stays as RUN had it, whatever its default below. `orchestrator compare` on the two runs
@@ -152,7 +159,7 @@ def rescore(which: str, suite: str | None, tasks: str | None, **values: Any) -> 
     )
     with Reader() as store:
         run = store.run(which)
-        submission = from_run(store, run, chosen, other, tasks)
+        submission = from_run(store, run, chosen, other, tasks, tags)
     new = _submit(submission, values, for_rescoring(run, options.to_placement(values)))
     if new and not (run.spec.race or run.spec.generate_only):
         notify(f"To list the samples that changed: orchestrator compare {run.id} {new.id}")
@@ -245,7 +252,7 @@ def _write_detailed(store: "Store", run: "Run", output: str) -> None:
 
 def _print_outcome(store: "Store", run: "Run", values: dict[str, Any]) -> None:
     from orchestrator.cli.display import notify
-    from orchestrator.cli.results import print_run
+    from orchestrator.cli.reporting import print_run
     from orchestrator.records.runs import State
 
     try:

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gauntlet_workers.contract import Compiler, Language
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
-from orchestrator.reports.text import count
+from orchestrator.reports.text import count, some
+from orchestrator.reports.unlike import conditions, unlike
 from orchestrator.scores.changes import Changes, changes
 from orchestrator.scores.pairs import Answer, Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
 from orchestrator.scores.pass_rates import scores_of
 from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
+
+_CROWD = 7
+"""So many models, or more, have too many pairs to read."""
 
 
 @dataclass(frozen=True)
@@ -22,45 +25,64 @@ class Comparison:
     warnings: tuple[str, ...]
     speed_pairs: tuple[SpeedPair, ...] = ()
     changed: tuple[Changes, ...] = ()  # for each pair that is of the same replies
+    crowds: Sequence[Sequence[Side]] = ()  # with many models, those that meet. A reader is then shown no list of pairs
+    told: tuple[str, ...] = ()  # the warnings for a reader: of a crowd, not one for each pair
 
     @property
     def title(self) -> str:
-        return f"Comparison of {', '.join(self.runs)}"
+        return f"Comparison of {some(self.runs, _CROWD)}"
 
 
 def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
     runs = list({run.id: run for run in runs}.values())
-    sides = _labelled([side for run in runs for side in _sides(store, run)])
+    sides = labelled([side for run in runs for side in sides_of(store, run)])
     if len(sides) < 2:
         raise InputError("there is nothing to compare with. Name two different runs, or one with several models.")
     matched = matches(sides)
     if not matched:
         raise InputError("there is nothing to compare: no two of these scores have a judged task in common.")
     met = {side.label for match in matched for side in match}
-    warnings = [
-        *(
-            f"Run {run.id} is {run.state}: only what was judged counts."
-            for run in runs
-            if run.state is not State.COMPLETE
-        ),
-        *(warning for a, b in matched for warning in _differences(a, b)),
-        *(
-            f"{side.label} is left out: "
-            + ("nothing matches its suite, variant and tasks." if side.score.available else "it is not available.")
-            for side in sides
-            if side.label not in met
-        ),
+    unfinished = [
+        f"Run {run.id} is {run.state}: only what was judged counts." for run in runs if run.state is not State.COMPLETE
     ]
+    left_out = [
+        f"{side.label} is left out: "
+        + ("nothing matches its suite, variant and tasks." if side.score.available else "it is not available.")
+        for side in sides
+        if side.label not in met
+    ]
+    warnings = [*unfinished, *(warning for a, b in matched for warning in _differences(a, b)), *left_out]
+    crowds = _crowds(matched)
+    told = [*unfinished, *(warning for crowd in crowds for warning in _among(crowd)), *left_out] if crowds else warnings
     return Comparison(
         tuple(run.id for run in runs),
         tuple(pairs(matched)),
         tuple(dict.fromkeys(warnings)),
         tuple(speed_pairs(matched)),
         tuple(found for a, b in matched if (found := changes(a, b))),
+        crowds,
+        tuple(dict.fromkeys(told)),
     )
 
 
-def _sides(store: Reader, run: Run) -> list[Side]:
+def _crowds(matched: Sequence[tuple[Side, Side]]) -> list[list[Side]]:
+    """The sets of sides that pairs connect, if any is large."""
+    groups: dict[str, dict[str, Side]] = {}
+    for a, b in matched:
+        joined = groups.get(a.label, {a.label: a}) | groups.get(b.label, {b.label: b})
+        groups |= dict.fromkeys(joined, joined)
+    found = [list(group.values()) for label, group in groups.items() if label == next(iter(group))]
+    return found if any(len({(side.run.id, side.score.model) for side in own}) >= _CROWD for own in found) else []
+
+
+def _among(crowd: Sequence[Side]) -> Iterator[str]:
+    yield from unlike(crowd)
+    tasks = {task for side in crowd for task in side.score.by_task}
+    if short := [f"{side.label} lacks {lacks:,}" for side in crowd if (lacks := len(tasks) - side.score.tasks)]:
+        yield f"Of {count(len(tasks), 'task')}, a pair leaves out those judged for only one: {some(short, _CROWD)}."
+
+
+def sides_of(store: Reader, run: Run) -> list[Side]:
     if run.spec.race or run.spec.generate_only:
         kind = "is a race" if run.spec.race else "only generated replies"
         raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
@@ -76,7 +98,7 @@ def _sides(store: Reader, run: Run) -> list[Side]:
     ]
 
 
-def _labelled(sides: Sequence[Side]) -> list[Side]:
+def labelled(sides: Sequence[Side]) -> list[Side]:
     """Each side under its model's name, and whatever else tells it from that model's other sides."""
     names = Counter(run.name for run in {side.run.id: side.run for side in sides}.values())
 
@@ -84,12 +106,12 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
         run = side.run.name if side.run.name and names[side.run.name] == 1 else side.run.id
         return run, side.suite.name, side.score.extraction, side.score.compiler, side.score.profile
 
-    labelled = []
+    found = []
     for side in sides:
         twins = [marks(other) for other in sides if other.score.model == side.score.model]
         telling = [mark for place, mark in enumerate(marks(side)) if any(twin[place] != mark for twin in twins)]
-        labelled.append(replace(side, label=f"{side.label} ({', '.join(telling)})") if telling else side)
-    return labelled
+        found.append(replace(side, label=f"{side.label} ({', '.join(telling)})") if telling else side)
+    return found
 
 
 def _differences(a: Side, b: Side) -> Iterator[str]:
@@ -109,7 +131,7 @@ def _differences(a: Side, b: Side) -> Iterator[str]:
             retimed := sum(_timed_on(a, task) != _timed_on(b, task) for task in tasks)
         ):
             yield f"The baseline or the workloads differ {runs} in {count(retimed, 'task')}, and so do the speed-ups."
-        first, second = _conditions(a), _conditions(b)
+        first, second = conditions(a), conditions(b)
         for name in first:
             if name in second and first[name] != second[name]:
                 yield f"The {name} differs {runs}: {first[name]} against {second[name]}."
@@ -126,18 +148,3 @@ def _differences(a: Side, b: Side) -> Iterator[str]:
 def _timed_on(side: Side, task_id: str) -> object:
     task = side.suite.by_id[task_id]
     return task.baseline, task.workloads
-
-
-def _conditions(side: Side) -> dict[str, str]:
-    rules, toolchain = side.rules, side.run.toolchains.get(Compiler(side.score.compiler))
-    conditions = {
-        "scoring": str(rules.scoring),
-        "extraction": side.score.extraction,
-        "profile": side.score.profile,
-        "set of compiler flags": " ".join(rules.flags) or "none",
-        **{f"limit {name}": f"{value:g}" if value else "none" for name, value in rules.limits},
-    }
-    if toolchain:
-        compiler = toolchain.compiler if rules.language is Language.FORTRAN else f"Python {toolchain.python}"
-        conditions |= {"compiler": compiler, "machine": toolchain.machine, "judge's version": toolchain.judge}
-    return conditions

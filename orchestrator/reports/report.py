@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.reports.warnings import speed_warnings, warnings
+from orchestrator.reports.warnings import speed_warnings, tag_warnings, warnings
 from orchestrator.scores.everywhere import BuildStudy, build_studies
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.ranking import Ranking, Standing, rank, rank_on_task
 from orchestrator.scores.speed import Speeds
 from orchestrator.scores.study import Study, studies
+from orchestrator.scores.tags import TagScore, tag_scores, with_tags
 from orchestrator.store.reader import Reader
 
 
@@ -36,6 +37,10 @@ class Report:
     speeds: Speeds
     usage: Sequence[ModelUsage]  # none unless a model was asked
     warnings: Sequence[str]
+    tags: Sequence[Sequence[TagScore]] | None = None  # for each score, if asked for
+
+    def tags_of(self, score: Score) -> Sequence[TagScore]:
+        return self.tags[self.scores.index(score)] if self.tags else ()
 
     @property
     def title(self) -> str:
@@ -47,11 +52,12 @@ class Report:
         return [standing for standing in standings if standing.rank == 1 and standing.verdict is Verdict.PASSED]
 
 
-def load_report(store: Reader, run: Run) -> Report:
+def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
     rows = store.rows(run)
     speeds = Speeds(run, store.batches(run))
     ranking = _ranking(store, run, speeds)
-    scores = [] if ranking else scores_of(run, rows, speeds)
+    suites = store.suites(run)
+    scores = [] if ranking else with_tags(scores_of(run, rows, speeds), suites)
     return Report(
         run=run,
         rows=rows,
@@ -61,7 +67,13 @@ def load_report(store: Reader, run: Run) -> Report:
         ranking=ranking,
         speeds=speeds,
         usage=_usage(store, run, rows),
-        warnings=[*warnings(store, run, rows, scores), *speed_warnings(speeds), *(ranking.warnings if ranking else ())],
+        warnings=[
+            *warnings(store, run, rows, scores),
+            *speed_warnings(speeds),
+            *(ranking.warnings if ranking else ()),
+            *(tag_warnings(scores) if by_tag else ()),
+        ],
+        tags=[tag_scores(score, suites[score.suite]) for score in scores] if by_tag else None,
     )
 
 

@@ -1,7 +1,7 @@
 """Words and figures for people. Whatever a model or a program wrote stays text, wherever it is shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 NOTHING = "-"
 """In place of a figure that is not known."""
@@ -44,6 +44,19 @@ def clipped(text: str, limit: int) -> str:
     return f"{text[: limit // 2]}\n[... {len(text) - limit:,} characters left out ...]\n{text[-limit // 2 :]}"
 
 
+def slugs(titles: Iterable[str]) -> list[str]:
+    """Distinct names that are safe for a file or a LaTeX label."""
+    found: list[str] = []
+    for title in titles:
+        name = stem = "-".join(re.findall("[a-z0-9]+", title.lower().replace("@", " at ")))[:80].rstrip("-")
+        number = 1
+        while name in found:
+            number += 1
+            name = f"{stem}-{number}"
+        found.append(name)
+    return found
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -55,6 +68,10 @@ def some(names: Sequence[str], limit: int | None) -> str:
 
 def percent(share: float | None) -> str:
     return NOTHING if share is None else f"{100 * share:.1f}%"
+
+
+def p_value(value: float | None) -> str:
+    return NOTHING if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def times(ratio: float | None) -> str:

@@ -29,6 +29,14 @@ def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Scor
     return found
 
 
+def tag_warnings(scores: Sequence[Score]) -> list[str]:
+    """For a reader who asked for scores by tag."""
+    if not scores:
+        return ["There are no scores to break down by tag."]
+    bare = {score.suite for score in scores} - {score.suite for score in scores if score.by_tag}
+    return [f"No judged task of {suite} has a tag, so its scores are not broken down." for suite in sorted(bare)]
+
+
 def speed_warnings(speeds: Speeds) -> list[str]:
     found, short = [], defaultdict[str, set[int]](set)
     for batch in speeds.batches:

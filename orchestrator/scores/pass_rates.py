@@ -46,6 +46,7 @@ class Score:
     speed: SpeedScore | None = None  # None without speed tasks
     compiler: str = Compiler.GFORTRAN.value
     profile: str = Profile.DEFAULT.value
+    by_tag: dict[str, float] = field(default_factory=dict)  # pass@1 on the tasks that have each tag
 
     @property
     def build(self) -> Build:
@@ -85,6 +86,7 @@ def scores_of(run: Run, rows: Iterable[Row], speeds: Speeds | None = None) -> li
         _score(group[variant], sizes[suite], speeds)
         for (_, suite), group in groups.items()
         for variant in run.spec.variants
+        if variant in group
     ]
 
 

@@ -99,14 +99,13 @@ class Speeds:
             return None
         by_task = {task_id: geometric_mean(values) for task_id, values in samples.items()}
         values = [value for own in samples.values() for value in own]
-        logs = [math.log(value) for value in by_task.values()]
-        spread = student(logs) if len(set(logs)) > 1 else None
+        low, high = interval_of(by_task.values())
         suite, build = rows[0].suite, rows[0].variant.build
         tuned = {task: found.counted for task in by_task if (found := self.references.get((suite, task, build)))}
         return SpeedScore(
             speedup=geometric_mean(by_task.values()),
-            low=max(1.0, math.exp(spread.low)) if spread else None,
-            high=math.exp(spread.high) if spread else None,
+            low=low,
+            high=high,
             tasks=len(by_task),
             samples=len(values),
             at_least={times: fmean(value >= times for value in values) for times in THRESHOLDS},
@@ -117,6 +116,13 @@ class Speeds:
 
     def _found(self, row: Row) -> tuple[Batch, Times] | None:
         return self._answers.get((row.seq, self._variants.index(row.variant)))
+
+
+def interval_of(speedups: Iterable[float]) -> tuple[float, float] | tuple[None, None]:
+    """95%, for the geometric mean of tasks' speed-ups. There is none unless they differ."""
+    logs = [math.log(value) for value in speedups]
+    spread = student(logs) if len(set(logs)) > 1 else None
+    return (max(1.0, math.exp(spread.low)), math.exp(spread.high)) if spread else (None, None)
 
 
 def too_short(batch: Batch) -> list[int]:

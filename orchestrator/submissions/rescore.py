@@ -9,12 +9,18 @@ from orchestrator.records.samples import Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec, SuiteUse
 from orchestrator.store.reader import Reader
 from orchestrator.submissions.arena.entrants import refuse_unavailable, refuse_variants
-from orchestrator.submissions.submission import Submission, select_tasks
+from orchestrator.submissions.submission import Submission, select
+from orchestrator.submissions.tags import in_words
 from orchestrator.suites.model import Suite
 
 
 def from_run(
-    store: Reader, run: Run, options: Options, suite: Suite | None = None, tasks: str | None = None
+    store: Reader,
+    run: Run,
+    options: Options,
+    suite: Suite | None = None,
+    tasks: str | None = None,
+    tags: str | None = None,
 ) -> Submission:
     """What `options` do not set stays as the run had it. `suite` takes the place of the run's own, by task id."""
     before = store.suites(run)
@@ -23,13 +29,14 @@ def from_run(
     if spec.race:
         refuse_variants(options)
         refuse_unavailable(spec, suites[spec.suites[0].name].tasks[0])
-    chosen = {name: {task.id for task in select_tasks(one, tasks)} for name, one in suites.items()}
+    selected = select(list(suites.values()), tasks, tags)
+    chosen = {name: {task.id for task in selected[one.name]} for name, one in suites.items()}
     unanswered, unknown = Counter[str](), Counter[str]()
 
     def samples() -> Iterator[Sample]:
         for _, sample in store.samples(run):
             if sample.task_id not in chosen[sample.suite]:
-                unknown[suites[sample.suite].name] += tasks is None
+                unknown[suites[sample.suite].name] += tasks is None and tags is None
             elif sample.text is None:
                 unanswered[sample.model] += 1
             else:
@@ -37,7 +44,7 @@ def from_run(
 
     spool = SampleSpool(samples())
     if not spool.count:
-        which = f" to the tasks {tasks}" if tasks else f" to a task of {suite.name}" if suite else ""
+        which = f" to {in_words(tasks, tags)}" if tasks or tags else f" to a task of {suite.name}" if suite else ""
         raise InputError(f"run {run.id} holds no reply{which}.")
     warnings = [
         *run.spec.warnings,

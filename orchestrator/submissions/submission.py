@@ -12,6 +12,7 @@ from orchestrator.records.samples import Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
 from orchestrator.submissions.repeats import Repeats
 from orchestrator.submissions.responses import read_responses, refuse_suite_as_responses
+from orchestrator.submissions.tags import Tags, in_words, tagged
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.model import Suite, Task
 
@@ -45,18 +46,24 @@ def from_files(
     options: Options,
     tasks: str | None = None,
     language: Language | None = None,
+    tags: str | None = None,
 ) -> Submission:
     if [*paths, Path(suite_name)].count(inputs.STDIN) > 1:
         raise InputError("standard input (-) can be read only once.")
     refuse_suite_as_responses(paths[0])
     suite = load_suite(suite_name, language=language)
-    chosen = {task.id for task in select_tasks(suite, tasks)}
+    chosen = {task.id for task in select([suite], tasks, tags)[suite.name]}
     repeats = Repeats()
     samples = read_responses(paths, suite, repeats)
     submission = from_samples((sample for sample in samples if sample.task_id in chosen), suite, options)
     if not submission.samples.count:
-        raise InputError(f"no response is for the tasks {tasks}.")
+        raise InputError(f"no response is for {in_words(tasks, tags)}.")
     return submission.with_warnings(repeats.warnings())
+
+
+def select(suites: Sequence[Suite], tasks: str | None, tags: Tags) -> Mapping[str, list[Task]]:
+    """By suite, the tasks that both `--tasks` and `--tags` choose."""
+    return tagged(suites, {suite.name: select_tasks(suite, tasks) for suite in suites}, tags)
 
 
 def select_tasks(suite: Suite, selection: str | None) -> list[Task]:

@@ -18,7 +18,7 @@ from orchestrator.generation.token_limits import token_warnings
 from orchestrator.records.samples import Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
 from orchestrator.records.variants import DEFAULT_BUILD, Compilers, Profiles, parse_strategies
-from orchestrator.submissions.submission import Submission, select_tasks
+from orchestrator.submissions.submission import Submission, select
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.model import Suite, Task
 
@@ -37,6 +37,7 @@ class SweepFile(Generation):
     compiler: Compilers = (DEFAULT_BUILD.compiler,)
     profile: Profiles = (DEFAULT_BUILD.profile,)
     tasks: str | None = None
+    tags: tuple[str, ...] | None = Field(None, min_length=1)
     first_sample: int = Field(0, ge=0, le=10**9)  # another machine's share of the samples begins further on
 
     @field_validator("suites", mode="before")
@@ -49,6 +50,11 @@ class SweepFile(Generation):
     @classmethod
     def _as_on_the_command_line(cls, value: Any) -> str | None:
         return None if value is None else _joined(value)
+
+    @field_validator("tags", mode="before")
+    @classmethod
+    def _one_by_one(cls, value: Any) -> list[str] | None:
+        return None if value is None else [_joined(tag) for tag in (value if isinstance(value, list) else [value])]
 
     @field_validator("extract", mode="before")
     @classmethod
@@ -69,6 +75,7 @@ def from_sweep(
     tasks: str | None = None,
     generate_only: bool = False,
     language: Language | None = None,
+    tags: str | None = None,
 ) -> Submission:
     sweep = inputs.read_yaml(path, SweepFile)
     generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt)
@@ -85,8 +92,10 @@ def from_sweep(
         generation=generation,
         generate_only=generate_only,
     )
-    wanted = [(suite, task, sweep.samples) for suite in suites for task in select_tasks(suite, tasks or sweep.tasks)]
+    chosen = select(suites, tasks or sweep.tasks, sweep.tags if tags is None else tags)
+    wanted = [(suite, task, sweep.samples) for suite in suites for task in chosen[suite.name]]
     notices = list(model_warnings(generation, wanted))
+    notices += [f"No chosen task of {name} has these tags, so it is left out." for name in chosen if not chosen[name]]
     seeded = any(entry.seed is not None for entry in generation.models)
     if generate_only and seeded and "first_sample" not in sweep.model_fields_set:
         notices.append(

@@ -10,6 +10,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.reports.comparison import Comparison
 from orchestrator.reports.render.console import print_line, print_table, print_warnings
 from orchestrator.reports.render.document import FORMAT, json_text
+from orchestrator.reports.render.latex import latex_page
 from orchestrator.reports.render.plain import csv_table, markdown_page, markdown_table
 from orchestrator.reports.tables.comparison import comparison_tables
 from orchestrator.reports.tables.sheet import of_records
@@ -21,7 +22,7 @@ _FIGURES_WIDTH = 62
 def print_comparison(console: Console, comparison: Comparison) -> None:
     print_line(console, comparison.title, "bold")
     labels = dict.fromkeys(label for pair in comparison.pairs for label in (pair.a, pair.b))
-    if 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
+    if not comparison.crowds and 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
         marks = {label: f"({number})" for number, label in enumerate(labels, 1)}
         for label, mark in marks.items():
             print_line(console, f"{mark} {label}")
@@ -31,7 +32,7 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
         comparison = replace(comparison, pairs=marked, speed_pairs=speeds, changed=changed)
     for table in comparison_tables(comparison, _TASKS_ON_TERMINAL):
         print_table(console, table)
-    print_warnings(console, comparison.warnings)
+    print_warnings(console, comparison.told)
 
 
 def _records(comparison: Comparison) -> Iterator[dict[str, Any]]:
@@ -50,15 +51,17 @@ def render_comparison(comparison: Comparison, format: str) -> str:
         case "json":
             whole = {
                 key: value
-                for key, value in asdict(comparison).items()
-                if value or key not in ("speed_pairs", "changed")
+                for key, value in asdict(replace(comparison, crowds=())).items()
+                if key not in ("crowds", "told") and (value or key not in ("speed_pairs", "changed"))
             }
             return json_text({"format": FORMAT, **whole})
         case "markdown":
             return markdown_page(
-                comparison.title, comparison.warnings, map(markdown_table, comparison_tables(comparison, None))
+                comparison.title, comparison.told, map(markdown_table, comparison_tables(comparison, None))
             )
+        case "latex":
+            return latex_page(comparison.title, comparison.told, comparison_tables(comparison, _TASKS_ON_TERMINAL))
         case "csv":
             return csv_table(of_records(list(_records(comparison))))
         case _:
-            raise InputError(f"a comparison has no format {format!r}. Choose json, markdown or csv.")
+            raise InputError(f"a comparison has no format {format!r}. Choose json, markdown, csv or latex.")

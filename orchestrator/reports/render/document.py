@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from orchestrator.records.runs import Run, State
@@ -13,13 +14,14 @@ from orchestrator.scores.everywhere import BuildStudy
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.ranking import Ranking
 from orchestrator.scores.study import Study
+from orchestrator.scores.tags import TagScore
 from orchestrator.store.reader import Reader
 
 FORMAT = 1
 
 
-def document(store: Reader, run: Run) -> dict[str, Any]:
-    report = load_report(store, run)
+def document(store: Reader, run: Run, by_tag: bool = False) -> dict[str, Any]:
+    report = load_report(store, run, by_tag)
     whole = {
         "format": FORMAT,
         "run": run.id,
@@ -62,11 +64,13 @@ def _scored(report: Report) -> dict[str, Any]:
         for (suite, task_id, build), measured in sorted(report.speeds.references.items())
     ]
     speed = {"references": references} if report.speeds.tasks else {}
-    return {"scores": [_score(score) for score in report.scores], **studies, **speed}
+    scores = [score_record(score, report.tags_of(score) if report.tags else None) for score in report.scores]
+    return {"scores": scores, **studies, **speed}
 
 
-def _score(score: Score) -> dict[str, Any]:
+def score_record(score: Score, tags: Sequence[TagScore] | None) -> dict[str, Any]:
     record = {key: value for key, value in vars(score).items() if key not in ("by_task", "speed")}
+    record |= {} if tags is None else {"tag_scores": [vars(one) for one in tags]}
     speed = {"speed": vars(score.speed)} if score.speed else {}
     return {**record, "judged": score.judged, "available": score.available, "speedup": score.speedup, **speed}
 

@@ -22,6 +22,7 @@ _PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
 def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     """One for each entry, of the types that JSON has."""
     speeds = Speeds(run, store.batches(run))
+    tags = {(name, task.id): task.tags for name, suite in store.suites(run).items() for task in suite.tasks}
     for row, _, program, result in store.details(run):
         measured = speeds.of(row)
         yield {
@@ -29,6 +30,7 @@ def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
                 key: getattr(row, key)
                 for key in ("model", "suite", "task_id", "sample", "extraction", "compiler", "profile")
             },
+            "tags": list(tags[row.suite, row.task_id]),
             "verdict": row.verdict.value,
             "reason": row.reason,
             "finish_reason": row.finish_reason,

@@ -14,8 +14,8 @@ from orchestrator.store.reader import Reader
 _DISAGREEMENTS = 10
 
 
-def print_report(console: Console, store: Reader, run: Run) -> None:
-    report = load_report(store, run)
+def print_report(console: Console, store: Reader, run: Run, by_tag: bool = False) -> None:
+    report = load_report(store, run, by_tag)
     print_line(console, report.title, "bold")
     if run.toolchain:
         own = run.spec.race and run.spec.profiles[0] is not Profile.DEFAULT  # a ranking's title does not name it

@@ -4,15 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.comparison import Comparison
+from orchestrator.reports.tables.crowd import crowd_tables
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
-from orchestrator.reports.text import NOTHING, count, percent, some, times
+from orchestrator.reports.text import NOTHING, count, p_value, percent, some, times
 from orchestrator.scores.changes import Changes
+from orchestrator.scores.groups import LEVEL
 from orchestrator.scores.pairs import Pair, SpeedPair
-
-_LEVEL = 0.05
 
 
 def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
+    yield from crowd_tables(comparison) if comparison.crowds else _pair_tables(comparison, limit)
+    yield from (_changes(one, limit) for one in comparison.changed if one.samples)
+
+
+def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
     several = len(comparison.pairs) > 1
     titles = ["Tasks", "A pass@1", "B pass@1", "A - B", "95% interval", "p", *(["p (Holm)"] if several else [])]
     rows = [
@@ -22,7 +27,7 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
             Cell(f"{pair.tasks:,}"),
             Cell(percent(pair.a_pass_at_1)),
             Cell(percent(pair.b_pass_at_1)),
-            Cell(f"{100 * pair.difference:+z.1f}", strong=pair.p_holm < _LEVEL),
+            Cell(f"{100 * pair.difference:+z.1f}", strong=pair.p_holm < LEVEL),
             Cell(f"{100 * pair.low:+z.1f} to {100 * pair.high:+z.1f}"),
             *map(_p, (pair.p_value, pair.p_holm)[: 1 + several]),
         ]
@@ -49,7 +54,6 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
     ]
     if solved:
         yield Table("Tasks that only one solves", columns, solved, ["A task is solved if any of its samples passes."])
-    yield from (_changes(one, limit) for one in comparison.changed if one.samples)
 
 
 def _changes(changes: Changes, limit: int | None) -> Table:
@@ -74,7 +78,7 @@ def _changes(changes: Changes, limit: int | None) -> Table:
 
 
 def _p(value: float | None) -> Cell:
-    return Cell(NOTHING if value is None else "<0.001" if value < 0.001 else f"{value:.3f}")
+    return Cell(p_value(value))
 
 
 def _speed(found: Sequence[SpeedPair]) -> Table:
@@ -87,7 +91,7 @@ def _speed(found: Sequence[SpeedPair]) -> Table:
             Cell(f"{pair.tasks:,}"),
             Cell(times(pair.a_speedup)),
             Cell(times(pair.b_speedup)),
-            Cell(times(pair.ratio), strong=pair.p_holm is not None and pair.p_holm < _LEVEL),
+            Cell(times(pair.ratio), strong=pair.p_holm is not None and pair.p_holm < LEVEL),
             Cell(NOTHING if pair.low is None else f"{times(pair.low)[:-1]} to {times(pair.high)[:-1]}"),
             *map(_p, (pair.p_value, pair.p_holm)[: 1 + several]),
         ]
@@ -99,7 +103,7 @@ def _speed(found: Sequence[SpeedPair]) -> Table:
 
 
 def _conclusion(found: Sequence[Pair]) -> str:
-    clear = [pair for pair in found if pair.p_holm < _LEVEL]
+    clear = [pair for pair in found if pair.p_holm < LEVEL]
     if len(found) > 1:
         return f"{len(clear)} of {len(found)} pairs differ at the 5% level, after Holm's correction for their number."
     if clear:

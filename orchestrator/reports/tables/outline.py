@@ -9,6 +9,7 @@ from orchestrator.reports.tables.race import race_tables
 from orchestrator.reports.tables.run import usage_tables
 from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.table import Table
+from orchestrator.reports.tables.tags import tag_tables
 
 
 def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
@@ -19,6 +20,7 @@ def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
     yield from build_tables(report)
     yield from score_tables.leaderboards(report)
     yield from speed_tables(report)
+    yield from tag_tables(report)
     yield from score_tables.failure_tables(report)
     yield from score_tables.disagreement_tables(report, disagreements)
     yield from differing_tables(report, disagreements)

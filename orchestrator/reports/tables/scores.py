@@ -36,8 +36,7 @@ def leaderboards(report: Report) -> Iterator[Table]:
     values = {"extraction": spec.extractions, "compiler": spec.compilers, "profile": spec.profiles}
     varied = [key for key, all_ in values.items() if len(all_) > 1]
     for suite, scores in by_suite(report).items():
-        known = {k for score in scores for k in score.pass_at}
-        ks = sorted((known & _USUAL_KS) | {1, max(known, default=1)})
+        ks = shown_ks({k for score in scores for k in score.pass_at})
         how = "" if "extraction" in varied else f", {scores[0].extraction} extraction"
         how += "" if "compiler" in varied or spec.compilers[0] is DEFAULT_BUILD.compiler else f", {spec.compilers[0]}"
         how += (
@@ -50,11 +49,15 @@ def leaderboards(report: Report) -> Iterator[Table]:
         yield Table(f"Scores on {suite} ({rules[suite].scoring} scoring{how})", columns, rows, notes)
 
 
+def shown_ks(known: set[int]) -> list[int]:
+    return sorted((known & _USUAL_KS) | {1, max(known, default=1)})
+
+
 def _figures(score: Score, ks: Sequence[int]) -> list[Cell]:
     if not score.available:
         return [UNAVAILABLE, *[Cell(NOTHING)] * (len(ks) + 1)]
     return [
-        *(_estimate(score, k) for k in ks),
+        *(estimate(score, k) for k in ks),
         Cell(f"{score.tasks:,}" + _out_of(score)),
         Cell(f"{score.verdicts.get(Verdict.PASSED, 0):,}/{score.judged:,}"),
     ]
@@ -64,7 +67,7 @@ def _out_of(score: Score) -> str:
     return f" of {score.tasks_in_suite:,}" if score.tasks < score.tasks_in_suite else ""
 
 
-def _estimate(score: Score, k: int) -> Cell:
+def estimate(score: Score, k: int) -> Cell:
     if k not in score.pass_at:
         return Cell(NOTHING)
     value, (low, high) = score.pass_at[k], score.intervals[k]

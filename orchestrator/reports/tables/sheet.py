@@ -7,6 +7,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.records import standing_record, usage_record
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.tags import tag_record
 
 _NOT_FLAT = {"code", "message", "growth", "wall_s", "cpu_s"}
 
@@ -20,6 +21,13 @@ def sheet(report: Report) -> Table:
             | {f"median_s@{bound}": dict(standing.growth).get(bound) for bound in ranking.bounds}
             | ({"timed_bound": ranking.timed_bounds[-1]} if ranking.timed_bounds else {})
             for standing in ranking.standings
+        ]
+    elif report.tags:
+        names = ("model", "suite", "extraction", "compiler", "profile")
+        records = [
+            {key: getattr(score, key) for key in names} | tag_record(one)
+            for score, own in zip(report.scores, report.tags, strict=True)
+            for one in own
         ]
     else:
         records = _scores(report) or [usage_record(spending) for spending in report.usage]

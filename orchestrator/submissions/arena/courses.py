@@ -13,7 +13,7 @@ from orchestrator.files import inputs
 from orchestrator.records.spec import Options, Race
 from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy
 from orchestrator.submissions.arena.problems import PROBLEMS
-from orchestrator.submissions.submission import select_tasks
+from orchestrator.submissions.submission import select
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.model import Suite, Task
 
@@ -68,10 +68,12 @@ def of_problem(name: str, config: ArenaConfig, options: Options) -> Course:
     )
 
 
-def of_suite(name: str, selection: str | None, config: ArenaConfig, options: Options) -> Course:
+def of_suite(
+    name: str, selection: str | None, config: ArenaConfig, options: Options, tags: str | None = None
+) -> Course:
     """The config's flags and limits hold only where it states them: the defaults are the task's own."""
     suite = load_suite(name)
-    task = _one_speed_task(suite, selection)
+    task = _one_speed_task(suite, select([suite], selection, tags)[suite.name])
     stated = config.compiler.model_fields_set
     if "timeout" in config.test.model_fields_set:
         options = _limited(options, config, len(task.tests) or 1)
@@ -92,8 +94,7 @@ def of_suite(name: str, selection: str | None, config: ArenaConfig, options: Opt
     )
 
 
-def _one_speed_task(suite: Suite, selection: str | None) -> Task:
-    chosen = select_tasks(suite, selection)
+def _one_speed_task(suite: Suite, chosen: list[Task]) -> Task:
     timed = [task for task in chosen if task.workloads]
     if not timed:
         which = f"task {chosen[0].id} has no" if len(chosen) == 1 else "none of these tasks has"

@@ -37,6 +37,7 @@ def from_arena(
     generate_only: bool = False,
     suite_name: str | None = None,
     tasks: str | None = None,
+    tags: str | None = None,
 ) -> Submission:
     """`suite_name` may also be a problem's, and outranks the config's."""
     refuse_variants(options)
@@ -45,7 +46,7 @@ def from_arena(
     if suite_name is None or suite_name in PROBLEMS:
         course, own = of_problem(suite_name or config.problem, config, options), "the shipped example programs"
     else:
-        course, own = of_suite(suite_name, tasks, config, options), "the task's own programs"
+        course, own = of_suite(suite_name, tasks, config, options, tags), "the task's own programs"
     notices, task = list(course.notices), course.task
     if config.compiler.path:
         notices.append(f"compiler.path ({config.compiler.path}) is ignored: the sandbox has its own gfortran.")

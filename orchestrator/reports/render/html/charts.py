@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from orchestrator.reports.leaderboard import Board
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.race import correct, entrant, timed_bounds
 from orchestrator.reports.tables.scores import by_suite, label
 from orchestrator.reports.tables.speed import fastest_first, references, task_ids
 from orchestrator.reports.text import duration, percent, times
+from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.ranking import Ranking
 
 WIDTH, HEIGHT = 460, 280
@@ -95,25 +97,28 @@ def _time_axis(times: Sequence[float], start: float, end: float) -> tuple[Scale,
 
 def pass_curves(report: Report) -> Iterator[LineChart]:
     for suite, scores in by_suite(report).items():
-        ks = sorted({k for score in scores for k in score.pass_at})
-        if len(ks) < 2:
-            continue
-        x, y = _logarithmic(1, ks[-1], LEFT, RIGHT), _linear(0, 1, BOTTOM, TOP)
-        banded = len(scores) <= _MOST_BANDS
-        lines = []
-        for score in (score for score in scores if score.pass_at):
-            name = label(report, score)
-            points = [Point(x(k), y(v), f"{name}: pass@{k} {percent(v)}") for k, v in score.pass_at.items()]
-            lows, highs = ([(x(k), y(ends[side])) for k, ends in score.intervals.items()] for side in (0, 1))
-            lines.append(Line(name, points, [*lows, *reversed(highs)] if banded else ()))
-        yield LineChart(
-            title=f"pass@k on {suite}",
-            x_title="k, the number of tries",
-            x_ticks=_spaced([Tick(x(k), str(k)) for k in ks], _TICK_GAP),
-            y_ticks=[Tick(y(quarter / 4), f"{25 * quarter}%") for quarter in range(5)],
-            lines=lines,
-            note="The chance that one of k samples passes." + " Shaded: the 95% interval." * banded,
-        )
+        yield from pass_curve(suite, [(label(report, score), score) for score in scores])
+
+
+def pass_curve(suite: str, scores: Sequence[tuple[str, Score]]) -> Iterator[LineChart]:
+    ks = sorted({k for _, score in scores for k in score.pass_at})
+    if len(ks) < 2:
+        return
+    x, y = _logarithmic(1, ks[-1], LEFT, RIGHT), _linear(0, 1, BOTTOM, TOP)
+    banded = len(scores) <= _MOST_BANDS
+    lines = []
+    for name, score in (named for named in scores if named[1].pass_at):
+        points = [Point(x(k), y(v), f"{name}: pass@{k} {percent(v)}") for k, v in score.pass_at.items()]
+        lows, highs = ([(x(k), y(ends[side])) for k, ends in score.intervals.items()] for side in (0, 1))
+        lines.append(Line(name, points, [*lows, *reversed(highs)] if banded else ()))
+    yield LineChart(
+        title=f"pass@k on {suite}",
+        x_title="k, the number of tries",
+        x_ticks=_spaced([Tick(x(k), str(k)) for k in ks], _TICK_GAP),
+        y_ticks=[Tick(y(quarter / 4), f"{25 * quarter}%") for quarter in range(5)],
+        lines=lines,
+        note="The chance that one of k samples passes." + " Shaded: the 95% interval." * banded,
+    )
 
 
 def growth(ranking: Ranking) -> Iterator[LineChart]:
@@ -189,6 +194,12 @@ def speedups(report: Report) -> Iterator[StripChart]:
             f"A dot is a sample, and the upright line is their geometric mean.{ring}",
             [(task, samples[task], tuned.get(task)) for task in tasks],
         )
+
+
+def shared_speedups(board: Board) -> Iterator[StripChart]:
+    speeds = [(place.side.label, place.side.score.speed) for place in board.by_speed]
+    if models := [(name, list(speed.by_task.values()), None) for name, speed in speeds if speed]:
+        yield _speedups(f"Speed-ups on {board.name}", "A dot is a task, and the upright line is the score.", models)
 
 
 def _speedups(title: str, note: str, rows: Sequence[tuple[str, Sequence[float], float | None]]) -> StripChart:

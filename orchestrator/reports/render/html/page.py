@@ -7,13 +7,16 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gauntlet_workers.contract import Verdict
+from orchestrator.reports.leaderboard import Leaderboard
 from orchestrator.reports.render.html import charts, samples
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.builds import build_tables, differing_tables
+from orchestrator.reports.tables.leaderboard import leaderboard_tables
 from orchestrator.reports.tables.race import race_tables, winner_title
 from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
 from orchestrator.reports.tables.speed import speed_tables
+from orchestrator.reports.tables.tags import tag_tables
 from orchestrator.reports.text import count, one_line, printable
 from orchestrator.store.reader import Reader
 
@@ -28,7 +31,49 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
     run, ranking = report.run, report.ranking
     gathered = samples.gather(store, report, budget)
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
-    environment = Environment(
+    return (
+        environment()
+        .get_template("page.html")
+        .render(
+            report=report,
+            heading=run.name or ", ".join(use.name for use in run.spec.suites),
+            facts=_facts(report, gathered.total),
+            race=list(race_tables(ranking)) if ranking else [],
+            winner=winner_title(report.winners) if report.winners else None,
+            timings=charts.timings(ranking) if ranking else None,
+            curves=list(charts.growth(ranking) if ranking else charts.pass_curves(report)),
+            leaderboards=list(score_tables.leaderboards(report)),
+            speed=list(zip(speed_tables(report), charts.speedups(report), strict=True)),
+            breakdowns={
+                suite: [(score_tables.label(report, score), score) for score in scores if score.available]
+                for suite, scores in score_tables.by_suite(report).items()
+                if any(score.available for score in scores)
+            },
+            tags=list(tag_tables(report)),
+            failures=list(score_tables.failure_tables(report)),
+            extractions=list(score_tables.extraction_tables(report)),
+            disagreements=list(score_tables.disagreement_tables(report)),
+            builds=list(build_tables(report)),
+            differing=list(differing_tables(report)),
+            spending=list(usage_tables(report)),
+            provenance=provenance_table(run),
+            samples=gathered,
+            index=samples.json_for_script(gathered.index),
+            style=_asset("page.css"),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def leaderboard_page(whole: Leaderboard) -> str:
+    boards = [(board, [(place.side.label, place.side.score) for place in board.places]) for board in whole.boards]
+    template = environment().get_template("leaderboard.html")
+    return template.render(whole=whole, tables=list(leaderboard_tables(whole)), boards=boards, style=_asset("page.css"))
+
+
+def environment() -> Environment:
+    templates = Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=True,
         undefined=StrictUndefined,
@@ -36,36 +81,9 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(line=one_line, printable=printable, count=count)
-    environment.globals.update(frame=charts, verdicts=list(Verdict))
-    return environment.get_template("page.html").render(
-        report=report,
-        heading=run.name or ", ".join(use.name for use in run.spec.suites),
-        facts=_facts(report, gathered.total),
-        race=list(race_tables(ranking)) if ranking else [],
-        winner=winner_title(report.winners) if report.winners else None,
-        timings=charts.timings(ranking) if ranking else None,
-        curves=list(charts.growth(ranking) if ranking else charts.pass_curves(report)),
-        leaderboards=list(score_tables.leaderboards(report)),
-        speed=list(zip(speed_tables(report), charts.speedups(report), strict=True)),
-        breakdowns={
-            suite: [(score_tables.label(report, score), score) for score in scores if score.available]
-            for suite, scores in score_tables.by_suite(report).items()
-            if any(score.available for score in scores)
-        },
-        failures=list(score_tables.failure_tables(report)),
-        extractions=list(score_tables.extraction_tables(report)),
-        disagreements=list(score_tables.disagreement_tables(report)),
-        builds=list(build_tables(report)),
-        differing=list(differing_tables(report)),
-        spending=list(usage_tables(report)),
-        provenance=provenance_table(run),
-        samples=gathered,
-        index=samples.json_for_script(gathered.index),
-        style=_asset("page.css"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    templates.filters.update(line=one_line, printable=printable, count=count)
+    templates.globals.update(frame=charts, verdicts=list(Verdict))
+    return templates
 
 
 def _asset(name: str) -> str:

@@ -1,0 +1,57 @@
+"""Scores by tag: a row for each tag, and a column for each model."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from orchestrator.reports.report import Report
+from orchestrator.reports.tables.scores import by_suite, label
+from orchestrator.reports.tables.speed import interval
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.text import NOTHING, percent, times
+from orchestrator.scores.tags import TagScore, in_order
+
+
+def tag_tables(report: Report) -> Iterator[Table]:
+    for suite, scores in by_suite(report).items() if report.tags else ():
+        yield from by_tag(suite, [(label(report, score), report.tags_of(score)) for score in scores if score.tasks])
+
+
+def by_tag(suite: str, scores: Sequence[tuple[str, Sequence[TagScore]]]) -> Iterator[Table]:
+    if any(one.tag is not None for _, own in scores for one in own):
+        yield _table(f"pass@1 by tag on {suite}", scores, _passes)
+        timed = [(name, [one for one in own if one.speedup]) for name, own in scores]
+        if any(own for _, own in timed):
+            yield _table(f"Speed-up by tag on {suite}", timed, _speedup)
+
+
+def _table(title: str, scores: Sequence[tuple[str, Sequence[TagScore]]], cell: Callable[[TagScore], Cell]) -> Table:
+    models = [{one.tag: one for one in own} for _, own in scores]
+    rows = []
+    for tag in in_order(tag for own in models for tag in own):
+        sizes = sorted({own[tag].tasks for own in models if tag in own})
+        rows.append(
+            [
+                Cell("(no tag)" if tag is None else tag),
+                Cell(f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if sizes[1:] else "")),
+                *(cell(own[tag]) if tag in own else Cell(NOTHING) for own in models),
+            ]
+        )
+    columns = [Column("Tag", ColumnKind.NAME), Column("Tasks"), *(Column(n, ColumnKind.SERIES) for n, _ in scores)]
+    note = "In brackets: the 95% interval, with the task as the unit. A task counts under each of its tags."
+    return Table(title, columns, rows, [note])
+
+
+def _passes(one: TagScore) -> Cell:
+    remark = f"({100 * one.low:.1f}-{100 * one.high:.1f})"
+    return Cell(percent(one.pass_at_1), remark=remark, span=(one.low, one.pass_at_1, one.high))
+
+
+def _speedup(one: TagScore) -> Cell:
+    return Cell(times(one.speedup), remark=interval(one.speedup_low, one.speedup_high))
+
+
+def tag_record(one: TagScore) -> dict[str, Any]:
+    """Under the names that a sheet of whole scores uses."""
+    names = {"pass_at_1": "pass@1", "low": "pass@1_low", "high": "pass@1_high"}
+    return {names.get(key, key): value for key, value in asdict(one).items() if one.speedup or "speedup" not in key}

@@ -1,0 +1,59 @@
+"""A score broken down by its tasks' tags. A task counts under each tag that it has."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean, geometric_mean
+
+from orchestrator.scores.pass_rates import Score
+from orchestrator.scores.speed import interval_of
+from orchestrator.scores.statistics import interval
+from orchestrator.suites.model import Suite
+
+
+@dataclass(frozen=True)
+class TagScore:
+    tag: str | None  # None for the tasks that have none
+    tasks: int
+    judged: int
+    passed: int
+    pass_at_1: float
+    low: float  # 95%
+    high: float
+    speedup: float | None  # None without speed tasks
+    speedup_low: float | None
+    speedup_high: float | None
+
+
+def with_tags(scores: Iterable[Score], suites: Mapping[str, Suite]) -> list[Score]:
+    """The scores with `by_tag` filled in."""
+
+    def by_tag(score: Score) -> dict[str, float]:
+        groups = _tasks_by_tag(score, suites[score.suite])
+        return {tag: fmean(score.by_task[task].share for task in own) for tag, own in groups.items() if tag is not None}
+
+    return [replace(score, by_tag=by_tag(score)) for score in scores]
+
+
+def tag_scores(score: Score, suite: Suite) -> list[TagScore]:
+    found = []
+    for tag, ids in _tasks_by_tag(score, suite).items():
+        tasks = [score.by_task[task] for task in ids]
+        shares = [task.share for task in tasks]
+        speedups = [score.speed.by_task[task] for task in ids if score.speed and task in score.speed.by_task]
+        counts = len(tasks), sum(task.judged for task in tasks), sum(task.passed for task in tasks)
+        speedup = geometric_mean(speedups) if speedups else None
+        found.append(TagScore(tag, *counts, fmean(shares), *interval(shares), speedup, *interval_of(speedups)))
+    return found
+
+
+def in_order(tags: Iterable[str | None]) -> list[str | None]:
+    return sorted(set(tags), key=lambda tag: (tag is None, tag))
+
+
+def _tasks_by_tag(score: Score, suite: Suite) -> dict[str | None, list[str]]:
+    groups: dict[str | None, list[str]] = defaultdict(list)
+    for task_id in score.by_task:
+        for tag in in_order(suite.by_id[task_id].tags or [None]):
+            groups[tag].append(task_id)
+    return {tag: groups[tag] for tag in in_order(groups)}
