@@ -105,7 +105,7 @@ def _wrapped(text: str, width: int) -> list[str]:
     text = one_line(text)[: 1000 * _MOST_LINES]
     width = round(width / (1 + 0.7 * sum(map(str.isupper, text)) / (len(text) or 1)))
     lines = [""]
-    for word in (piece for word in text.split() for piece in chop_cells(word, width)):
+    for word in (piece for whole in text.split() for piece in chop_cells(whole, width)):
         joined = f"{lines[-1]} {word}".lstrip()
         lines[-1:] = [joined] if cell_len(joined) <= width else [lines[-1], word]
     return [*lines[: _MOST_LINES - 2], "...", lines[-1]] if len(lines) > _MOST_LINES else lines

@@ -62,7 +62,7 @@ def _size(character: str) -> float:
 
 
 def _pieces(word: str) -> list[str]:
-    return [part for piece in _PIECE.findall(word) for part in (piece if size(piece) > 2 * _LONG_WORD else [piece])]
+    return [part for piece in _PIECE.findall(word) for part in (piece if size(piece) > _LONG_WORD else [piece])]
 
 
 def _word(word: str) -> str:
