@@ -94,7 +94,9 @@ def test_like_variants_meet(store, make):
 def test_a_renamed_suite_is_the_same_and_one_with_only_the_same_ids_is_not(store, make):
     first, renamed = make.run({"a": ["P"]}), make.run({"b": ["W"]}, make.suite(1, "benchmark"))
     suite = make.suite(1, "products")
-    other = make.run({"c": ["P"]}, suite.but(tasks=[suite.tasks[0].but(task="Multiply.", tests=[Case(input="", output=1)])]))
+    other = make.run(
+        {"c": ["P"]}, suite.but(tasks=[suite.tasks[0].but(task="Multiply.", tests=[Case(input="", output=1)])])
+    )
     whole = leaderboard(store, [first, renamed, other, make.run({"d": ["U"]})])
     assert [places(board) for board in whole.boards] == [[(1, "a", "a"), (2, "b", "a")]]
     assert any(warning.endswith("in common: c, d.") for warning in whole.warnings)

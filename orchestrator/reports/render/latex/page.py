@@ -56,7 +56,7 @@ def _floats(table: Table, label: str) -> Iterator[str]:
         titles = [_cell(column, Cell(column.title), widths[index], "b") for index, column in columns.items()]
         body = [[_cell(column, row[index], widths[index], "t") for index, column in columns.items()] for row in rows]
         part, suffix = (f" (part {number} of {len(parts)})", f":{number}") if parts[1:] else ("", "")
-        notes = escaped(" ".join(table.notes), breakable=True) if number == len(parts) else ""
+        notes = escaped(" ".join(table.notes), breakable=True) if number == 1 else ""
         yield "\n".join(
             [
                 r"\begin{table}[htbp]",
@@ -102,6 +102,7 @@ def _column_parts(table: Table) -> Iterator[Widths]:
     caps = {ColumnKind.NAME: _WIDEST_NAME, ColumnKind.WORDS: _NARROWEST_WORDS}
     least = {index: min(width, caps.get(table.columns[index].kind, width)) for index, width in wanted.items()}
     names = {index: width for index, width in least.items() if table.columns[index].kind is ColumnKind.NAME}
+    wanted = {n: max(width, min(size(table.columns[n].title), _WIDEST_NAME)) for n, width in wanted.items()}
     # Names wrap further if that keeps the table in one part.
     room = _ACROSS - (_span(least) - _span(names))
     room = (
@@ -126,8 +127,8 @@ def _span(widths: Widths) -> float:
 
 def _widened(part: Widths, wanted: Widths) -> Widths:
     part = dict(sorted(part.items()))
-    for index in sorted(part, key=lambda index: wanted[index] - part[index]):
-        part[index] = min(wanted[index], part[index] + max(0, _ACROSS - _span(part)))
+    for done, index in enumerate(sorted(part, key=lambda index: wanted[index] - part[index])):
+        part[index] = min(wanted[index], part[index] + max(0, _ACROSS - _span(part)) / (len(part) - done))
     return part
 
 
