@@ -16,7 +16,7 @@ class Status:
 
     def as_json(self) -> dict[str, Any]:
         head = {"run": self.run.id, "name": self.run.name, "created": self.run.created, "state": self.state}
-        head["imported"] = self.run.imported
+        head |= {"imported": True} if self.run.imported else {}
         return {**head, **self.progress.model_dump(mode="json"), "seconds_left": self.progress.seconds_left}
 
 

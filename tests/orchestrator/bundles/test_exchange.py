@@ -34,6 +34,7 @@ def test_the_round_trip_gives_equal_reports_and_a_second_import_changes_nothing(
     bundle = bundled(run)
     command(home, "import", bundle)
     assert said(home, run.id) == said(store.folder, run.id)
+    assert json.loads(command(home, "status", "--json").stdout)["imported"] is True
     assert command(home, "export", run.id, "--bundle", "-").stdout_bytes == bundle.read_bytes()
     for table in ("turns", "turn_entries", "timings", "batches", "replies WHERE reasoning NOT NULL"):
         assert sql(home, f"SELECT count(*) FROM {table}") == sql(store.folder, f"SELECT count(*) FROM {table}")
