@@ -1,10 +1,8 @@
 """The faults of a suite that can be seen without running anything."""
 
-import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from typing import TypeGuard
@@ -12,7 +10,8 @@ from typing import TypeGuard
 from pydantic import JsonValue
 
 from gauntlet_workers.contract import Case, Compare, Scoring, Tolerance
-from gauntlet_workers.grading.compare import BLANK, leaves, matches, number, render, tokens, words
+from gauntlet_workers.grading.compare import leaves, matches, render, tokens
+from orchestrator.suites.examples import examples, tidy
 from orchestrator.suites.model import Suite, Task
 
 _FEW_VALUES = 12
@@ -86,9 +85,9 @@ def _flaws(task: Task, scoring: Scoring) -> Iterator[tuple[Flaw, str]]:
             if differs or earlier.output_files.keys() == case.output_files.keys():
                 yield Flaw.CONTRADICTION if differs else Flaw.DUPLICATE, where
 
-    tested = {_given(case, _tidy(case.input)): case for case in task.tests if isinstance(case.input, str)}
+    tested = {_given(case, tidy(case.input)): case for case in task.tests if isinstance(case.input, str)}
     for example in examples(task):
-        twin = tested.get(_given(example, _tidy(str(example.input))))
+        twin = tested.get(_given(example, tidy(str(example.input))))
         if twin and not _agree(example, twin, task):
             shown, wanted = (one.output_files if one.any_output else one.output for one in (example, twin))
             yield Flaw.EXAMPLE_DISAGREES, f"it shows {shown!r:.40}, and a test wants {wanted!r:.40}"
@@ -218,39 +217,3 @@ def _input_flaws(text: JsonValue) -> Iterator[Flaw]:
             yield Flaw.UNTERMINATED if text.rpartition("\n")[2].strip() else Flaw.MISSING_LINE
         if " \n " in text:
             yield Flaw.PADDING
-
-
-def _tidy(text: str) -> str:
-    return "".join(f"{line.strip()}\n" for line in text.removesuffix("\n").split("\n"))
-
-
-def examples(task: Task) -> list[Case]:
-    """What the prompt shows, as tests: `examples`, and `example` if it has the form "Input: ... | Output: ..."."""
-    shown = re.fullmatch(r"\s*Input:(.*)\|\s*Output:(.*)", task.example, re.DOTALL)
-    if shown is None:
-        return list(task.examples)
-    return [*task.examples, Case(input=_tidy(shown[1] + "\n"), output=_typed(shown[2].strip(), task))]
-
-
-def _typed(output: str, task: Task) -> JsonValue:
-    """An example's output, as a value of the kind that the task's tests expect."""
-    if task.compare is Compare.TOKENS and all(isinstance(case.output, str) for case in task.tests):
-        return output
-    expected = [case.output for case in task.tests if case.output is not None]
-    if all(isinstance(value, str) for value in expected):
-        return output.replace(BLANK, " ")
-    if any(isinstance(value, dict) for value in expected):
-        with suppress(ValueError, SyntaxError):
-            return {str(key): value for key, value in dict(ast.literal_eval(output)).items()}
-    kinds = {type(leaf) for value in expected for leaf in leaves(value)}
-    values: list[JsonValue] = []
-    for word in words(output):
-        logical = [truth for truth in (True, False) if bool in kinds and matches(word, truth, Scoring.STRICT)]
-        found = number(word) if kinds & {int, float} else None
-        if logical:
-            values.append(logical[0])
-        elif found is None:
-            values.append(word)
-        else:
-            values.append(int(found) if word.lstrip("+-").isdigit() and float not in kinds else float(found))
-    return values

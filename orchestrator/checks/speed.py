@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from gauntlet_workers.contract import Case, Result, Verdict
-from orchestrator.checks.lint import Finding, Flaw, examples, lint
+from orchestrator.checks.lint import Finding, Flaw, lint
 from orchestrator.scores.speed import SHORTEST_SECONDS
+from orchestrator.suites.examples import examples
 from orchestrator.suites.model import Suite, Task
 
 _OF_EXPECTED_VALUES = (Flaw.INPUT_NOT_TEXT, Flaw.UNPRINTABLE, Flaw.ACCEPTS_ANYTHING, Flaw.ZERO_PASSES)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gauntlet_workers.contract import Language, SourceForm, Verdict
 from gauntlet_workers.errors import SetupError
-from orchestrator.checks.lint import Finding, Flaw, examples, lint
+from orchestrator.checks.lint import Finding, Flaw, lint
 from orchestrator.checks.speed import lint_workloads, place_of, speed_trials, too_short
 from orchestrator.checks.stubs import emptied, empty_modules
 from orchestrator.dispatch.scorer import open_scorer
@@ -17,6 +17,7 @@ from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
 from orchestrator.store.writer import Store
 from orchestrator.submissions.submission import from_samples
+from orchestrator.suites.examples import examples
 from orchestrator.suites.model import Suite, Task
 
 _MUST_PASS = (Flaw.REFERENCE_FAILS, Flaw.BASELINE_FAILS, Flaw.EXAMPLE_DISAGREES)

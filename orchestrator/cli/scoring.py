@@ -237,9 +237,15 @@ def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> 
         print_json({"format": 1, "dry_run": True, "models": [asdict(one) for one in estimates]})
         return
     costs = ["price unknown" if one.max_cost is None else f"at most ${one.max_cost:,.2f}" for one in estimates]
+    requests = [
+        f"{one.requests:,}, and up to {one.max_repair_requests:,} to repair"
+        if one.max_repair_requests
+        else one.requests
+        for one in estimates
+    ]
     print_table(
         ["Model", "Samples", "Already cached", "Requests to make", "Estimated cost"],
-        [(one.model, one.samples, one.cached, one.requests, cost) for one, cost in zip(estimates, costs, strict=True)],
+        [(one.model, one.samples, one.cached, *rest) for one, *rest in zip(estimates, requests, costs, strict=True)],
     )
 
 

@@ -54,6 +54,29 @@ def answers(reply: str) -> list[str]:
     return [_unwrap(_turn("\n".join([*said, answer]))), _turn("\n".join(thoughts))]
 
 
+def split_reasoning(reply: str, cut_off: bool) -> tuple[str, str]:
+    """The reply without its thinking, and the thinking.
+
+    A thought that has only one of its marks and yet ends the model's turn is no thought: it is all that was answered.
+    """
+    *thinking, rest = _THOUGHT_END.split(_with_thought_marks(reply))
+    said: list[str] = []
+    thoughts: list[str] = []
+    for part in thinking:
+        *before, thought = _THOUGHT_START.split(part, maxsplit=1)
+        said += before
+        thoughts.append(thought)
+    if len(thinking) == 1 and not (said or rest.strip() or cut_off):
+        return reply, ""
+    if cut_off:
+        rest, *unfinished = _THOUGHT_START.split(rest, maxsplit=1)
+        thoughts += unfinished
+    if not thoughts:
+        return reply, ""
+    answer = "\n".join(part for part in (*said, rest) if part.strip())
+    return answer.lstrip("\r\n"), "\n\n".join(thought.strip() for thought in thoughts).strip()
+
+
 def _with_thought_marks(text: str) -> str:
     """The text with ordinary marks in place of channels' bare names."""
     if opening := _BARE_ANALYSIS.match(text):

@@ -16,7 +16,7 @@ from orchestrator.generation.environment import expanded
 from orchestrator.generation.faults import ModelError, PassingError, RequestError, classified
 from orchestrator.generation.library import litellm, price
 from orchestrator.generation.prompts import Messages, seed_for
-from orchestrator.generation.reply import Reply
+from orchestrator.generation.reply import Reasoning, Reply
 from orchestrator.generation.routes import routed_name, with_openai_key
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
@@ -118,16 +118,19 @@ class Client:
         text, finish_reason = well_formed(choice.message.content or ""), endings.finish_reason(choice, body)
         if len(text) > MAX_REPLY_CHARS:
             text, finish_reason = text[:MAX_REPLY_CHARS], "length"
+        thought = well_formed(str(getattr(choice.message, "reasoning_content", None) or ""))[:MAX_REPLY_CHARS]
         for secret in self._secrets:
             if len(secret) >= 16:  # a short one, such as "dummy", may well be a word of the program
-                text = text.replace(secret, "***")
+                text, thought = text.replace(secret, "***"), thought.replace(secret, "***")
+        counted = getattr(getattr(usage, "completion_tokens_details", None), "reasoning_tokens", None) or 0
+        reasoning = Reasoning(thought, counted, False) if thought or counted else None
         if usage is None or not usage.total_tokens:
-            return Reply(text, finish_reason, None, None, None, seconds)
+            return Reply(text, finish_reason, None, None, None, seconds, reasoning)
         limit = self._entry.max_tokens
         if self._entry.model.startswith("ollama/") and limit and usage.completion_tokens >= limit:
             finish_reason = "length"  # that route says "stop" regardless
         cost = price(self._entry.model, usage.prompt_tokens, usage.completion_tokens)
-        return Reply(text, finish_reason, usage.prompt_tokens, usage.completion_tokens, cost, seconds)
+        return Reply(text, finish_reason, usage.prompt_tokens, usage.completion_tokens, cost, seconds, reasoning)
 
     def _fault(self, error: Exception, body: dict[str, Any]) -> RequestError:
         entry, status = self._entry, getattr(error, "status_code", None)

@@ -75,6 +75,7 @@ class Generation(Frozen):
     models: tuple[ModelEntry, ...] = Field(min_length=1)
     samples: int = Field(1, gt=0, le=100_000)
     prompt: Prompt = Field(default_factory=Prompt)
+    repair: int = added(0, ge=0, le=100, strict=True)  # the most further tries for a sample
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

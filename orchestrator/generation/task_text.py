@@ -16,7 +16,7 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
     """What a template may use."""
     return {
         **{name: getattr(task, name) for name in ("task", "signature", "example", "prefix")},
-        "examples": [_example(case) for case in task.examples],
+        "examples": [example_of(case) for case in task.examples],
         "given": dict(task.given),
         "baseline": task.baseline or "",
         "form": str(task.form or SourceForm.FREE),
@@ -49,7 +49,7 @@ def requirements(suite: Suite, task: Task) -> dict[str, str]:
         told["baseline"] = (
             "The code below is right, but slow. Write a replacement that gives the same results as fast as you can "
             "make it. Your answer is checked, and then timed against this one on large hidden inputs.\n\n"
-        ) + _fenced(task.baseline, "fortran")
+        ) + fenced(task.baseline, "fortran")
     # A suite's flags alone were never told, and stored replies are found by their prompts.
     if task.flags or (told and suite.flags):
         told["flags"] = f"It is compiled with `{' '.join([*suite.flags, *task.flags])}`."
@@ -79,7 +79,7 @@ def system_text(suite: Suite, task: Task) -> str:
 
 
 def examples_with_files_or_args(task: Task) -> list[str]:
-    return [_example(case)["text"] for case in task.examples if _has_files_or_args(case)]
+    return [example_of(case)["text"] for case in task.examples if _has_files_or_args(case)]
 
 
 def _has_files_or_args(case: Case) -> bool:
@@ -102,7 +102,7 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def _example(case: Case) -> dict[str, Any]:
+def example_of(case: Case) -> dict[str, Any]:
     given, output = str(case.input), "" if case.any_output else render(case.output)
     written = {name: render(value) for name, value in case.output_files.items()}
     parts = [
@@ -118,10 +118,10 @@ def _example(case: Case) -> dict[str, Any]:
 
 def _files(lead: str, files: Mapping[str, str]) -> Iterator[str]:
     for name, text in files.items():
-        yield f"{lead}{name}:\n{_fenced(text)}"
+        yield f"{lead}{name}:\n{fenced(text)}"
 
 
-def _fenced(text: str, language: str = "") -> str:
+def fenced(text: str, language: str = "") -> str:
     fence = "`" + max(["``", *re.findall("`++", text)], key=len)
     lines = text.removesuffix("\n")
     return f"{fence}{language}\n{lines}\n{fence}"

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from orchestrator.generation.config import DEFAULT_MAX_TOKENS, ModelEntry
 from orchestrator.generation.environment import route_of
+from orchestrator.generation.feedback import MAX_MESSAGE_CHARS
 from orchestrator.generation.library import listing
 
 CHARS_PER_TOKEN = 4
@@ -40,6 +41,12 @@ def token_warnings(label: str, entry: ModelEntry, longest_prompt: int) -> Iterat
 def token_limit(entry: ModelEntry) -> int | None:
     other = entry.extra.get("max_completion_tokens")
     return other if isinstance(other, int) else entry.max_tokens
+
+
+def turn_chars(entry: ModelEntry) -> int:
+    """The most that a repair round adds to the next prompt: a reply, and what the model is told of it."""
+    limit = token_limit(entry) or listing(entry.model).get("max_output_tokens") or DEFAULT_MAX_TOKENS
+    return int(limit) * CHARS_PER_TOKEN + MAX_MESSAGE_CHARS
 
 
 def _context_warnings(label: str, entry: ModelEntry, prompt: int) -> Iterator[str]:

@@ -175,6 +175,11 @@ class RunSpec(Frozen):
         return cls(suites=tuple(SuiteUse.of(suite, options) for suite in suites), no_cache=options.no_cache, **fields)
 
     @property
+    def repair_rounds(self) -> int:
+        """The most further tries for a sample. They need both a model and a sandbox."""
+        return self.generation.repair if self.generation and not (self.generate_only or self.rescored_from) else 0
+
+    @property
     def builds(self) -> list[Build]:
         return [Build(compiler, profile) for compiler in self.compilers for profile in self.profiles]
 

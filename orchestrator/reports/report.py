@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.reports.warnings import speed_warnings, tag_warnings, warnings
+from orchestrator.reports.warnings import repair_warnings, speed_warnings, tag_warnings, warnings
 from orchestrator.scores.everywhere import BuildStudy, build_studies
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.ranking import Ranking, Standing, rank, rank_on_task
+from orchestrator.scores.repair import Repair, repairs_of
 from orchestrator.scores.speed import Speeds
 from orchestrator.scores.study import Study, studies
 from orchestrator.scores.tags import TagScore, tag_scores, with_tags
 from orchestrator.store.reader import Reader
+from orchestrator.store.turns import TurnReader
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Report:
     usage: Sequence[ModelUsage]  # none unless a model was asked
     warnings: Sequence[str]
     tags: Sequence[Sequence[TagScore]] | None = None  # for each score, if asked for
+    repairs: Sequence[Repair] = ()  # for each score, if the run has repair rounds
+
+    def repair_of(self, score: Score) -> Repair | None:
+        return self.repairs[self.scores.index(score)] if self.repairs else None
 
     def tags_of(self, score: Score) -> Sequence[TagScore]:
         return self.tags[self.scores.index(score)] if self.tags else ()
@@ -58,6 +64,8 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
     ranking = _ranking(store, run, speeds)
     suites = store.suites(run)
     scores = [] if ranking else with_tags(scores_of(run, rows, speeds), suites)
+    turns, rounds = TurnReader(store, run), run.spec.repair_rounds
+    later = turns.rows() if rounds else []
     return Report(
         run=run,
         rows=rows,
@@ -66,14 +74,16 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
         build_studies=build_studies(scores, rows),
         ranking=ranking,
         speeds=speeds,
-        usage=_usage(store, run, rows),
+        usage=_usage(store, run, [*rows, *(row for _, row in later)]),
         warnings=[
             *warnings(store, run, rows, scores),
+            *repair_warnings([row for _, row in later]),
             *speed_warnings(speeds),
             *(ranking.warnings if ranking else ()),
             *(tag_warnings(scores) if by_tag else ()),
         ],
         tags=[tag_scores(score, suites[score.suite]) for score in scores] if by_tag else None,
+        repairs=repairs_of(scores, rows, later, turns.usage(), rounds) if rounds else (),
     )
 
 

@@ -29,6 +29,13 @@ def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Scor
     return found
 
 
+def repair_warnings(later: Sequence[Row]) -> list[str]:
+    unjudged = {row.seq for row in later if row.verdict is Verdict.UNJUDGED and row.available}
+    if not unjudged:
+        return []
+    return [f"The repair of {count(len(unjudged), 'sample')} is unfinished, so later rounds' shares leave them out."]
+
+
 def tag_warnings(scores: Sequence[Score]) -> list[str]:
     """For a reader who asked for scores by tag."""
     if not scores:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from orchestrator.generation.library import listing, price
 from orchestrator.generation.prompts import messages_for, request_key
-from orchestrator.generation.token_limits import CHARS_PER_TOKEN, token_limit
+from orchestrator.generation.token_limits import CHARS_PER_TOKEN, token_limit, turn_chars
 from orchestrator.store.reader import Reader
 from orchestrator.submissions.submission import Submission
 
@@ -17,15 +17,21 @@ class Estimate:
     cached: int  # replies that are stored already
     requests: int
     max_cost: float | None  # US dollars if every reply ran to its limit; None where that or the price is unknown
+    max_repair_requests: int = 0  # if every sample used every round. `max_cost` counts them
 
 
 def estimate(store: Reader, submission: Submission) -> list[Estimate]:
     generation, suites = submission.spec.generation, {suite.name: suite for suite in submission.suites}
     entries = generation.by_label if generation else {}
     samples, cached, requests, characters = (Counter[str]() for _ in range(4))
-    asked = set()
+    asked, rounds = set(), submission.spec.repair_rounds
+    all_characters = Counter[str]()
     for sample in submission.samples:
         samples[sample.model] += 1
+        if generation and rounds:
+            suite = suites[sample.suite]
+            prompt = messages_for(generation, entries[sample.model], suite, suite.by_id[sample.task_id])
+            all_characters[sample.model] += sum(len(message["content"]) for message in prompt)
         if generation is None or sample.request is None or sample.request in asked:
             continue
         if sample.text is not None or store.has_reply(sample.request):
@@ -40,13 +46,23 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
         requests[sample.model] += 1
         characters[sample.model] += sum(len(message["content"]) for message in messages)
 
-    def cost(label: str) -> float | None:
-        if not requests[label]:
+    def cost(label: str, count: int, prompt_characters: int) -> float | None:
+        if not count:
             return 0.0
         entry = entries[label]
         limit = token_limit(entry) or listing(entry.model).get("max_output_tokens")
         # Priced as one mean request: some models charge more for a prompt as long as all of them together.
-        each = price(entry.model, characters[label] // requests[label] // CHARS_PER_TOKEN, limit or 0)
-        return None if each is None or (each and not limit) else each * requests[label]
+        each = price(entry.model, prompt_characters // count // CHARS_PER_TOKEN, limit or 0)
+        return None if each is None or (each and not limit) else each * count
 
-    return [Estimate(label, count, cached[label], requests[label], cost(label)) for label, count in samples.items()]
+    def most(label: str) -> float | None:
+        """Which repair turns are stored already cannot be told without judging, so all of them count."""
+        costs, count = [cost(label, requests[label], characters[label])], samples[label]
+        for number in range(1, rounds + 1):
+            costs.append(cost(label, count, all_characters[label] + count * number * turn_chars(entries[label])))
+        return None if None in costs else sum(one or 0.0 for one in costs)
+
+    return [
+        Estimate(label, count, cached[label], requests[label], most(label), count * rounds)
+        for label, count in samples.items()
+    ]

@@ -1,6 +1,7 @@
 """The way of every run: plan what has no result, send it to the scorer, and store each answer before acknowledging it.
 
-Once every entry has a result, the work that follows from those results is planned, and goes the same way.
+Once every entry has a result, the work that follows from those results is planned, and goes the same way:
+first repair rounds, and then timing.
 """
 
 from collections import deque
@@ -13,6 +14,7 @@ from orchestrator.dispatch.session import Answer, JobRequest, Notify, Session
 from orchestrator.records.runs import Run, Unplanned
 from orchestrator.runs.planning import Planner, compilers_needed
 from orchestrator.runs.progress import ProgressCounter
+from orchestrator.runs.repair import Repairs
 from orchestrator.runs.replies import ReplyFetcher
 from orchestrator.runs.timing import FollowUp, plan_timing
 from orchestrator.store.writer import Store
@@ -44,19 +46,21 @@ class Pipeline:
         # By job id, since two tasks may be alike in all but their names. None until they have been planned.
         self._follow_ups: dict[str, list[FollowUp]] | None = None
         self._timing_jobs = 0
+        self._repairs: Repairs | None = None
 
     def execute(self, tick: Callable[[], None]) -> None:
         """Return when nothing is left to do. `tick` is called several times a second, and may raise to stop."""
         self._collect(0)  # what workers finished after a submitter was killed
         self._count_stored()
         try:
-            while self._has_work() or self._plan_follow_ups():
+            while self._has_work() or self._plan_repairs() or self._plan_follow_ups():
                 self._take_replies()
                 self._find_planner()
                 self._plan()
+                self._repair()
                 self._send()
-                busy = self._can_plan() or not (self._wanted or self._replies.awaited or self._planner is None)
-                self._collect(0 if busy else _WAIT_SECONDS)
+                waiting = self._wanted or self._replies.awaited or self._planner is None or self._is_repairing()
+                self._collect(0 if self._can_plan() or self._can_repair() or not waiting else _WAIT_SECONDS)
                 tick()
         except BaseException:
             with suppress(GauntletError):
@@ -64,7 +68,7 @@ class Pipeline:
             raise
 
     def _has_work(self) -> bool:
-        return bool(self._pages or self._answered or self._wanted or self._replies.awaited)
+        return bool(self._pages or self._answered or self._wanted or self._replies.awaited or self._is_repairing())
 
     def _count_stored(self) -> None:
         self._progress.verdicts = self._store.tally(self._run)
@@ -113,6 +117,25 @@ class Pipeline:
             if request and request.job.id in wanted:
                 self._queue(request)
 
+    def _plan_repairs(self) -> bool:
+        """Whether this has made new work."""
+        if self._repairs is None and self._planner and self._run.spec.repair_rounds:
+            toolchains = self._planner.toolchains
+            self._repairs = Repairs(self._store, self._run, self._suites, toolchains, self._replies, self._queue)
+            self._progress.begin("repairing", self._repairs.total)
+        return self._has_work()
+
+    def _is_repairing(self) -> bool:
+        return bool(self._repairs and self._repairs.left)
+
+    def _can_repair(self) -> bool:
+        return bool(self._repairs and self._repairs.can_step) and len(self._backlog) < _PAGE
+
+    def _repair(self) -> None:
+        if self._repairs and self._repairs.left and len(self._backlog) < _PAGE:
+            self._repairs.step()
+            self._progress.advance(self._repairs.total - self._repairs.left - self._progress.done)
+
     def _plan_follow_ups(self) -> bool:
         """Whether this has made new work."""
         if self._follow_ups is None and self._planner:
@@ -159,4 +182,6 @@ class Pipeline:
                 results[job] = answer
         if results:
             self._progress.count(self._store.save_results(self._run, results))
+            if self._repairs:
+                self._repairs.save(results)
         self._wanted -= answers.keys()

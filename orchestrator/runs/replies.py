@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +16,7 @@ from orchestrator.generation.faults import ModelError, PassingError, RequestErro
 from orchestrator.generation.prompts import Messages, messages_for, request_key
 from orchestrator.records.runs import Run
 from orchestrator.records.samples import Sample
+from orchestrator.runs.reasoning import set_apart
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite
 
@@ -29,6 +30,8 @@ _FAILURES_IN_A_ROW = 8  # each after all its retries: the server is down, and th
 class _Request:
     sample: Sample
     seqs: list[int] = field(default_factory=list)  # two suites may ask the very same thing
+    further: Messages = field(default_factory=list)  # of a repair round: what follows the sample's own prompt
+    key: str = ""  # of such a request
 
 
 @dataclass
@@ -40,12 +43,21 @@ class _Model:
     stop: threading.Event = field(default_factory=threading.Event)
     failures: int = 0
     told: bool = False
+    threads: int = 0
+    client: "Client | None" = None
+    why_stopped: str = ""
+
+
+def request_failed(message: str) -> Result:
+    return Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=message)
 
 
 class ReplyFetcher:
     def __init__(self, store: Store, run: Run, suites: Mapping[str, Suite], notify: Callable[[str], None]) -> None:
         self._store, self._run, self._suites, self._notify = store, run, suites, notify
         self._finished: SimpleQueue[tuple[list[int], bool] | Exception] = SimpleQueue()
+        self._turns: SimpleQueue[tuple[str, Result | None] | Exception] = SimpleQueue()
+        self._keys: Mapping[str, str] = {}
         self._lock = threading.Lock()
         self._closed = False
         self._models: list[_Model] = []
@@ -57,13 +69,39 @@ class ReplyFetcher:
 
     def start(self, keys: Mapping[str, str]) -> None:
         """`keys` holds, by model label, those keys that were not left to the environment."""
+        self._keys = keys
         for model in self._models:
-            from orchestrator.generation.client import Client
+            self._start_threads(model)
 
-            client = Client(model.entry, keys.get(model.label), model.stop, partial(self._tell_of_wait, model))
-            for _ in range(min(model.entry.concurrency, len(model.requests))):
-                # Daemons, since a request in flight cannot be interrupted and Ctrl-C must not wait for it.
-                threading.Thread(target=self._work, args=(model, client), daemon=True).start()
+    def key_of(self, sample: Sample, further: Messages) -> str:
+        """Of the request that goes on with a sample's conversation. Raises ModelError if it must not be made."""
+        model = self._model(sample.model)
+        messages = self._messages(model, sample)
+        key = request_key(model.entry, messages, sample.number, model.values)
+        if sample.request not in (key, request_key(model.entry, messages, sample.number)):
+            names = ", ".join(sorted(model.values)) or "a variable that is now unset"
+            raise ModelError(
+                f"the run began with another value of {names}, and one score must not mix two models. Restore "
+                "the value and `resume`, or submit again for a new run"
+            )
+        return request_key(model.entry, [*messages, *further], sample.number, model.values) if further else key
+
+    def ask_again(self, sample: Sample, further: Messages, key: str) -> None:
+        """`take_turns` tells when the reply is stored under `key`."""
+        model = self._model(sample.model)
+        with self._lock:
+            if model.stop.is_set():
+                self._turns.put((key, request_failed(model.why_stopped)))
+                return
+            model.requests.append(_Request(sample, further=further, key=key))
+        self._start_threads(model)
+
+    def take_turns(self) -> Iterator[tuple[str, Result | None]]:
+        """The requests of `ask_again` that have ended since the last call, each with its failure, if any."""
+        while not self._turns.empty():
+            if isinstance(finished := self._turns.get(), Exception):
+                raise finished
+            yield finished
 
     def take(self, seconds: float) -> tuple[list[int], int]:
         """The samples that have been answered since the last call, and how many have failed."""
@@ -84,6 +122,24 @@ class ReplyFetcher:
         self._closed = True
         for model in self._models:
             model.stop.set()
+
+    def _model(self, label: str) -> _Model:
+        assert self._run.spec.generation is not None
+        if not any(model.label == label for model in self._models):
+            entry = self._run.spec.generation.by_label[label]
+            self._models.append(_Model(label, entry, deque(), shaping_values(entry)))
+        return next(model for model in self._models if model.label == label)
+
+    def _start_threads(self, model: _Model) -> None:
+        from orchestrator.generation.client import Client
+
+        on_wait = partial(self._tell_of_wait, model)
+        model.client = model.client or Client(model.entry, self._keys.get(model.label), model.stop, on_wait)
+        with self._lock:
+            for _ in range(min(model.entry.concurrency - model.threads, len(model.requests))):
+                model.threads += 1
+                # Daemons, since a request in flight cannot be interrupted and Ctrl-C must not wait for it.
+                threading.Thread(target=self._work, args=(model, model.client), daemon=True).start()
 
     def _waiting_models(self) -> list[_Model]:
         assert self._run.spec.generation is not None
@@ -127,22 +183,20 @@ class ReplyFetcher:
                 self._serve(model, client, request)
         except Exception as error:
             self._finished.put(error)
+            self._turns.put(error)
 
     def _next(self, model: _Model) -> _Request | None:
         with self._lock:
-            return model.requests.popleft() if model.requests and not model.stop.is_set() else None
+            if model.requests and not model.stop.is_set():
+                return model.requests.popleft()
+            model.threads -= 1
+            return None
 
     def _serve(self, model: _Model, client: "Client", request: _Request) -> None:
         sample, messages = request.sample, self._messages(model, request.sample)
-        key = request_key(model.entry, messages, sample.number, model.values)
         try:
-            if sample.request not in (key, request_key(model.entry, messages, sample.number)):
-                names = ", ".join(sorted(model.values)) or "a variable that is now unset"
-                raise ModelError(
-                    f"the run began with another value of {names}, and one score must not mix two models. Restore "
-                    "the value and `resume`, or submit again for a new run"
-                )
-            reply = client.ask(messages, sample.number)
+            key = self.key_of(sample, request.further)
+            reply = set_apart(client.ask([*messages, *request.further], sample.number))
         except RequestError as error:
             model.failures += isinstance(error, PassingError)
             give_up = isinstance(error, ModelError) or model.failures >= _FAILURES_IN_A_ROW
@@ -151,19 +205,25 @@ class ReplyFetcher:
         else:
             model.failures = 0
             self._store.save_reply(self._run, request.seqs, key, reply)
-            self._finished.put((request.seqs, True))
+            if request.further:
+                self._turns.put((key, None))
+            else:
+                self._finished.put((request.seqs, True))
 
     def _fail(self, model: _Model, request: _Request, message: str, give_up: bool) -> None:
-        seqs = list(request.seqs)
+        failed = [request]
         with self._lock:
             if give_up and not model.stop.is_set():
                 model.stop.set()
-                seqs += [seq for other in model.requests for seq in other.seqs]
+                failed += model.requests
+                model.why_stopped = message
                 self._notify(f"Stopped asking {model.label}: {message}")
             elif not model.told and not model.stop.is_set():
                 model.told = True
                 self._notify(f"A request to {model.label} failed, and stays unjudged until `resume`: {message}")
-        self._store.fail_samples(
-            self._run, seqs, Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=message)
-        )
-        self._finished.put((seqs, False))
+        if seqs := [seq for one in failed for seq in one.seqs]:
+            self._store.fail_samples(self._run, seqs, request_failed(message))
+            self._finished.put((seqs, False))
+        for one in failed:
+            if one.further:
+                self._turns.put((one.key, request_failed(message)))

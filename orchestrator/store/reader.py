@@ -30,6 +30,8 @@ _DETAIL = f"""SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.bo
     LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program"""
 _IN_ORDER = "ORDER BY s.seq, e.variant"
 SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
+ALL_TURNS = """(SELECT model, suite, seq, 0 AS round, request FROM samples WHERE run = ?1 UNION ALL
+    SELECT model, suite, seq, round, u.request FROM turns u JOIN samples USING (run, seq) WHERE run = ?1)"""
 _JSON_COLUMNS = {
     "runs": ("spec", "placement", "toolchains", "progress"),
     "suites": ("body",),
@@ -141,15 +143,15 @@ class Reader:
 
     def has_unjudged(self, run: Run) -> bool:
         """Whether an entry was left unjudged that another attempt might judge."""
-        query = """SELECT 1 FROM entries e JOIN results r ON r.key = e.result
+        query = """SELECT 1 FROM {} e JOIN results r ON r.key = e.result
             WHERE run = ? AND verdict = 'unjudged' AND reason IS NOT ? LIMIT 1"""
-        return bool(self._all(query, run.key, NOT_AVAILABLE))
+        return any(self._all(query.format(table), run.key, NOT_AVAILABLE) for table in ("entries", "turn_entries"))
 
     def usage(self, run: Run) -> list[Usage]:
-        query = """
+        query = f"""
             SELECT s.model, count(*), sum(prompt_tokens), sum(completion_tokens),
                 CASE WHEN count(cost) = count(*) THEN sum(cost) END, sum(seconds)
-            FROM samples s JOIN replies USING (request) WHERE s.run = ? GROUP BY s.model ORDER BY min(s.seq)"""
+            FROM {ALL_TURNS} s JOIN replies USING (request) GROUP BY s.model ORDER BY min(s.seq)"""
         return [Usage(*row) for row in self._all(query, run.key)]
 
     def timings(self, run: Run) -> list[Timing]:

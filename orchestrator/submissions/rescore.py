@@ -57,6 +57,10 @@ def from_run(
             for name, n in (+unknown).items()
         ),
     ]
+    if run.spec.repair_rounds:
+        warnings.append(
+            f"Only the first tries of run {run.id} are scored again. For its repair rounds, submit the sweep."
+        )
     return Submission(spec, list(suites.values()), spool).with_warnings(warnings)
 
 

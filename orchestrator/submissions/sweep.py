@@ -14,7 +14,7 @@ from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
 from orchestrator.generation.environment import shaping_values
 from orchestrator.generation.prompts import messages_for, request_key
-from orchestrator.generation.token_limits import token_warnings
+from orchestrator.generation.token_limits import token_warnings, turn_chars
 from orchestrator.records.samples import Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
 from orchestrator.records.variants import DEFAULT_BUILD, Compilers, Profiles, parse_strategies
@@ -78,7 +78,7 @@ def from_sweep(
     tags: str | None = None,
 ) -> Submission:
     sweep = inputs.read_yaml(path, SweepFile)
-    generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt)
+    generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt, repair=sweep.repair)
     suites = [load_suite(entry.suite, path.parent, language or entry.language) for entry in sweep.suites]
     name, count = Counter(suite.name for suite in suites).most_common(1)[0]
     if count > 1:
@@ -96,6 +96,8 @@ def from_sweep(
     wanted = [(suite, task, sweep.samples) for suite in suites for task in chosen[suite.name]]
     notices = list(model_warnings(generation, wanted))
     notices += [f"No chosen task of {name} has these tags, so it is left out." for name in chosen if not chosen[name]]
+    if generate_only and sweep.repair:
+        notices.append("Repair rounds need a sandbox, so only first tries are asked for. A later `submit` goes on.")
     seeded = any(entry.seed is not None for entry in generation.models)
     if generate_only and seeded and "first_sample" not in sweep.model_fields_set:
         notices.append(
@@ -126,4 +128,4 @@ def model_warnings(generation: Generation, wanted: Wanted) -> Iterator[str]:
             )
         prompts = (messages_for(generation, entry, suite, task) for suite, task, _ in wanted)
         longest = max((sum(len(message["content"]) for message in prompt) for prompt in prompts), default=0)
-        yield from token_warnings(label, entry, longest)
+        yield from token_warnings(label, entry, longest + generation.repair * turn_chars(entry))

@@ -277,6 +277,7 @@ class Job(_BaseJob):
     files: Files
     place: Place | None = added(None)  # in the tests' project
     all_tests: bool = added(False)  # go on after a test has failed, and count those that pass
+    build_only: bool = added(False)  # run nothing: the answer passes if it builds
 
     @property
     def source(self) -> str:

@@ -9,6 +9,7 @@ from orchestrator.records.runs import Run, State
 from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.report import Report, load_report
 from orchestrator.reports.tables.records import standing_record, usage_record
+from orchestrator.reports.tables.repair import repair_record
 from orchestrator.reports.tables.run import created
 from orchestrator.scores.everywhere import BuildStudy
 from orchestrator.scores.pass_rates import Score
@@ -65,12 +66,15 @@ def _scored(report: Report) -> dict[str, Any]:
     ]
     speed = {"references": references} if report.speeds.tasks else {}
     scores = [score_record(score, report.tags_of(score) if report.tags else None) for score in report.scores]
+    for record, repair in zip(scores, report.repairs, strict=False):
+        record |= repair_record(repair)
     return {"scores": scores, **studies, **speed}
 
 
 def score_record(score: Score, tags: Sequence[TagScore] | None) -> dict[str, Any]:
     record = {key: value for key, value in vars(score).items() if key not in ("by_task", "speed")}
     record |= {} if tags is None else {"tag_scores": [vars(one) for one in tags]}
+    record["pass_after"] = {0: score.pass_at[1]} if 1 in score.pass_at else {}
     speed = {"speed": vars(score.speed)} if score.speed else {}
     return {**record, "judged": score.judged, "available": score.available, "speedup": score.speedup, **speed}
 

@@ -1,16 +1,18 @@
 """A run sample by sample: our JSON Lines, a responses file, and Fortran HumanEval's detailed results."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, assert_never
 
 from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.grading.reasons import describe
-from orchestrator.records.runs import Run
+from orchestrator.records.runs import Detail, Run
 from orchestrator.records.samples import Form
 from orchestrator.reports import evidence
+from orchestrator.reports.conversation import Conversations, Try
 from orchestrator.reports.tables.records import timing_record
-from orchestrator.scores.speed import Speeds
+from orchestrator.scores.speed import Measured, Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Task
 
@@ -20,25 +22,35 @@ _PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
 
 
 def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
-    """One for each entry, of the types that JSON has."""
+    """One for each entry and each further try at it, of the types that JSON has."""
     speeds = Speeds(run, store.batches(run))
     tags = {(name, task.id): task.tags for name, suite in store.suites(run).items() for task in suite.tasks}
-    for row, _, program, result in store.details(run):
-        measured = speeds.of(row)
-        yield {
-            **{
-                key: getattr(row, key)
-                for key in ("model", "suite", "task_id", "sample", "extraction", "compiler", "profile")
-            },
-            "tags": list(tags[row.suite, row.task_id]),
-            "verdict": row.verdict.value,
-            "reason": row.reason,
-            "finish_reason": row.finish_reason,
-            "code": program,
-            **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file"}),
-            "speedup": measured.speedup if measured else None,
-            **({"timing": timing_record(measured)} if measured else {}),
-        }
+    conversations = Conversations(store, run)
+    for _, entries in groupby(store.details(run), lambda detail: detail.row.seq):
+        for one in conversations.tries(list(entries)):
+            for detail in one.entries:
+                row = detail.row
+                yield _record(detail, one, tags[row.suite, row.task_id], None if one.round else speeds.of(row))
+
+
+def _record(detail: Detail, of: Try, tags: Sequence[str], measured: Measured | None) -> dict[str, Any]:
+    row, _, program, result = detail
+    names = ("model", "suite", "task_id", "sample", "extraction", "compiler", "profile")
+    thought = ("reasoning", "reasoning_tokens", "reasoning_tokens_estimated")
+    return {
+        **{key: getattr(row, key) for key in names},
+        "round": of.round,
+        "tags": list(tags),
+        "verdict": row.verdict.value,
+        "reason": row.reason,
+        "finish_reason": row.finish_reason,
+        "code": program,
+        **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file"}),
+        "speedup": measured.speedup if measured else None,
+        **({"timing": timing_record(measured)} if measured else {}),
+        **({"feedback": of.message} if of.round else {}),
+        **(dict(zip(thought, of.reasoning, strict=True)) if of.reasoning else {}),
+    }
 
 
 def export_lines(store: Reader, run: Run) -> Iterator[str]:

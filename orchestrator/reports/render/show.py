@@ -11,10 +11,11 @@ from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Detail, Row, Run
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
+from orchestrator.reports.conversation import Conversations, Try
 from orchestrator.reports.names import build_name
 from orchestrator.reports.render.console import COLOURS, print_code, print_line
 from orchestrator.reports.tables.speed import in_words
-from orchestrator.reports.text import clipped, some
+from orchestrator.reports.text import clipped, count, some
 from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Suite, Task
@@ -31,12 +32,14 @@ def print_task(
         detail for suite, task in tasks for detail in store.details(run, task.id) if detail.row.suite == suite.name
     ]
     chosen, speeds = _choose(found, run, task_id, model, sample), Speeds(run, store.batches(run))
+    conversations = Conversations(store, run)
     for suite, task in tasks:
         if own := [detail for detail in chosen if detail.row.suite == suite.name]:
             print_line(console, f"Task {task.id} of {suite.name}", "bold")
             print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
             for _, entries in groupby(own, lambda detail: detail.row.seq):
-                _print_sample(console, run, suite.language, task, list(entries), speeds)
+                for one in conversations.tries(list(entries)):
+                    _print_try(console, run, suite.language, task, one, Speeds(run, []) if one.round else speeds)
             console.print()
 
 
@@ -66,18 +69,22 @@ def _choose(found: list[Detail], run: Run, task_id: str, model: str | None, samp
     return chosen
 
 
-def _print_sample(
-    console: Console, run: Run, language: Language, task: Task, entries: Sequence[Detail], speeds: Speeds
-) -> None:
-    row, reply = entries[0].row, entries[0].reply
+def _print_try(console: Console, run: Run, language: Language, task: Task, one: Try, speeds: Speeds) -> None:
+    row, reply = one.entries[0].row, one.entries[0].reply
     console.print()
     console.rule(style="dim")
     cut_off = " (cut off at the token limit)" if row.finish_reason == CUT_OFF else ""
-    print_line(console, f"{row.model}, sample {row.sample}{cut_off}", "bold")
+    again = f", repair round {one.round}" if one.round else ""
+    print_line(console, f"{row.model}, sample {row.sample}{again}{cut_off}", "bold")
+    if one.message is not None:
+        _section(console, "Sent to the model", one.message)
+    if one.reasoning:
+        text, tokens, estimated = one.reasoning
+        _section(console, f"Reasoning ({'about ' * estimated}{count(tokens, 'token')}, not scored)", text)
     if reply is not None:
         _section(console, "Reply", reply)
     alike: dict[object, list[list[Detail]]] = {}
-    for _, found in groupby(entries, lambda detail: detail.row.extraction):
+    for _, found in groupby(one.entries, lambda detail: detail.row.extraction):
         builds = list(found)
         outcomes = tuple((detail.program, detail.row.verdict, detail.row.reason) for detail in builds)
         alike.setdefault(outcomes, []).append(builds)

@@ -15,7 +15,7 @@ from orchestrator.records.spec import Placement
 from orchestrator.runs.placement import for_rescoring
 from orchestrator.store.writer import Store
 from tests.bundled import KILLED_AT, KINDS, command, rewritten, said, sql, sweep
-from tests.servers import ModelServer
+from tests.servers import ModelServer, completion
 from tests.support import ROOT
 
 
@@ -212,3 +212,31 @@ def test_a_real_race_makes_the_round_trip_and_is_run_again(home, tmp_path):
     assert said(home, "latest") == said(tmp_path / "theirs", "latest")
     again = json.loads(command(home, "rescore", "latest", "--json", *sandbox).stdout)
     assert sorted(standing["verdict"] for standing in again["ranking"]) == ["passed", "passed", "wrong_output"]
+
+
+def test_a_real_repair_sweep_makes_the_round_trip_and_outlives_delete(home, tmp_path):
+    def answer(request):
+        mended = len([message for message in request["messages"] if message["role"] == "user"]) > 1
+        status, body, headers = completion(f"```fortran\nread *, n\nprint *, 2 {'*' * mended} n\nend\n```")
+        body["choices"][0]["message"]["reasoning_content"] = "Twice n, then."
+        return status, body, headers
+
+    task = {"id": "t", "task": "Double it.", "tests": [{"input": "4\n", "output": 8}]}
+    (tmp_path / "double.json").write_text(json.dumps({"tasks": [task]}))
+    theirs, sandbox = tmp_path / "theirs", ("--sandbox", "bubblewrap")
+    with ModelServer(answer) as server:
+        models = [{"model": "openai/m", "api_base": server.url}]
+        (tmp_path / "sweep.yaml").write_text(json.dumps({"suites": ["double.json"], "models": models, "repair": 2}))
+        command(theirs, "submit", tmp_path / "sweep.yaml", *sandbox)
+        command(theirs, "export", "--bundle", tmp_path / "b")
+        command(home, "import", tmp_path / "b")
+        assert said(home, "latest") == said(theirs, "latest")
+        shown = command(home, "show", "latest", "t").stdout
+        assert shown == command(theirs, "show", "latest", "t").stdout
+        assert sql(home, "SELECT count(*) FROM replies JOIN texts ON key = reasoning AND body LIKE 'Twice%'") == [(2,)]
+        command(home, "rescore", "latest", *sandbox)
+        command(theirs, "delete", "latest")
+        command(theirs, "submit", tmp_path / "sweep.yaml", *sandbox)
+        assert len(server.requests) == 2
+        command(home, "submit", tmp_path / "sweep.yaml", *sandbox)
+        assert len(server.requests) == 4

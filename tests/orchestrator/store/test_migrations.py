@@ -23,7 +23,7 @@ from tests.support import ROOT, as_json, orchestrator, query, verdicts
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
 PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
 ADDED_SINCE = r',\s+("speedup": null|"compiler": "gfortran"|"profile": "default"|"available": true)|,compiler,profile\b|,gfortran,default\b'
-ADDED_SINCE += r'|,\s+("by_tag": \{[^}]*\}|"tags": \[[^]]*\])'
+ADDED_SINCE += r'|,\s+("(by_tag|pass_after)": \{[^}]*\}|"round": 0|"tags": \[[^]]*\])'
 BUBBLEWRAP = ["--sandbox", "bubblewrap"]
 KILLED_AT = """
 import os, signal, sys

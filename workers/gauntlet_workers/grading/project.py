@@ -64,6 +64,13 @@ def of_tests(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
     return Result(verdict=verdict, reason=reason, message="\n".join([lead, *complaints]), stdout=excerpt(printed))
 
 
+def of_build(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
+    """For a job that only builds. An answer that has run has compiled, whatever was printed."""
+    result = of_tests(outcome, calls, job)
+    failed = result.verdict is Verdict.COMPILE_ERROR and not (calls and calls.entered)
+    return result if failed else Result(verdict=Verdict.PASSED)
+
+
 def evidence(failure: Result) -> str:
     """For a message about the project itself."""
     return "\n".join(dict.fromkeys([*failure.message.splitlines()[:20], *failure.stdout.splitlines()[-15:]]))

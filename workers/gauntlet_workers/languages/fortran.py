@@ -43,7 +43,8 @@ class FortranRunner:
     def _build_and_run(
         self, job: Job, tests: Tests, flags: BuildFlags, sandboxes: Sandboxes, saved: SavedBinary | None
     ) -> Result:
-        run = CaseRun(tests.cases or [_SELF_CHECK], job.rules.limits, all_tests=job.all_tests)
+        cases = () if job.build_only else tests.cases or (_SELF_CHECK,)
+        run = CaseRun(cases, job.rules.limits, all_tests=job.all_tests)
         with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 
             def grade(outcome: Outcome, case: Case) -> Result | None:

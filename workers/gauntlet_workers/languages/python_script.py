@@ -15,9 +15,9 @@ _EXCEPTION = re.compile(r"^(?:[\w<>]+\.)*(\w+)(?::|$)", re.MULTILINE | re.ASCII)
 
 
 def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
-    if not tests.cases:
+    if not (tests.cases or job.build_only):
         raise InputError("a Python task needs a `check`, or tests")
-    run = CaseRun(tests.cases, job.rules.limits, job.files, job.all_tests)
+    run = CaseRun(() if job.build_only else tests.cases, job.rules.limits, job.files, job.all_tests)
     with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 
         def grade(outcome: Outcome, case: Case) -> Result | None:

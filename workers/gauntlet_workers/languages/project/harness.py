@@ -54,6 +54,11 @@ if [ "$1" = -c ] && [ -f "$object" ] && ! [ "$2" -nt {_HERE}/built ] && [ -z "$(
 exec gfortran "$@"
 """
 
+_END_AFTER_ANSWER = f"""\
+case " $* " in *" -E "*) exit 0 ;; esac
+! grep -qsF {ANSWER} "$1"
+"""
+
 _START = f"""\
 set -e
 tar -xf "$1" --no-same-owner
@@ -92,10 +97,14 @@ def first_build_command(test: str) -> list[str]:
     return ["sh", "-c", _FIRST_BUILD, "sh", ARCHIVE, test]
 
 
-def harness_files(flags: Sequence[str]) -> dict[str, bytes]:
+def harness_files(flags: Sequence[str], build_only: bool = False) -> dict[str, bytes]:
+    """With `build_only`, the build ends once the answer has compiled, so that no test is built with it or run."""
     hooked = shlex.join([*flags, "-finstrument-functions", "-finstrument-functions-exclude-file-list=."])
+    compile_ = f'"$REAL_F951" "$@" {hooked}'
     texts = {
-        "f951": f'#!/bin/sh\nexec "$REAL_F951" "$@" {hooked}\n',
+        "f951": f"#!/bin/sh\n{compile_} || exit\n{_END_AFTER_ANSWER}"
+        if build_only
+        else f"#!/bin/sh\nexec {compile_}\n",
         "collect2": f'#!/bin/sh\nexec "$REAL_COLLECT2" {_HERE}/hooks.o "$@"\n',
         "gfortran": _FOR_FPM,
         "hooks.c": _HOOKS,

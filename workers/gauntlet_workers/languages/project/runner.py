@@ -51,7 +51,8 @@ class ProjectRunner:
         if modules_changed and project.incremental and not tree.tracks_modules(products):
             outcome = _test(job, project, {}, sandboxes)
         calls = harness.read_calls(outcome.files[harness.CALLS]) if job.place else None
-        result = grading.of_tests(outcome, calls, job).but(**verdicts.measures([outcome]))
+        grade = grading.of_build if job.build_only else grading.of_tests
+        result = grade(outcome, calls, job).but(**verdicts.measures([outcome]))
         raise_if_doubtful(replace(outcome, stderr=outcome.stdout + outcome.stderr), result)
         return result
 
@@ -93,7 +94,7 @@ def _first_build(job: Job, project: Project, sandboxes: Sandboxes) -> tree.Produ
 
 
 def _test(job: Job, project: Project, products: tree.Products, sandboxes: Sandboxes) -> Outcome:
-    archive = tree.archive_of(project, products, job.rules.flags, job.place, job.source)
+    archive = tree.archive_of(project, products, job.rules.flags, job.place, job.source, job.build_only)
     test, limits = Invocation(archive, collect=[harness.CALLS, harness.MODULES_CHANGED]), job.rules.limits
     with sandboxes.for_program() as sandbox:
         outcomes = sandbox.run([test], limits.test_timeout, limits.timeout, harness.test_command(project.test))

@@ -33,11 +33,16 @@ def read_products(archive: bytes, project: Project) -> Products:
 
 
 def archive_of(
-    project: Project, products: Products, flags: Sequence[str], place: Place | None = None, answer: str = ""
+    project: Project,
+    products: Products,
+    flags: Sequence[str],
+    place: Place | None = None,
+    answer: str = "",
+    build_only: bool = False,
 ) -> bytes:
     """The files' times tell a build system what has changed since the products were made."""
     sources, changed = dict(project.files), set[str]()
-    harness = harness_files(flags)
+    harness = harness_files(flags, build_only)
     if place:
         changed = _with_includers({place.file, *place.withheld}, project.files)
         sources = {name: content for name, content in sources.items() if name not in place.withheld}

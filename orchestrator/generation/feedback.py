@@ -1,0 +1,101 @@
+"""What a model is told of a reply that fails, from the results of checks that hold no hidden test.
+
+A driver, a checker and a project do take part in those checks. So a result's own text is passed on only where it can
+come from nothing but the answer; otherwise the words are ours.
+"""
+
+import re
+
+from gauntlet_workers.contract import Case, Result, SourceForm, Verdict
+from gauntlet_workers.grading.compare import number, render
+from gauntlet_workers.grading.stops import can_stop
+from orchestrator.generation.task_text import example_of, fenced
+from orchestrator.suites.model import Suite, Task
+
+MAX_MESSAGE_CHARS = 4000
+NO_CODE = "Your reply holds no code."
+_PART_CHARS = 1500
+_CUT_OFF = "Your reply was cut off at the token limit, so keep it shorter."
+_AGAIN = "Correct it, and answer with all of the code again."
+_OF_THE_RUN = re.compile(r"^(?:#\d+ +0x.*|\tat .*|Backtrace for this error:|Could not print backtrace.*)\n?", re.M)
+_TEMPORARY = re.compile(r"[^\s:`']*/(?:cc\w{6}|\w+-[0-9a-f]{6})\.[os]\b")
+_IN_THE_ANSWER = re.compile(
+    r"^main\.f(?:90)?:\d+:[\d-]+:(?: |\n(?:(?:[ \d]*\|.*|\.+)?\n){1,20})(?:Fatal )?Error: .*", re.MULTILINE
+)
+_RUNTIME_ERROR = re.compile(r"^At line \d+ of file main\.f(?:90)?\b.*\nFortran runtime error: .*", re.MULTILINE)
+_INCLUDE = re.compile(r"""["'<]([^"'<>\n]+)["'>]""")
+_LOGICALS = {"T", "F", "NaN", "Infinity", "-Infinity", "+Infinity"}
+_ENDINGS = {
+    Verdict.WRONG_OUTPUT: "gives a wrong result",
+    Verdict.RUNTIME_ERROR: "ends with an error",
+    Verdict.TIMEOUT: "runs out of time",
+    Verdict.MEMORY_LIMIT: "uses too much memory",
+    Verdict.OUTPUT_LIMIT: "writes too much",
+}
+
+
+def message(complaint: str, cut_off: bool) -> str:
+    end = "\n\n".join(["", *([_CUT_OFF] if cut_off else []), _AGAIN])
+    return complaint[: MAX_MESSAGE_CHARS - len(end)] + end
+
+
+def of_build(suite: Suite, task: Task, program: str, result: Result) -> str | None:
+    """`result` is of a build without the task's driver. None if the answer is not at fault, as far as that shows."""
+    if result.reason in ("compile_time", "compile_memory"):
+        return f"Your code does not compile. {result.message}"
+    if result.verdict is not Verdict.COMPILE_ERROR:
+        return None
+    said = result.message
+    if task.replaces and result.reason != "forbidden_construct":
+        said = "\n\n".join(_IN_THE_ANSWER.findall(said))
+        if not said:  # the error is in the project's lines, and they may be tests
+            return "Your code does not compile: the procedure has no end." if result.reason == "cut_off" else None
+        if _includes_more(program, suite.source_around(task.replaces)):
+            return "Your code does not compile. Include no file that the code around it does not."
+    elif task.driver is not None and result.reason in ("link_error", "interface_mismatch"):
+        # What is missing may be the driver's to supply.
+        return "Your code has a main program, and must have none." if "main program of its own" in said else None
+    return f"Your code does not compile:\n\n{_quoted(said)}"
+
+
+def of_example(task: Task, program: str, case: Case, result: Result) -> str | None:
+    """`result` is of the examples alone, and `case` is the one that failed. None if the answer is not at fault."""
+    driven = task.driver is not None
+    if result.test is None and driven:
+        return "Your code compiles, but cannot be run on the example. Use the names and arguments that the task gives."
+    if driven and result.reason == "stop_code" and not can_stop(program, task.form or SourceForm.FREE):
+        return None  # a check of the driver's own has failed
+    parts = [f"Your code {_ENDINGS.get(result.verdict, 'fails')} on this example:", _clipped(example_of(case)["text"])]
+    if result.verdict is Verdict.RUNTIME_ERROR:
+        if said := "\n".join(_RUNTIME_ERROR.findall(result.message)) if driven else result.message:
+            parts.append(f"The error:\n{_quoted(said)}")
+    elif result.reason in ("missing_file", "irregular_file"):
+        parts.append(f"It does not write the file {result.file}.")
+    elif result.verdict is Verdict.WRONG_OUTPUT:  # its message may be a checker's
+        expected = render(case.output_files[result.file] if result.file else case.output)
+        if not driven or _is_like(result.stdout, expected):
+            what = f"Its file {result.file}" if result.file else "Its output"
+            parts.append(f"{what}:\n{_quoted(result.stdout)}" if result.stdout.strip() else f"{what} is empty.")
+    return "\n\n".join(parts)
+
+
+def _is_like(output: str, expected: str) -> bool:
+    """Whether a driver printed only values in place of the example's, and so no words of its own."""
+    words, known = output.split(), expected.split()
+    return len(words) == len(known) and all(word in {*known, *_LOGICALS} or number(word) is not None for word in words)
+
+
+def _includes_more(program: str, around: str) -> bool:
+    """The errors in an answer's lines may quote what it includes."""
+    joined = re.sub(r"&\s*&?", "", program)
+    lines = [line for line in joined.split("\n") if "include" in line.lower().replace(" ", "").partition("!")[0]]
+    return any(name not in around for line in lines for name in _INCLUDE.findall(line))
+
+
+def _quoted(text: str) -> str:
+    """Without the addresses and the names that change from run to run."""
+    return fenced(_clipped(_TEMPORARY.sub("main.o", _OF_THE_RUN.sub("", text)).strip("\n").rstrip()))
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _PART_CHARS else f"{text[:_PART_CHARS]}\n[...]"
