@@ -21,7 +21,9 @@ def whole(value):
 
 
 def module(value, arguments="n"):
-    return f"module doubling\ncontains\ninteger function twice({arguments})\ntwice = {value}\nend function\nend module\n"
+    return (
+        f"module doubling\ncontains\ninteger function twice({arguments})\ntwice = {value}\nend function\nend module\n"
+    )
 
 
 def procedure(value):
@@ -35,8 +37,12 @@ TASKS = {  # each with its keys, its replies, and their verdicts
     "only-hidden": (CASES, [whole(6)], "wrong_output"),
     "only-example": (CASES, [whole(88340), whole("2*n")], "passed passed"),
     "hopeless": (CASES, [whole(f"{n} n") for n in range(3)], "compile_error compile_error compile_error"),
-    "driven": ({**CASES, "driver": DRIVER}, [module("n", "n, m"), module("n"), module("2*n")], "compile_error wrong_output passed"),
-    "self-check": ({"driver": SELF_CHECK}, [module("2 n"), module("n")], "compile_error runtime_error"),
+    "driven": (
+        {**CASES, "driver": DRIVER},
+        [module("n", "n, m"), module("n"), module("2*n")],
+        "compile_error wrong_output passed",
+    ),
+    "self-check": ({"driver": SELF_CHECK}, [module("2 n"), module("n")], "compile_error wrong_output"),
     "checked": ({**CASES, "checker": CHECKER}, [whole("n"), whole("2*n")], "wrong_output passed"),
     "project": (PROJECT, [procedure("2 n"), procedure("n")], "compile_error wrong_output"),
     "project-interface": (PROJECT, [procedure("n").replace("(n)", "(n, m)")], "compile_error"),
@@ -60,7 +66,9 @@ def sweep(tmp_path):
 
     def sweep(server, model=(), **keys):
         models = [{"model": "openai/gpt-4o-mini", "name": "m", "api_base": server.url, "retries": 0, **dict(model)}]
-        (tmp_path / "sweep.yaml").write_text(json.dumps({"suites": ["suite.yaml"], "repair": 2, "models": models, **keys}))
+        (tmp_path / "sweep.yaml").write_text(
+            json.dumps({"suites": ["suite.yaml"], "repair": 2, "models": models, **keys})
+        )
         return tmp_path / "sweep.yaml"
 
     return sweep
@@ -95,7 +103,11 @@ def test_only_what_the_prompt_shows_is_sent_back_and_a_rerun_asks_nothing(sweep,
     (score,) = report["scores"]
     assert score["pass_at"]["1"] == pytest.approx(0.2)
     assert score["pass_after"] == pytest.approx({"0": 0.2, "1": 0.3, "2": 0.5})
-    assert [(one["asked"], one["completion_tokens"]) for one in score["repair"]["rounds"]] == [(10, 500), (7, 350), (3, 150)]
+    assert [(one["asked"], one["completion_tokens"]) for one in score["repair"]["rounds"]] == [
+        (10, 500),
+        (7, 350),
+        (3, 150),
+    ]
     assert sum(one["passed"] for one in score["repair"]["reasons"] if one["verdict"] == "compile_error") == 2
 
 
@@ -105,15 +117,31 @@ def test_every_report_has_the_rounds_and_show_the_conversation(sweep):
         assert len(server.requests) == 3
         assert "Error:" in server.requests[1]["messages"][-1]["content"]
         assert [message["role"] for message in server.requests[2]["messages"][-4:]] == ["assistant", "user"] * 2
-    for text in (done.stdout, *(orchestrator("report", "--format", form).stdout for form in ("md", "html", "latex"))):
+    for text in (
+        done.stdout,
+        *(orchestrator("report", "--format", form).stdout for form in ("markdown", "html", "latex")),
+    ):
         assert "Repair rounds on double" in text
         assert "What repair mends on double" in text
     rows = list(csv.DictReader(io.StringIO(orchestrator("report", "--format", "csv").stdout)))
-    assert [(row["profile"], row["pass@1"], row["pass_after@2"]) for row in rows] == [("default", "0", "1"), ("checked", "0", "1")]
+    assert [(row["profile"], row["pass@1"], row["pass_after@2"]) for row in rows] == [
+        ("default", "0", "1"),
+        ("checked", "0", "1"),
+    ]
     shown = orchestrator("show", "latest", "mended").stdout
-    order = ["PONDER 1", "repair round 1", "does not compile", "PONDER 2", "repair round 2", "a wrong result", "PONDER 3"]
+    order = [
+        "PONDER 1",
+        "repair round 1",
+        "does not compile",
+        "PONDER 2",
+        "repair round 2",
+        "a wrong result",
+        "PONDER 3",
+    ]
     assert [shown.index(words) for words in order] == sorted(shown.index(words) for words in order)
-    assert [(line["round"], line["reasoning"]) for line in exported()[::2]] == [(n, f"PONDER {n + 1}") for n in range(3)]
+    assert [(line["round"], line["reasoning"]) for line in exported()[::2]] == [
+        (n, f"PONDER {n + 1}") for n in range(3)
+    ]
 
 
 def test_a_killed_sweep_goes_on_in_mid_conversation(sweep, processes):

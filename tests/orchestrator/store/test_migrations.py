@@ -109,7 +109,7 @@ def test_no_paid_reply_is_asked_for_again(tmp_path):
     [
         ("fortran-native", "dfc8955a71486ba9aa43829485a19146"),
         ("fortran-humaneval", "b5807404cdaf609bf872789346a3a759"),
-        ("fortran-humaneval-verified", "bca56bc8f9cf12c3c183790eeb834604"),
+        ("fortran-humaneval-verified", "541cad11b55b3e846fb56ca2bf802f93"),  # not the first release's: reference 119
         ("humaneval", "dc1c302fb269bcb3ae554df1d9aabe95"),
     ],
 )
