@@ -42,8 +42,8 @@ def rounds(runs):
     return [count / 2 for _, count in sorted(Counter(run.program for run in runs).items())]
 
 
-def test_steady_times_need_five_rounds_and_a_slower_answer_three(timed):
-    assert rounds(timed(0.5, 0.5, 0.05, 1.0)) == [5, 5, 5, 3]
+def test_steady_times_need_seven_rounds_and_a_slower_answer_three(timed):
+    assert rounds(timed(0.5, 0.5, 0.05, 1.0)) == [7, 7, 7, 3]
 
 
 def test_noise_brings_more_rounds_until_the_budget_ends_but_never_under_three(timed):
@@ -67,5 +67,5 @@ def test_nothing_is_timed_beside_a_baseline_that_fails(timed):
 
 def test_all_programs_run_a_workload_before_any_runs_the_next_in_changing_order(timed):
     later = [run for run in timed(0.5, 0.4, 0.3) if run.round]
-    assert [run.workload for run in later] == [0, 0, 0, 1, 1, 1] * 4
+    assert [run.workload for run in later] == [0, 0, 0, 1, 1, 1] * 6
     assert {run.program for run in later[::3]} == {0, 1, 2}

@@ -26,7 +26,7 @@ from gauntlet_workers.grading.times import CUT_OFF, is_settled, speedup
 from gauntlet_workers.languages.runner import SavedBinary
 
 FEWEST_ROUNDS, USUAL_ROUNDS, MOST_ROUNDS = 3, 10, 60
-USUAL_SPEED_ROUNDS, MOST_SPEED_ROUNDS = 5, 15
+USUAL_SPEED_ROUNDS, MOST_SPEED_ROUNDS = 7, 15  # the spread of fewer is often small by luck
 _PRECISION = 1.04  # of a speed-up that needs no more rounds
 _SHORTEST_CUT_OFF_SECONDS = 1.0
 _EMPTY = "program empty\nend program empty\n"
