@@ -1,8 +1,8 @@
 """Models or runs side by side, on their common tasks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
@@ -27,6 +27,7 @@ class Comparison:
     changed: tuple[Changes, ...] = ()  # for each pair that is of the same replies
     crowds: Sequence[Sequence[Side]] = ()  # with many models, those that meet. A reader is then shown no list of pairs
     told: tuple[str, ...] = ()  # the warnings for a reader: of a crowd, not one for each pair
+    sides: Mapping[str, Side] = field(default_factory=dict)  # by label
 
     @property
     def title(self) -> str:
@@ -62,6 +63,7 @@ def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
         tuple(found for a, b in matched if (found := changes(a, b))),
         crowds,
         tuple(dict.fromkeys(told)),
+        {side.label: side for side in sides},
     )
 
 

@@ -4,10 +4,12 @@ import json
 import shlex
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Case, Result, Verdict
+from gauntlet_workers.contract import Case, Compare, Result, Scoring, Verdict
 from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
+from orchestrator.reports.difference import Difference, Span, first_difference
+from orchestrator.reports.text import clipped, printable
 from orchestrator.suites.model import Task
 
 
@@ -18,6 +20,27 @@ class FailedTest(NamedTuple):
     input: str | None
     expected: str | None
     actual: str
+    difference: Difference | None = None
+
+
+class Marked(NamedTuple):
+    """A text in three printable pieces, of which the second is to stand out."""
+
+    before: str
+    mark: str
+    after: str
+
+
+def marked(text: str, span: Span | None, limit: int) -> Marked:
+    """A text of over `limit` characters is clipped on either side of the span, which stays."""
+    if span is None:
+        return Marked(printable(clipped(text, limit)), "", "")
+    pieces = text[: span[0]], text[slice(*span)], text[span[1] :]
+    return Marked(*(printable(clipped(piece, limit if len(text) <= limit else limit // 2)) for piece in pieces))
+
+
+def scoring_of(run: Run, suite: str) -> Scoring:
+    return next(use.rules.scoring for use in run.spec.suites if use.name == suite)
 
 
 def meaning(run: Run, verdict: Verdict, reason: str | None) -> str:
@@ -31,12 +54,12 @@ def failed_case(task: Task, result: Result) -> Case | None:
     return task.tests[result.test] if result.test is not None and task.tests and task.check is None else None
 
 
-def failed_workload(task: Task, failure: Result) -> FailedTest | None:
+def failed_workload(task: Task, failure: Result, scoring: Scoring) -> FailedTest | None:
     """From a timed run's own result. It is for people: no prompt may hold it."""
-    return failed_test(task.but(tests=task.workloads), failure, "Workload")
+    return failed_test(task.but(tests=task.workloads), failure, scoring, "Workload")
 
 
-def failed_test(task: Task, result: Result | None, noun: str = "Test") -> FailedTest | None:
+def failed_test(task: Task, result: Result | None, scoring: Scoring, noun: str = "Test") -> FailedTest | None:
     if result is None or result.verdict is Verdict.PASSED:
         return None
     case = failed_case(task, result)
@@ -50,6 +73,13 @@ def failed_test(task: Task, result: Result | None, noun: str = "Test") -> Failed
         given = "\n".join([*parts, *([f"[standard input]\n{given}"] if given else [])])
     title = f"{noun} {result.test + 1} of {len(task.tests)}"
     if result.file is not None:
-        return FailedTest(f"{title}, file {result.file}", given, render(case.output_files[result.file]), result.stdout)
-    expected = "(the task's checker decides)" if task.checker else "(any)" if case.any_output else render(case.output)
-    return FailedTest(title, given, expected, result.stdout)
+        title, expected = f"{title}, file {result.file}", case.output_files[result.file]
+    elif task.checker or case.any_output:
+        return FailedTest(title, given, "(the task's checker decides)" if task.checker else "(any)", result.stdout)
+    else:
+        expected = case.output
+    difference = None
+    if result.verdict is Verdict.WRONG_OUTPUT and result.stdout:
+        tolerance = task.tolerance if case.tolerance is None else case.tolerance
+        difference = first_difference(result.stdout, expected, scoring, tolerance, task.compare or Compare.TYPED)
+    return FailedTest(title, given, render(expected), result.stdout, difference)

@@ -1,7 +1,7 @@
 """All that is to be said of a run, read from the store once. Every format is a view of it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gauntlet_workers.contract import Verdict
@@ -17,6 +17,7 @@ from orchestrator.scores.study import Study, studies
 from orchestrator.scores.tags import TagScore, tag_scores, with_tags
 from orchestrator.store.reader import Reader
 from orchestrator.store.turns import TurnReader
+from orchestrator.suites.model import Suite
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Report:
     warnings: Sequence[str]
     tags: Sequence[Sequence[TagScore]] | None = None  # for each score, if asked for
     repairs: Sequence[Repair] = ()  # for each score, if the run has repair rounds
+    later: Sequence[tuple[int, Row]] = ()  # the entries of those rounds, each with its round
 
     def repair_of(self, score: Score) -> Repair | None:
         return self.repairs[self.scores.index(score)] if self.repairs else None
@@ -82,9 +84,14 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
             *(ranking.warnings if ranking else ()),
             *(tag_warnings(scores) if by_tag else ()),
         ],
-        tags=[tag_scores(score, suites[score.suite]) for score in scores] if by_tag else None,
+        tags=scores_by_tag(scores, suites) if by_tag else None,
         repairs=repairs_of(scores, rows, later, turns.usage(), rounds) if rounds else (),
+        later=later,
     )
+
+
+def scores_by_tag(scores: Sequence[Score], suites: Mapping[str, Suite]) -> list[list[TagScore]]:
+    return [tag_scores(score, suites[score.suite]) for score in scores]
 
 
 def _ranking(store: Reader, run: Run, speeds: Speeds) -> Ranking | None:

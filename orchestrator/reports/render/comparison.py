@@ -29,7 +29,8 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
         marked = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.pairs)
         speeds = tuple(replace(pair, a=marks[pair.a], b=marks[pair.b]) for pair in comparison.speed_pairs)
         changed = tuple(replace(one, a=marks[one.a], b=marks[one.b]) for one in comparison.changed)
-        comparison = replace(comparison, pairs=marked, speed_pairs=speeds, changed=changed)
+        sides = {mark: comparison.sides[label] for label, mark in marks.items()}
+        comparison = replace(comparison, pairs=marked, speed_pairs=speeds, changed=changed, sides=sides)
     for table in comparison_tables(comparison, _TASKS_ON_TERMINAL):
         print_table(console, table)
     print_warnings(console, comparison.told)
@@ -51,8 +52,8 @@ def render_comparison(comparison: Comparison, format: str) -> str:
         case "json":
             whole = {
                 key: value
-                for key, value in asdict(replace(comparison, crowds=())).items()
-                if key not in ("crowds", "told") and (value or key not in ("speed_pairs", "changed"))
+                for key, value in asdict(replace(comparison, crowds=(), sides={})).items()
+                if key not in ("crowds", "told", "sides") and (value or key not in ("speed_pairs", "changed"))
             }
             return json_text({"format": FORMAT, **whole})
         case "markdown":

@@ -57,6 +57,20 @@ def print_code(console: Console, code: str, language: str | None = None, numbere
     console.print(Text("\n").join(shown), soft_wrap=True)
 
 
+def print_marked(console: Console, before: str, mark: str, after: str) -> None:
+    """Printable text, wrapped. The mark has carets under it, which a pipe keeps as it does not keep a colour."""
+    text = Text.assemble(before, (mark, "reverse"), after.rstrip())
+    if not mark:
+        text.rstrip()
+    for line in text.wrap(console, console.width, overflow="fold"):
+        spans = [(span.start, span.end) for span in line.spans if span.style == "reverse"]
+        carets = [" " * cell_len(line.plain[:start]) + "^" * cell_len(line.plain[start:end]) for start, end in spans]
+        line.rstrip()
+        console.print(
+            Text("\n").join([line, *(Text(one, "bold red") for one in carets[:1] if "^" in one)]), soft_wrap=True
+        )
+
+
 def print_table(console: Console, table: Table) -> None:
     """A table that is too wide comes in parts, each with the rows' names. No figure or name is ever cut short."""
     table = _with_short_titles(table, console.width)

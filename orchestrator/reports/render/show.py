@@ -12,8 +12,9 @@ from orchestrator.records.runs import Detail, Row, Run
 from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
 from orchestrator.reports.conversation import Conversations, Try
+from orchestrator.reports.difference import Difference
 from orchestrator.reports.names import build_name
-from orchestrator.reports.render.console import COLOURS, print_code, print_line
+from orchestrator.reports.render.console import COLOURS, print_code, print_line, print_marked
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, count, some
 from orchestrator.scores.speed import Speeds
@@ -100,12 +101,12 @@ def _print_builds(console: Console, run: Run, task: Task, builds: Sequence[Detai
     alike: dict[object, list[Detail]] = {}
     for detail in builds:
         row, result = detail.row, detail.result
-        seen = result and (result.message, evidence.failed_test(task, result))
+        seen = result and (result.message, evidence.failed_test(task, result, evidence.scoring_of(run, row.suite)))
         alike.setdefault((row.verdict, row.reason, seen, speeds.of(row)), []).append(detail)
     for group in alike.values():
         names = ", ".join(build_name(run.spec, detail.row.variant.build) for detail in group)
         _print_verdict(console, run, task, group[0], f"Verdict under {names}" if names else "Verdict")
-        _print_timing(console, task, group[0].row, speeds)
+        _print_timing(console, run, task, group[0].row, speeds)
 
 
 def _print_verdict(console: Console, run: Run, task: Task, detail: Detail, title: str) -> None:
@@ -120,26 +121,41 @@ def _print_verdict(console: Console, run: Run, task: Task, detail: Detail, title
     if meaning := evidence.meaning(run, row.verdict, row.reason):
         print_line(console, meaning)
     if result:
-        _print_evidence(console, "Diagnostic", result.message, evidence.failed_test(task, result))
+        test = evidence.failed_test(task, result, evidence.scoring_of(run, row.suite))
+        _print_evidence(console, "Diagnostic", result.message, test)
 
 
-def _print_timing(console: Console, task: Task, row: Row, speeds: Speeds) -> None:
+def _print_timing(console: Console, run: Run, task: Task, row: Row, speeds: Speeds) -> None:
     if measured := speeds.of(row):
         print_line(console, in_words(measured))
     elif failure := speeds.failure_of(row):
-        _print_evidence(
-            console, "Diagnostic of the timed run", failure.message, evidence.failed_workload(task, failure)
-        )
+        workload = evidence.failed_workload(task, failure, evidence.scoring_of(run, row.suite))
+        _print_evidence(console, "Diagnostic of the timed run", failure.message, workload)
 
 
 def _print_evidence(console: Console, title: str, message: str, test: evidence.FailedTest | None) -> None:
     if message:
         _section(console, title, message)
-    if test:
-        if test.input is not None and test.expected is not None:
-            _section(console, f"{test.title}: input", clipped(test.input, _TEST_CHARS))
-            _section(console, "Expected output", clipped(test.expected, _TEST_CHARS))
-        _section(console, test.title if test.input is None else "Actual output", test.actual)
+    if test is None:
+        return
+    words, in_actual, in_expected = test.difference or Difference("")
+    if test.input is not None and test.expected is not None:
+        _section(console, f"{test.title}: input", clipped(test.input, _TEST_CHARS))
+        _output(console, "Expected output", evidence.marked(test.expected, in_expected, _TEST_CHARS))
+    title = test.title if test.input is None else "Actual output"
+    _output(console, title, evidence.marked(test.actual, in_actual, _TEST_CHARS))
+    if words:
+        console.print()
+        print_line(console, words, "bold")
+
+
+def _output(console: Console, title: str, text: evidence.Marked) -> None:
+    if not "".join(text).strip():
+        _section(console, title, "")
+        return
+    console.print()
+    print_line(console, title, "bold underline")
+    print_marked(console, *text)
 
 
 def _section(console: Console, title: str, body: str, language: Language | None = None) -> None:

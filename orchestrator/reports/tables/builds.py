@@ -7,8 +7,9 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row
 from orchestrator.reports.names import build_name
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.links import to_sample, to_score
 from orchestrator.reports.tables.scores import UNAVAILABLE, by_suite, model_of, subject
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, percent
 from orchestrator.scores.everywhere import BuildStudy, failed
 
@@ -23,14 +24,19 @@ def build_tables(report: Report) -> Iterator[Table]:
                 [
                     Cell(model_of(report, study)),
                     _everywhere(study),
-                    *(Cell(percent(one.pass_at.get(1))) if one.available else UNAVAILABLE for one in study.scores),
+                    *(
+                        Cell(percent(one.pass_at.get(1)), link=to_score(report.run, one))
+                        if one.available
+                        else UNAVAILABLE
+                        for one in study.scores
+                    ),
                 ]
                 for study in studies
             ]
             note = (
                 "Passes everywhere: pass@1 where a sample must pass under every build that is available for its task."
             )
-            columns = [Column("Model", ColumnKind.NAME), *map(Column, titles)]
+            columns = [Column("Model", ColumnKind.NAME), *figure_columns(*titles, main=titles[0])]
             yield Table(f"pass@1 by build on {suite}", columns, rows, [note])
 
 
@@ -46,7 +52,7 @@ def differing_tables(report: Report, limit: int | None = None) -> Iterator[Table
     columns = [
         Column("Task", ColumnKind.NAME),
         Column("Sample"),
-        *(Column(title, ColumnKind.WORDS) for title in ("Fails under", "Verdict", "Reason")),
+        *(Column(title, ColumnKind.WORDS, main=title == "Verdict") for title in ("Fails under", "Verdict", "Reason")),
     ]
     for study in report.build_studies:
         if not study.differing:
@@ -61,9 +67,10 @@ def differing_tables(report: Report, limit: int | None = None) -> Iterator[Table
 
 def _failures(report: Report, entries: Sequence[Row]) -> Iterator[list[Cell]]:
     """A row for each way in which the sample fails."""
-    builds: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
+    alike: dict[tuple[Verdict, str], list[Row]] = defaultdict(list)
     for row in failed(entries):
-        builds[row.verdict, row.reason or ""].append(build_name(report.run.spec, row.variant.build))
-    for (verdict, reason), names in builds.items():
-        sample = [Cell(entries[0].task_id), Cell(str(entries[0].sample))]
-        yield [*sample, Cell(", ".join(names)), Cell(verdict, verdict), Cell(reason)]
+        alike[row.verdict, row.reason or ""].append(row)
+    for (verdict, reason), rows in alike.items():
+        link, names = to_sample(report.run, rows[0]), (build_name(report.run.spec, row.variant.build) for row in rows)
+        sample = [Cell(rows[0].task_id, link=link), Cell(str(rows[0].sample))]
+        yield [*sample, Cell(", ".join(names)), Cell(verdict, verdict), Cell(reason, link=link)]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.comparison import Comparison
 from orchestrator.reports.tables.crowd import crowd_tables
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
-from orchestrator.reports.text import NOTHING, count, p_value, percent, some, times
+from orchestrator.reports.tables.links import task_list, to_score
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
+from orchestrator.reports.text import NOTHING, count, p_value, percent, times
 from orchestrator.scores.changes import Changes
 from orchestrator.scores.groups import LEVEL
 from orchestrator.scores.pairs import Pair, SpeedPair
@@ -15,6 +16,20 @@ from orchestrator.scores.pairs import Pair, SpeedPair
 def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
     yield from crowd_tables(comparison) if comparison.crowds else _pair_tables(comparison, limit)
     yield from (_changes(one, limit) for one in comparison.changed if one.samples)
+
+
+def to_side(comparison: Comparison, label: str) -> Link:
+    side = comparison.sides[label]
+    return to_score(side.run, side.score)
+
+
+def in_words(pair: Pair) -> str:
+    """For a pair that has no row of its own."""
+    return (
+        f"{pair.a} less {pair.b}: {100 * pair.difference:+z.1f} points on {count(pair.tasks, 'common task')} "
+        f"(95% interval {100 * pair.low:+z.1f} to {100 * pair.high:+z.1f}; "
+        f"p {p_value(pair.p_value)}; p (Holm) {p_value(pair.p_holm)}). {_conclusion([pair])}"
+    )
 
 
 def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
@@ -33,7 +48,7 @@ def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
         ]
         for pair in comparison.pairs
     ]
-    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
+    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *figure_columns(*titles, main="A - B")]
     notes = ["Differences are in points, paired by task.", _conclusion(comparison.pairs)]
     if same := sum(not one.samples for one in comparison.changed):
         notes.append(f"No verdict changed in {same} of {count(len(comparison.changed), 'pair')} of the same replies.")
@@ -41,7 +56,7 @@ def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
     if comparison.speed_pairs:
         yield _speed(comparison.speed_pairs)
     solved = [
-        [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), Cell(some(tasks, limit))]
+        [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), task_list(tasks, limit, to_side(comparison, solver))]
         for pair in comparison.pairs
         for solver, other, tasks in ((pair.a, pair.b, pair.only_a), (pair.b, pair.a, pair.only_b))
         if tasks or not comparison.changed
@@ -97,7 +112,7 @@ def _speed(found: Sequence[SpeedPair]) -> Table:
         ]
         for pair in found
     ]
-    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *map(Column, titles)]
+    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *figure_columns(*titles, main="A / B")]
     note = "Geometric means, paired by task. A failed or slower answer counts as 1."
     return Table("Speed-up on common tasks", columns, rows, [note])
 

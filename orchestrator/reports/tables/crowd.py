@@ -6,9 +6,10 @@ from statistics import fmean
 
 from orchestrator.reports.comparison import Comparison
 from orchestrator.reports.tables.leaderboard import GROUPS
+from orchestrator.reports.tables.links import task_list, to_score
 from orchestrator.reports.tables.scores import estimate
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
-from orchestrator.reports.text import NOTHING, count, p_value, some, times
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table
+from orchestrator.reports.text import NOTHING, count, p_value, times
 from orchestrator.scores.groups import differs, letters
 from orchestrator.scores.pairs import Pair, Side, SpeedPair
 
@@ -44,7 +45,7 @@ def _standings(
         score, first = side.score, pairs.get((side.label, labels[0]))
         rows.append(
             [
-                Cell(side.label),
+                Cell(side.label, link=to_score(side.run, score)),
                 estimate(score, 1) if measure == "pass@1" else Cell(times(score.speedup), strong=True),
                 Cell(group),
                 Cell(f"{score.tasks if measure == 'pass@1' or not score.speed else score.speed.tasks:,}"),
@@ -59,7 +60,7 @@ def _standings(
         f"{sum(differs(pair.p_holm) for pair in tested.values()):,} of {count(len(tested), 'pair')} differ. "
         "`--format json` and `--format csv` give every pair.",
     ]
-    columns = [Column("Model", ColumnKind.NAME), Column(measure), Column("Group", ColumnKind.WORDS)]
+    columns = [Column("Model", ColumnKind.NAME), Column(measure, main=True), Column("Group", ColumnKind.WORDS)]
     return Table(title, [*columns, *map(Column, ("Tasks", "Against the first", "p (Holm)"))], rows, notes, whole=True)
 
 
@@ -83,8 +84,14 @@ def _alone(crowd: Sequence[Side]) -> Iterator[Table]:
     for task, labels in solvers.items():
         if len(labels) < 2:
             groups[labels[0] if labels else None].append(task)
+    links: dict[str | None, Link] = {None: Link(crowd[0].suite.name)}
+    links |= {side.label: to_score(side.run, side.score) for side in crowd}
     rows = [
-        [Cell("(no model)" if label is None else label), Cell(f"{len(tasks):,}"), Cell(some(tasks, _TASKS))]
+        [
+            Cell("(no model)" if label is None else label),
+            Cell(f"{len(tasks):,}"),
+            task_list(tasks, _TASKS, links[label]),
+        ]
         for label, tasks in sorted(groups.items(), key=lambda group: (group[0] is None, -len(group[1])))
     ]
     if rows:

@@ -66,7 +66,7 @@ def _table(
         for place, own in zip(places, figures, strict=True)
     ]
     columns = [Column(name.capitalize(), ColumnKind.NAME) for name in ("rank", "model", "run", *varied)]
-    columns += [Column(titles[0]), Column("Group", ColumnKind.WORDS), *map(Column, titles[1:])]
+    columns += [Column(titles[0], main=True), Column("Group", ColumnKind.WORDS), *map(Column, titles[1:])]
     return Table(title, columns, rows, [note, _INTERVAL, GROUPS], whole=True)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gauntlet_workers.contract import Verdict
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.samples import NO_MODEL
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, duration, times
 from orchestrator.scores.ranking import Ranking, Standing
 
@@ -16,6 +16,10 @@ _NAMES = (Column("Strategy", ColumnKind.NAME), Column("Model", ColumnKind.NAME))
 
 def entrant(standing: Standing) -> str:
     return standing.name if standing.model == NO_MODEL else f"{standing.name} ({standing.model})"
+
+
+def to_entrant(standing: Standing) -> Link:
+    return Link(model=standing.model, task=standing.strategy, sample=standing.sample)
 
 
 def winner_title(winners: Sequence[Standing]) -> str:
@@ -39,16 +43,16 @@ def race_tables(ranking: Ranking) -> Iterator[Table]:
     if rest := [standing for standing in ranking.standings if standing.verdict is not Verdict.PASSED]:
         columns = [
             *_NAMES,
-            Column("Verdict", ColumnKind.WORDS),
+            Column("Verdict", ColumnKind.WORDS, main=True),
             Column("Reason", ColumnKind.WORDS),
             Column("Meaning", ColumnKind.ASIDE),
         ]
         rows = [
             [
-                Cell(s.name),
+                Cell(s.name, link=to_entrant(s)),
                 Cell(s.model),
                 Cell(s.verdict, s.verdict),
-                Cell(s.reason or ""),
+                Cell(s.reason or "", link=to_entrant(s)),
                 Cell(describe(s.reason or "")),
             ]
             for s in rest
@@ -62,7 +66,11 @@ def _ranking(ranking: Ranking) -> Table:
     rows = [
         [
             Cell(str(standing.rank)),
-            Cell(standing.name, strong=standing.rank == 1 and standing.verdict is Verdict.PASSED),
+            Cell(
+                standing.name,
+                strong=standing.rank == 1 and standing.verdict is Verdict.PASSED,
+                link=to_entrant(standing),
+            ),
             Cell(standing.model),
             Cell(duration(standing.compile_s)),
             Cell({Verdict.PASSED: "yes", Verdict.UNJUDGED: "unjudged"}.get(standing.verdict, "no"), standing.verdict),
@@ -74,7 +82,7 @@ def _ranking(ranking: Ranking) -> Table:
         ]
         for standing in ranking.standings
     ]
-    columns = [Column("Rank", ColumnKind.NAME), *_NAMES, *map(Column, titles)]
+    columns = [Column("Rank", ColumnKind.NAME), *_NAMES, *figure_columns(*titles, main="Median")]
     title = f"Ranking on {ranking.task_id}" if on_task else f"Ranking at {timed_bounds(ranking)[-1]:,}"
     return Table(title, columns, rows, list(_notes(ranking)), whole=True)
 
@@ -123,13 +131,13 @@ def _notes(ranking: Ranking) -> Iterator[str]:
 def _growth(ranking: Ranking) -> Table:
     rows = [
         [
-            Cell(standing.name),
+            Cell(standing.name, link=to_entrant(standing)),
             Cell(standing.model),
             *(Cell(duration(seconds)) for _, seconds in standing.growth),
             Cell(NOTHING if standing.exponent is None else f"n^{standing.exponent:.2f}"),
         ]
         for standing in correct(ranking)
     ]
-    columns = [*_NAMES, *(Column(f"{bound:,}") for bound in timed_bounds(ranking)), Column("Growth")]
+    columns = [*_NAMES, *(Column(f"{bound:,}") for bound in timed_bounds(ranking)), Column("Growth", main=True)]
     note = "Growth is measured between the two largest bounds, less the time of an empty program."
     return Table("Median time by bound", columns, rows, [note], whole=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.links import to_score
 from orchestrator.reports.tables.scores import label
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, percent
 from orchestrator.scores.repair import Repair, Round
 
@@ -26,28 +27,37 @@ def repair_tables(report: Report) -> Iterator[Table]:
 
 def _rounds(report: Report, suite: str, repairs: Sequence[Repair]) -> Table:
     columns = [Column("Model", ColumnKind.NAME), Column("Round", ColumnKind.NAME)]
-    columns += map(Column, ("Passed", "Asked", "Tokens in", "Tokens out", "Cost"))
-    rows = [[Cell(label(report, repair.score)), *_figures(one)] for repair in repairs for one in repair.rounds]
+    columns += figure_columns("Passed", "Asked", "Tokens in", "Tokens out", "Cost", main="Passed")
+    rows = [
+        [Cell(label(report, repair.score)), *_figures(one, to_score(report.run, repair.score))]
+        for repair in repairs
+        for one in repair.rounds
+    ]
     return Table(f"Repair rounds on {suite}", columns, rows, _ROUND_NOTES)
 
 
-def _figures(one: Round) -> list[Cell]:
+def _figures(one: Round, link: Link) -> list[Cell]:
     passed = Cell(NOTHING)
     if one.passed is not None and one.low is not None and one.high is not None:
         remark = f"({100 * one.low:.1f}-{100 * one.high:.1f})"
         passed = Cell(percent(one.passed), strong=True, remark=remark, span=(one.low, one.passed, one.high))
     counts = (one.asked, one.prompt_tokens, one.completion_tokens)
     cost = "unknown" if one.cost is None else f"${one.cost:,.{4 if one.cost < 1 else 2}f}"
-    return [Cell(str(one.round)), passed, *(Cell(NOTHING if n is None else f"{n:,}") for n in counts), Cell(cost)]
+    number = Cell(str(one.round), link=link._replace(round=one.round))
+    return [number, passed, *(Cell(NOTHING if n is None else f"{n:,}") for n in counts), Cell(cost)]
 
 
 def _mended(report: Report, suite: str, repairs: Sequence[Repair]) -> Table:
     columns = [Column("Model", ColumnKind.NAME), Column("First try", ColumnKind.NAME)]
-    columns += map(Column, ("Asked again", "Pass in the end", "Share"))
+    columns += figure_columns("Asked again", "Pass in the end", "Share", main="Share")
     rows = [
         [
             Cell(label(report, repair.score)),
-            Cell(f"{one.verdict} ({one.reason})" if one.reason else one.verdict, one.verdict),
+            Cell(
+                f"{one.verdict} ({one.reason})" if one.reason else one.verdict,
+                one.verdict,
+                link=to_score(report.run, repair.score)._replace(verdict=one.verdict, reason=one.reason),
+            ),
             *(Cell(text) for text in (f"{one.asked:,}", f"{one.passed:,}", percent(one.passed / one.asked))),
         ]
         for repair in repairs

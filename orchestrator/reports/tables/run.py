@@ -9,7 +9,7 @@ from orchestrator.records.runs import Run
 from orchestrator.records.spec import SuiteUse
 from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, duration
 
 
@@ -43,12 +43,19 @@ def usage_tables(report: Report) -> Iterator[Table]:
     if rows:
         titles = ("Replies", "Cut off", "Tokens in", "Tokens out", "Cost", "Time")
         note = "Summed over replies, including those that an earlier run paid for."
-        yield Table("Replies, tokens and cost", [Column("Model", ColumnKind.NAME), *map(Column, titles)], rows, [note])
+        yield Table(
+            "Replies, tokens and cost",
+            [Column("Model", ColumnKind.NAME), *figure_columns(*titles, main="Cost")],
+            rows,
+            [note],
+        )
 
 
 def provenance_table(run: Run) -> Table:
     rows = [[Cell(name), Cell(value)] for name, value in _facts(run)]
-    return Table("How the run was made", [Column("Setting", ColumnKind.NAME), Column("Value", ColumnKind.WORDS)], rows)
+    return Table(
+        "How the run was made", [Column("Setting", ColumnKind.NAME), Column("Value", ColumnKind.WORDS, main=True)], rows
+    )
 
 
 def _facts(run: Run) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,8 @@ from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.evidence import meaning
 from orchestrator.reports.names import build_name, marked, variant_name
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.links import to_score
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, percent
 from orchestrator.scores.everywhere import BuildStudy
 from orchestrator.scores.pass_rates import Score, best_first
@@ -43,8 +44,15 @@ def leaderboards(report: Report) -> Iterator[Table]:
             "" if "profile" in varied or spec.profiles[0] is DEFAULT_BUILD.profile else f", {spec.profiles[0]} profile"
         )
         columns = [Column(key.capitalize(), ColumnKind.NAME) for key in ("model", *varied)]
-        columns += [*(Column(f"pass@{k}") for k in ks), Column("Tasks"), Column("Passed")]
-        rows = [[*(Cell(getattr(score, key)) for key in ("model", *varied)), *_figures(score, ks)] for score in scores]
+        columns += [*(Column(f"pass@{k}", main=k == 1) for k in ks), Column("Tasks"), Column("Passed")]
+        rows = [
+            [
+                Cell(score.model, link=to_score(report.run, score)),
+                *(Cell(getattr(score, key)) for key in varied),
+                *_figures(score, ks),
+            ]
+            for score in scores
+        ]
         notes = ["In brackets: the 95% interval, with the task as the unit.", *_denominators(report, scores, ks[-1])]
         yield Table(f"Scores on {suite} ({rules[suite].scoring} scoring{how})", columns, rows, notes)
 
@@ -121,15 +129,23 @@ def subject(report: Report, study: BuildStudy) -> str:
 
 
 def _failures(run: Run, title: str, columns: Sequence[Column], scores: Sequence[Score]) -> Table:
+    def counted(name: Cell, counts: Sequence[int], verdict: Verdict, reason: str | None) -> list[Cell]:
+        links = [to_score(run, score)._replace(verdict=verdict, reason=reason) for score in scores]
+        most = links[counts.index(max(counts))]  # the samples of only one variant are shown at a time
+        return [
+            name._replace(link=most if len({score.model for score in scores}) == 1 else most._replace(model=None)),
+            *(Cell(f"{n:,}", strong=name.strong, link=to if n else None) for n, to in zip(counts, links, strict=True)),
+            Cell(meaning(run, verdict, reason) if reason else ""),
+        ]
+
     rows = []
     for verdict in Verdict:
         totals = [score.verdicts.get(verdict, 0) for score in scores]
         if any(totals):
-            rows.append([Cell(verdict, verdict, strong=True), *(Cell(f"{n:,}", strong=True) for n in totals), Cell("")])
+            rows.append(counted(Cell(verdict, verdict, strong=True), totals, verdict, None))
         reasons = [Counter(score.reasons_by_verdict.get(verdict, {})) for score in scores]
         for reason, _ in sum(reasons, Counter[str]()).most_common():
-            counts = [Cell(f"{n[reason]:,}") for n in reasons]
-            rows.append([Cell(reason, inset=True), *counts, Cell(meaning(run, verdict, reason))])
+            rows.append(counted(Cell(reason, inset=True), [n[reason] for n in reasons], verdict, reason))
     return Table(
         title, [Column("Verdict, reason", ColumnKind.NAME), *columns, Column("Meaning", ColumnKind.ASIDE)], rows
     )
@@ -138,7 +154,10 @@ def _failures(run: Run, title: str, columns: Sequence[Column], scores: Sequence[
 def extraction_tables(report: Report) -> Iterator[Table]:
     for suite in by_suite(report):
         if group := [study for study in report.studies if study.suite == suite]:
-            columns = [Column("Model", ColumnKind.NAME), *map(Column, report.run.spec.extractions), Column("Spread")]
+            columns = [
+                Column("Model", ColumnKind.NAME),
+                *figure_columns(*report.run.spec.extractions, "Spread", main="Spread"),
+            ]
             note = "Spread: the best strategy less the worst, in points, on the same replies."
             yield Table(
                 f"pass@1 by extraction on {suite}", columns, [_strategies(report, study) for study in group], [note]
@@ -150,7 +169,10 @@ def _strategies(report: Report, study: Study) -> list[Cell]:
     best = max(value or 0 for value in values)
     return [
         Cell(marked(study.model, build_name(report.run.spec, study.build))),
-        *(Cell(percent(value), strong=bool(study.spread) and value == best) for value in values),
+        *(
+            Cell(percent(value), strong=bool(study.spread) and value == best, link=to_score(report.run, score))
+            for value, score in zip(values, study.scores, strict=True)
+        ),
         Cell(NOTHING if study.spread is None else f"{100 * study.spread:.1f}"),
     ]
 
@@ -170,10 +192,16 @@ def disagreement_tables(report: Report, limit: int | None = None) -> Iterator[Ta
         yield Table(
             f"Strategies disagree on {count(len(study.disagreements), 'task')}: {model} on {study.suite}",
             [Column("Task", ColumnKind.NAME), *(Column(score.extraction) for score in study.scores)],
-            [[Cell(task), *map(_passes, study.passes(task).values())] for task in tasks],
+            [_disagreement(report.run, study, task) for task in tasks],
             notes,
         )
 
 
-def _passes(number: int | None) -> Cell:
-    return Cell(NOTHING if number is None else f"{number:,}", Verdict.PASSED if number else "", strong=bool(number))
+def _disagreement(run: Run, study: Study, task: str) -> list[Cell]:
+    links = [to_score(run, score)._replace(task=task) for score in study.scores]
+    return [Cell(task, link=links[-1]), *map(_passes, study.passes(task).values(), links)]
+
+
+def _passes(number: int | None, link: Link) -> Cell:
+    text = NOTHING if number is None else f"{number:,}"
+    return Cell(text, Verdict.PASSED if number else "", strong=bool(number), link=link)

@@ -7,8 +7,9 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row
 from orchestrator.records.variants import Build
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.links import to_score
 from orchestrator.reports.tables.scores import by_suite, label
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, duration, percent, times
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.speed import THRESHOLDS, Measured, SpeedScore
@@ -63,7 +64,7 @@ def _scores(report: Report, suite: str, scores: Fastest) -> Table:
     titles = ["Speed-up", *(f">={n:g}x" for n in THRESHOLDS), *(["Of reference"] if tuned else []), "Tasks"]
     rows = [
         [
-            Cell(label(report, score)),
+            Cell(label(report, score), link=to_score(report.run, score)),
             Cell(times(speed.speedup), strong=True, remark=interval(speed.low, speed.high)),
             *(Cell(percent(share)) for share in speed.at_least.values()),
             *([Cell(percent(speed.share_of_reference))] if tuned else []),
@@ -79,7 +80,9 @@ def _scores(report: Report, suite: str, scores: Fastest) -> Table:
         notes.append("These scores are over different tasks. `orchestrator compare` uses the common ones.")
     elif tuned and len(report.run.spec.builds) == 1:
         notes.append(f"The tuned references reach {times(scores[0][1].reference_speedup)}.")
-    return Table(f"Speed on {suite}", [Column("Model", ColumnKind.NAME), *map(Column, titles)], rows, notes)
+    return Table(
+        f"Speed on {suite}", [Column("Model", ColumnKind.NAME), *figure_columns(*titles, main=titles[0])], rows, notes
+    )
 
 
 def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
@@ -91,15 +94,18 @@ def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
 
     def cell(score: Score, speed: SpeedScore, task_id: str) -> Cell:
         own = samples[score.model, score.extraction, score.build, task_id]
+        link = to_score(report.run, score)._replace(task=task_id) if own else None
         if len(own) != 1:
-            return Cell(times(speed.by_task.get(task_id)))
-        return _measured(speeds.of(own[0])) if own[0].verdict is Verdict.PASSED else Cell("failed", own[0].verdict)
+            return Cell(times(speed.by_task.get(task_id)), link=link)
+        if own[0].verdict is not Verdict.PASSED:
+            return Cell("failed", own[0].verdict, link=link)
+        return _measured(speeds.of(own[0]))._replace(link=link)
 
     tasks = task_ids(report, suite, scores)
     tuned = references(report, suite, tasks)
     rows = [
         [
-            Cell(task_id),
+            Cell(task_id, link=Link(suite, task=task_id)),
             *(cell(score, speed, task_id) for score, speed in scores),
             *(_measured(own.get(task_id)) for own in tuned.values()),
         ]

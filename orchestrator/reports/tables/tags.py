@@ -1,40 +1,55 @@
 """Scores by tag: a row for each tag, and a column for each model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.links import to_score
 from orchestrator.reports.tables.scores import by_suite, label
 from orchestrator.reports.tables.speed import interval
-from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table
 from orchestrator.reports.text import NOTHING, percent, times
 from orchestrator.scores.tags import TagScore, in_order
 
 
 def tag_tables(report: Report) -> Iterator[Table]:
     for suite, scores in by_suite(report).items() if report.tags else ():
-        yield from by_tag(suite, [(label(report, score), report.tags_of(score)) for score in scores if score.tasks])
+        named = {label(report, score): score for score in scores if score.tasks}
+        links = {name: to_score(report.run, score) for name, score in named.items()}
+        yield from by_tag(suite, [(name, report.tags_of(score)) for name, score in named.items()], links)
 
 
-def by_tag(suite: str, scores: Sequence[tuple[str, Sequence[TagScore]]]) -> Iterator[Table]:
+def by_tag(
+    suite: str, scores: Sequence[tuple[str, Sequence[TagScore]]], links: Mapping[str, Link] | None = None
+) -> Iterator[Table]:
+    """`links` lead to the samples of each named score."""
     if any(one.tag is not None for _, own in scores for one in own):
-        yield _table(f"pass@1 by tag on {suite}", scores, _passes)
+        yield _table(f"pass@1 by tag on {suite}", scores, _passes, links or {})
         timed = [(name, [one for one in own if one.speedup]) for name, own in scores]
         if any(own for _, own in timed):
-            yield _table(f"Speed-up by tag on {suite}", timed, _speedup)
+            yield _table(f"Speed-up by tag on {suite}", timed, _speedup, links or {})
 
 
-def _table(title: str, scores: Sequence[tuple[str, Sequence[TagScore]]], cell: Callable[[TagScore], Cell]) -> Table:
+def _table(
+    title: str,
+    scores: Sequence[tuple[str, Sequence[TagScore]]],
+    cell: Callable[[TagScore], Cell],
+    links: Mapping[str, Link],
+) -> Table:
     models = [{one.tag: one for one in own} for _, own in scores]
     rows = []
     for tag in in_order(tag for own in models for tag in own):
         sizes = sorted({own[tag].tasks for own in models if tag in own})
+        to = [links[name]._replace(tag=tag) if tag and links else None for name, _ in scores]
         rows.append(
             [
-                Cell("(no tag)" if tag is None else tag),
+                Cell("(no tag)" if tag is None else tag, link=to[0] and to[0]._replace(model=None)),
                 Cell(f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if sizes[1:] else "")),
-                *(cell(own[tag]) if tag in own else Cell(NOTHING) for own in models),
+                *(
+                    cell(own[tag])._replace(link=link) if tag in own else Cell(NOTHING)
+                    for own, link in zip(models, to, strict=True)
+                ),
             ]
         )
     columns = [Column("Tag", ColumnKind.NAME), Column("Tasks"), *(Column(n, ColumnKind.SERIES) for n, _ in scores)]

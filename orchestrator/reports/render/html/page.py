@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,11 +11,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.leaderboard import Leaderboard
 from orchestrator.reports.render.html import charts, samples
-from orchestrator.reports.report import Report
+from orchestrator.reports.render.html.address import address
+from orchestrator.reports.render.html.versus import versus
+from orchestrator.reports.report import Report, scores_by_tag
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.builds import build_tables, differing_tables
 from orchestrator.reports.tables.leaderboard import leaderboard_tables
-from orchestrator.reports.tables.race import race_tables, winner_title
+from orchestrator.reports.tables.race import entrant, race_tables, to_entrant
 from orchestrator.reports.tables.repair import repair_tables
 from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
 from orchestrator.reports.tables.speed import speed_tables
@@ -25,13 +29,17 @@ BUDGET_BYTES = 22_000_000
 """For verdicts and texts. With the tables, that leaves the file under 25 MB."""
 
 _PACKAGE = "orchestrator.reports.render.html"
-_SCRIPTS = ("dom.js", "highlight.js", "viewer.js", "grid.js")
+_SCRIPTS = ("dom", "address", "highlight", "filters", "grid", "sample", "viewer", "pairs", "start")
+_STYLES = ("page", "tables", "grid", "viewer")
 
 
 def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
     run, ranking = report.run, report.ranking
-    gathered = samples.gather(store, report, budget)
-    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    report = replace(report, tags=scores_by_tag(report.scores, store.suites(run)))
+    compared = versus(store, report)
+    pairs = samples.json_for_script(compared and compared.pairs)
+    gathered = samples.gather(store, report, budget - len(pairs))
+    script = '"use strict";\n' + _assets(_SCRIPTS, "js")
     return (
         environment()
         .get_template("page.html")
@@ -40,7 +48,9 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
             heading=run.name or ", ".join(use.name for use in run.spec.suites),
             facts=_facts(report, gathered.total),
             race=list(race_tables(ranking)) if ranking else [],
-            winner=winner_title(report.winners) if report.winners else None,
+            winners=[(entrant(one), to_entrant(one)) for one in report.winners],
+            versus=compared,
+            pairs=pairs,
             timings=charts.timings(ranking) if ranking else None,
             curves=list(charts.growth(ranking) if ranking else charts.pass_curves(report)),
             leaderboards=list(score_tables.leaderboards(report)),
@@ -61,7 +71,7 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
             provenance=provenance_table(run),
             samples=gathered,
             index=samples.json_for_script(gathered.index),
-            style=_asset("page.css"),
+            style=_assets(_STYLES, "css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -71,7 +81,9 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
 def leaderboard_page(whole: Leaderboard) -> str:
     boards = [(board, [(place.side.label, place.side.score) for place in board.places]) for board in whole.boards]
     template = environment().get_template("leaderboard.html")
-    return template.render(whole=whole, tables=list(leaderboard_tables(whole)), boards=boards, style=_asset("page.css"))
+    return template.render(
+        whole=whole, tables=list(leaderboard_tables(whole)), boards=boards, style=_assets(_STYLES[:2], "css")
+    )
 
 
 def environment() -> Environment:
@@ -83,13 +95,13 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(line=one_line, printable=printable, count=count)
+    templates.filters.update(line=one_line, printable=printable, count=count, address=address)
     templates.globals.update(frame=charts, verdicts=list(Verdict))
     return templates
 
 
-def _asset(name: str) -> str:
-    return (files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8")
+def _assets(names: Sequence[str], kind: str) -> str:
+    return "\n".join((files(_PACKAGE) / "templates" / f"{name}.{kind}").read_text(encoding="utf-8") for name in names)
 
 
 def _facts(report: Report, samples: int) -> list[str]:

@@ -3,30 +3,27 @@
 Texts go in compressed packs that the browser opens only on a click, so their size hardly slows the page.
 """
 
-import base64
 import json
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gauntlet_workers.contract import SourceForm
 from orchestrator.extraction import Strategy
-from orchestrator.records.runs import Detail, Row
+from orchestrator.records.runs import Row
 from orchestrator.records.samples import CUT_OFF
-from orchestrator.records.variants import DEFAULT_BUILD, Variant
+from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports import evidence
 from orchestrator.reports.names import variant_name
+from orchestrator.reports.render.html.texts import Numbering, Packer, shown, statement
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.speed import in_words
-from orchestrator.reports.text import clipped, printable
+from orchestrator.reports.text import printable, times
 from orchestrator.scores.pass_rates import best_first
-from orchestrator.scores.speed import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Suite
 
-TEXT_CHARS = 20_000
-_TEST_CHARS = 4000
+_SEARCHED_CHARS = 4000
 _PACK_SAMPLES = 50
 _PACK_MARKUP_BYTES = 70
 _LEFT_OUT = -1
@@ -48,8 +45,10 @@ def gather(store: Reader, report: Report, budget: int) -> Samples:
     pack_of = [_LEFT_OUT] * (1 + max((row.seq for row in report.rows), default=0))
     budget -= len(json_for_script(index | {"packOf": pack_of})) + 4 * len(pack_of)
     packs: list[str] = []
-    for seqs in _batches(report.rows):
-        pack = _pack(store.details_of(report.run, seqs), suites, report.speeds, report.run.spec.variants)
+    packer, packed = Packer(store, report, suites), set()
+    for task, seqs in _batches(report.rows):
+        pack = packer.pack(seqs, with_task=task not in packed)
+        packed.add(task)
         budget -= len(pack) + _PACK_MARKUP_BYTES
         if budget < 0:
             break
@@ -64,14 +63,6 @@ def json_for_script(value: Any) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-class _Numbering(dict[Any, int]):
-    """Gives each new key the next number."""
-
-    def __missing__(self, key: Any) -> int:
-        self[key] = len(self)
-        return self[key]
-
-
 def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     answered = {(row.suite, row.task_id) for row in report.rows}
     tasks = [(name, task) for name, suite in suites.items() for task in suite.tasks if (name, task.id) in answered]
@@ -79,18 +70,20 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     spec = report.run.spec
     variants = {variant: place for place, variant in enumerate(spec.variants)}
     usual = max(variants, key=lambda one: (one.extraction is Strategy.AUTO, one.build == DEFAULT_BUILD))
-    models, outcomes = _Numbering(), _Numbering()
+    models, outcomes = Numbering(), Numbering()
     for score in best_first(report.scores):  # the grid's rows come in the leaderboard's order
         models.setdefault(score.model, len(models))
+    entries = [*((0, row) for row in report.rows), *report.later]
     flat = [
         number
-        for row in report.rows
+        for round_, row in entries
         for number in (
             row.seq,
             models[row.model],
             places[row.suite, row.task_id],
             row.sample,
             variants[row.variant],
+            round_,
             outcomes[row.verdict, row.reason],
         )
     ]
@@ -98,31 +91,41 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
         "models": [printable(model) for model in models],
         "variants": [variant_name(spec, variant.extraction, variant.build) for variant in variants],
         "usualVariant": variants[usual],
+        "rounds": spec.repair_rounds,
         "outcomes": [
-            {"verdict": v, "reason": r or "", "meaning": evidence.meaning(report.run, v, r)} for v, r in outcomes
+            {"verdict": v, "reason": printable(r or ""), "meaning": printable(evidence.meaning(report.run, v, r))}
+            for v, r in outcomes
         ],
         "tasks": [
             {
                 "suite": printable(name),
                 "id": printable(task.id),
                 "language": suites[name].language,
-                "statement": _shown("\n".join(filter(None, (task.task, task.signature, task.example))), _TEST_CHARS),
+                "fixedForm": task.form is SourceForm.FIXED,
+                "tags": [printable(tag) for tag in task.tags],
+                "statement": shown(statement(task), _SEARCHED_CHARS),
             }
             for name, task in tasks
         ],
-        "cutOff": sorted({row.seq for row in report.rows if row.finish_reason == CUT_OFF}),
+        "cutOff": sorted({f"{row.seq} {round_}" for round_, row in entries if row.finish_reason == CUT_OFF}),
+        "speedups": {
+            f"{row.seq} {variants[row.variant]}": "cut off" if measured.cut_off else times(measured.speedup)
+            for row in report.rows
+            if (measured := report.speeds.of(row))
+        },
         "entries": flat,
     }
 
 
-def _batches(rows: Sequence[Row]) -> Iterator[list[int]]:
+def _batches(rows: Sequence[Row]) -> Iterator[tuple[tuple[str, str], list[int]]]:
     """Samples of one task at a time, the tasks taking turns, so that a lack of room costs all of them alike."""
     by_task: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in rows:
         by_task[row.suite, row.task_id].append(row)
     for tier in zip(*map(_tiers, by_task.values()), strict=True):
         for start in range(0, max(map(len, tier)), _PACK_SAMPLES):
-            yield from filter(None, (seqs[start : start + _PACK_SAMPLES] for seqs in tier))
+            batches = zip(by_task, (seqs[start : start + _PACK_SAMPLES] for seqs in tier), strict=True)
+            yield from (batch for batch in batches if batch[1])
 
 
 def _tiers(rows: Sequence[Row]) -> tuple[list[int], list[int], list[int]]:
@@ -139,35 +142,3 @@ def _tiers(rows: Sequence[Row]) -> tuple[list[int], list[int], list[int]]:
         del earlier[seq]
     repeats = sorted((seq for seq, number in earlier.items() if number), key=earlier.__getitem__)
     return list(firsts.values()), [seq for seq, number in earlier.items() if not number], repeats
-
-
-def _pack(details: Sequence[Detail], suites: dict[str, Suite], speeds: Speeds, variants: Sequence[Variant]) -> str:
-    texts, records = _Numbering(), {}
-    for row, reply, program, result in details:
-        task, measured = suites[row.suite].by_id[row.task_id], speeds.of(row)
-        test, message = evidence.failed_test(task, result), result.message if result else None
-        if failure := speeds.failure_of(row):
-            test, message = evidence.failed_workload(task, failure), f"{message}\n{failure.message}".strip()
-        fields = {
-            "reply": reply,
-            "program": program,
-            "message": message,
-            "timing": in_words(measured) if measured else None,
-        }
-        if test:
-            shorter = {
-                key: text and clipped(text, _TEST_CHARS)
-                for key, text in (("input", test.input), ("expected", test.expected))
-            }
-            fields |= {"test": test.title, "actual": test.actual, **shorter}
-        records[f"{row.seq} {variants.index(row.variant)}"] = {
-            key: texts[text] for key, text in fields.items() if text is not None
-        }
-    body = json.dumps(
-        {"texts": [_shown(text, TEXT_CHARS) for text in texts], "records": records}, separators=(",", ":")
-    )
-    return base64.b64encode(zlib.compress(body.encode(), 5)).decode()
-
-
-def _shown(text: str, limit: int) -> str:
-    return printable(clipped(text, limit))

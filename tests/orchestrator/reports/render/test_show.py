@@ -55,7 +55,7 @@ def test_model_text_stays_text_and_whole(store, make, printed, colour):
     result = Result(verdict=Verdict.RUNTIME_ERROR, message=hostile, stdout=hostile, test=0)
     run = make.run({hostile[:20]: ["R"]}, text=f"! {hostile}\n", results={"R": result})
     output = printed(print_task, store, run, "0", terminal=True, colour=colour)
-    assert output.count("\\x1b]52;c;x\\x07[/bold]" + "y" * 300) == 4
+    assert output.replace("\n", "").count("\\x1b]52;c;x\\x07[/bold]" + "y" * 300) == 4  # a test's output is wrapped
     assert "\x1b]" not in output
 
 

@@ -1,7 +1,7 @@
 """The reason for a failed build, from its first error."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gauntlet_workers.contract import Compiler, SourceForm
 from gauntlet_workers.grading.lexer import FIXED_WIDTH, code_of, fixed_line, is_fixed_comment, out_of_column
@@ -13,6 +13,7 @@ _LONGEST = 600  # of a message or source line: bounds the cost of matching
 _QUOTES = str.maketrans(dict.fromkeys("\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}`", "'"))
 _ECHO = re.compile(r" *+\d*+ \|")
 _PLACE = re.compile(r"\S*?\.f(?:90)?:(\d{1,9}):(?:[\d-]++:)?\s*+", re.IGNORECASE)
+_IN_ANSWER = re.compile(r"""(?:error: loc\(")?(?:\S*/)?main\.f(?:90)?"?:\d""", re.IGNORECASE)
 _ERROR = re.compile(r"(?:f951: )?(?:(?:Fatal )?Error: |(?=internal compiler error))(.*)")
 _LINKER = re.compile(
     r"undefined reference to '.*|multiple definition of|relocation (?:truncated|overflow)|ld returned \d+ exit status"
@@ -86,6 +87,13 @@ _GNU_INTRINSICS = frozenset(
 class _Error:
     message: str
     line: int | None
+    in_answer: bool = False
+
+
+def errors_in_answer(diagnostics: str) -> list[tuple[int, str]]:
+    """The line and the words of each error that either compiler, or a rule of ours, places in the answer's own file."""
+    errors = [*_errors(diagnostics), *_flang_errors(diagnostics)]
+    return [(error.line, error.message) for error in errors if error.line and error.in_answer]
 
 
 def compile_reason(
@@ -141,15 +149,15 @@ def _fixed_code(line: str) -> str:
 
 def _errors(diagnostics: str) -> list[_Error]:
     errors: list[_Error] = []
-    line = None
+    line, in_answer = None, False
     for whole in diagnostics.split("\n"):
         text = whole[:_LONGEST].translate(_QUOTES)
         if _ECHO.match(text):
             continue
         if place := _PLACE.match(text):
-            line, text = int(place[1]), text[place.end() :]
+            line, in_answer, text = int(place[1]), bool(_IN_ANSWER.match(text)), text[place.end() :]
         if error := _ERROR.match(text):
-            errors.append(_Error(error[1], line))
+            errors.append(_Error(error[1], line, in_answer))
             line = None
         elif _WARNING.match(text):
             line = None
@@ -164,9 +172,9 @@ def _flang_errors(diagnostics: str) -> list[_Error]:
         text = whole[:_LONGEST].translate(_QUOTES)
         if note := _FLANG_NOTE.match(text):
             if note[2] != "because: ":
-                errors.append(_Error(note[3], int(note[1])))
+                errors.append(_Error(note[3], int(note[1]), bool(_IN_ANSWER.match(text))))
             elif errors and len(errors[-1].message) < _LONGEST:
-                errors[-1] = _Error(f"{errors[-1].message}: {note[3]}", errors[-1].line)
+                errors[-1] = replace(errors[-1], message=f"{errors[-1].message}: {note[3]}")
         elif _FLANG_CRASH.match(text):
             errors.append(_Error("internal compiler error", None))
         elif not text.startswith(" ") and "warning:" not in text and (link := _LINKER.search(text)):

@@ -1,30 +1,7 @@
-// The task by model grid and its filters. Tasks wrap in bands, so that the grid fits any width.
+// The task by model grid. Tasks wrap in bands, so that it fits any width. It is one stop for the Tab key.
 
 const CELL = 26; // pixels, with the gap
 const WIDEST_CELL = 34;
-const chosen = (id) => byId(id).value;
-
-function fill(id, options) {
-  const before = chosen(id);
-  byId(id).replaceChildren(...options.map(([value, text]) => element("option", { value }, text)));
-  if (options.some(([value]) => String(value) === before)) byId(id).value = before;
-}
-
-/** Offers the values that `entries` have, and gives those that the choice leaves. */
-function narrow(id, entries) {
-  const counts = [...tally(entries, (entry) => entry.outcome[id])].filter(([name]) => name);
-  counts.sort((a, b) => b[1] - a[1]);
-  fill(id, [["", "all"], ...counts.map(([name, count]) => [name, `${name} (${figure(count)})`])]);
-  const value = chosen(id);
-  return value ? entries.filter((entry) => entry.outcome[id] === value) : entries;
-}
-
-function searchedTasks() {
-  const words = chosen("search").trim().toLowerCase();
-  const named = INDEX.tasks.map(({ id }) => [id, id.split("/").at(-1)].some((name) => name.toLowerCase() === words));
-  if (named.includes(true)) return named;
-  return INDEX.tasks.map((task) => `${task.id} ${task.statement}`.toLowerCase().includes(words));
-}
 
 function cell(entries, total, name) {
   if (!entries) return element("button", { type: "button", className: "cell", disabled: true, title: name });
@@ -32,13 +9,16 @@ function cell(entries, total, name) {
   const verdicts = Object.keys(LETTERS).filter((verdict) => counts.has(verdict));
   const summary = total > 1
     ? verdicts.map((verdict) => `${counts.get(verdict)} ${verdict}`).join(", ")
-    : `${verdicts[0]} ${entries[0].outcome.reason}`.trim();
-  const button = element("button", { type: "button", className: `cell ${verdicts[0]}`, title: `${name}: ${summary}` });
+    : `${verdicts[0]} ${entries[0].outcome.reason || (speedupOf(entries[0]) ?? "")}`.trim();
+  const button = element("button",
+    { type: "button", className: `cell ${verdicts[0]}`, title: `${name}: ${summary}`, tabIndex: -1 });
   button.setAttribute("aria-label", button.title);
-  button.onclick = () => openViewer(entries);
+  button.dataset.place = `${entries[0].task} ${entries[0].model}`;
+  button.onclick = () => go({ ...without(SAMPLE_KEYS), ...keysOf(entries[0]), at: "tasks" });
   if (counts.get(verdicts[0]) === total) {
     button.append(LETTERS[verdicts[0]]);
   } else {
+    button.classList.add("mixed");
     let filled = 0;
     const stops = verdicts.map((verdict) => `var(--${verdict}) 0 ${(filled += (100 * counts.get(verdict)) / total)}%`);
     button.style.background = `linear-gradient(to top, ${stops}, var(--well) 0)`;
@@ -62,7 +42,7 @@ function band(tasks, models, layout, cellOf) {
 
 function* bands(tasks, models, cellOf) {
   const width = byId("grid").clientWidth;
-  const short = new Map(tasks.map((task) => [task, INDEX.tasks[task].id.split("/").at(-1)]));
+  const short = new Map(tasks.map((task) => [task, shortId(INDEX.tasks[task])]));
   const labels = new Set(short.values()).size === tasks.length
     ? short : new Map(tasks.map((task) => [task, INDEX.tasks[task].id]));
   const ruler = element("canvas", {}).getContext("2d");
@@ -88,11 +68,7 @@ function* bands(tasks, models, cellOf) {
   }
 }
 
-function draw() {
-  const [variant, model, searched] = [Number(chosen("strategy")), chosen("model"), searchedTasks()];
-  const scope = ENTRIES.filter((entry) =>
-    entry.variant === variant && searched[entry.task] && (model === "" || entry.model === Number(model)));
-  const matching = narrow("reason", narrow("verdict", scope));
+function drawGrid({ scope, matching }) {
   const place = (task, model) => task * INDEX.models.length + model;
   const totals = tally(scope, (entry) => place(entry.task, entry.model));
   const cells = new Map();
@@ -103,34 +79,48 @@ function draw() {
   }
   const cellOf = (task, model) =>
     cell(cells.get(place(task, model)), totals.get(place(task, model)), `${INDEX.tasks[task].id}, ${modelName(model)}`);
-  const distinct = (entries, field) => [...new Set(entries.map((entry) => entry[field]))].sort((a, b) => a - b);
   const tasks = distinct(matching, "task");
-  const several = new Set(INDEX.tasks.map((task) => task.suite)).size > 1;
-  const parts = [...new Set(tasks.map((task) => INDEX.tasks[task].suite))].flatMap((suite) => [
-    ...(several ? [element("h3", {}, suite)] : []),
-    ...bands(tasks.filter((task) => INDEX.tasks[task].suite === suite), distinct(scope, "model"), cellOf),
-  ]);
+  const parts = SUITES.flatMap((suite) => {
+    const own = tasks.filter((task) => INDEX.tasks[task].suite === suite);
+    const title = SUITES.length > 1 ? [element("h3", {}, suite)] : [];
+    return own.length ? [...title, ...bands(own, distinct(scope, "model"), cellOf)] : [];
+  });
   byId("grid").replaceChildren(...parts);
-  byId("matches").textContent = matching.length
-    ? `${figure(matching.length)} of ${figure(ENTRIES.length / INDEX.variants.length)} samples, in ` +
-      `${figure(tasks.length)} of ${figure(INDEX.tasks.length)} tasks. Choose a cell to read its samples.`
-    : "No sample matches.";
-  const present = new Set(matching.map((entry) => entry.outcome.verdict));
-  byId("key").replaceChildren(...Object.keys(LETTERS).filter((verdict) => present.has(verdict)).map((verdict) =>
-    element("li", {}, element("i", { className: `swatch lettered ${verdict}` }, LETTERS[verdict]), verdict)));
+  byId("grid").querySelector(".cell:enabled")?.setAttribute("tabindex", 0);
+  drawKey(new Set(matching.map((entry) => entry.outcome.verdict)));
 }
 
-fill("model", [["", "all"], ...INDEX.models.map((_, model) => [model, modelName(model)])]);
-fill("strategy", [...INDEX.variants.entries()]);
-byId("strategy").value = INDEX.usualVariant;
-byId("model").parentElement.hidden = INDEX.models.length < 2;
-byId("strategy").parentElement.hidden = INDEX.variants.length < 2;
-for (const id of ["verdict", "reason", "model", "strategy"]) byId(id).onchange = draw;
-byId("search").oninput = draw;
-draw();
+function drawKey(present) {
+  const item = (className, letter, text) =>
+    element("li", {}, element("i", { className: `swatch lettered ${className}` }, letter), text);
+  const others = [
+    [".mixed", "mixed", "several samples: each verdict fills its share, and what the filter leaves out stays blank"],
+    [":disabled", "blank", "no sample, or none that matches"],
+  ].filter(([selector]) => byId("grid").querySelector(`.cell${selector}`));
+  byId("key").replaceChildren(
+    ...Object.keys(LETTERS).filter((verdict) => present.has(verdict)).map((name) => item(name, LETTERS[name], name)),
+    ...others.map(([, className, text]) => item(className, "", text)));
+}
 
-let drawnWidth = byId("grid").clientWidth;
-addEventListener("resize", () => {
-  if (byId("grid").clientWidth !== drawnWidth) draw();
-  drawnWidth = byId("grid").clientWidth;
+/** The cells in the direction of a key, the nearest first. A model's row goes on in the next band. */
+function cellsFrom(from, key) {
+  const rows = [...byId("grid").querySelectorAll("tr:has(.cell)")];
+  const [row, column] = [from.closest("tr"), from.closest("td").cellIndex];
+  const line = key === "ArrowUp" || key === "ArrowDown"
+    ? rows.map((other) => other.cells[Math.min(column, other.cells.length - 1)].firstChild)
+    : rows.filter((other) => other.rowIndex === row.rowIndex).flatMap((other) => [...other.querySelectorAll(".cell")]);
+  const [before, after] = [line.slice(0, line.indexOf(from)), line.slice(line.indexOf(from) + 1)];
+  const [back, fromTheEnd] = [[...before].reverse(), [...after].reverse()];
+  return { ArrowLeft: back, ArrowUp: back, ArrowRight: after, ArrowDown: after, Home: before, End: fromTheEnd }[key];
+}
+
+byId("grid").onkeydown = (event) => {
+  const cells = event.altKey || event.metaKey ? undefined : cellsFrom(event.target, event.key);
+  if (!cells) return;
+  event.preventDefault();
+  cells.find((other) => !other.disabled)?.focus();
+};
+byId("grid").addEventListener("focusin", (event) => {
+  byId("grid").querySelector("[tabindex='0']").tabIndex = -1;
+  event.target.tabIndex = 0;
 });

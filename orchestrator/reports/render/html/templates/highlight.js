@@ -12,9 +12,11 @@ const FORTRAN_WORDS = anyOf(`
 const PYTHON_WORDS = anyOf(`
   False None True and as assert async await break class continue def del elif else except finally for from global if
   import in is lambda nonlocal not or pass raise return try while with yield`);
+const fortran = (comment) => new RegExp(
+  String.raw`(?<comment>${comment})|(?<string>${STRING})|(?<keyword>\b(?:${FORTRAN_WORDS})\b|\.[a-z]{2,5}\.)|${NUMBER}`, "gim");
 const TOKENS = {
-  fortran: new RegExp(
-    String.raw`(?<comment>!.*)|(?<string>${STRING})|(?<keyword>\b(?:${FORTRAN_WORDS})\b|\.[a-z]{2,5}\.)|${NUMBER}`, "gi"),
+  fortran: fortran("!.*"),
+  fixed: fortran("^[c*].*|!.*"),
   python: new RegExp(
     String.raw`(?<comment>#.*)|(?<string>"""[^]*?"""|'''[^]*?'''|${STRING})|(?<keyword>\b(?:${PYTHON_WORDS})\b)|${NUMBER}`, "g"),
 };
@@ -29,12 +31,13 @@ function* tokens(code, language) {
   yield ["", code.slice(done)];
 }
 
-/** Fills `pre` with numbered lines, marking those in `blamed`. */
-function highlight(pre, code, language, blamed = new Set()) {
+const languageOf = (task) => (task.fixedForm ? "fixed" : task.language);
+
+/** Fills `pre` with numbered lines. */
+function highlight(pre, code, language) {
   pre.replaceChildren();
   if (!code.trim()) return pre;
-  let number = 0;
-  const newLine = () => pre.appendChild(element("span", { className: blamed.has(++number) ? "line blamed" : "line" }));
+  const newLine = () => pre.appendChild(element("span", { className: "line" }));
   let line = newLine();
   for (const [kind, text] of tokens(code.trimEnd(), language)) {
     text.split("\n").forEach((piece, place) => {
@@ -48,4 +51,18 @@ function highlight(pre, code, language, blamed = new Set()) {
   return pre;
 }
 
-if (byId("winner")) highlight(byId("winner"), byId("winner").textContent, INDEX.tasks[0].language);
+/** A page that is served over plain HTTP has no clipboard. The text is then selected, for the reader to copy. */
+function copyButton(code, pre, name = "Copy") {
+  const button = element("button", { type: "button", className: "copy" }, name);
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(code);
+      button.textContent = "Copied";
+    } catch {
+      getSelection().selectAllChildren(pre);
+      button.textContent = "Selected";
+    }
+    setTimeout(() => (button.textContent = name), 2000);
+  };
+  return button;
+}

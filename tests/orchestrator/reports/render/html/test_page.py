@@ -2,10 +2,9 @@
 
 import random
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from gauntlet_workers.contract import Result, Verdict
 from orchestrator.extraction import Strategy
@@ -16,39 +15,7 @@ from orchestrator.reports.render.formats import render
 from orchestrator.reports.render.html.page import page
 from orchestrator.reports.report import load_report
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 HOSTILE = "</script></title></pre>\"'><img src=x onerror=window.ran=1><script>window.ran=1</script><!--{{7*7}}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("chromium is not on PATH; scripts/test installs it")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page. Every test also fails on a console message, a request, or a script that is not the page's."""
-    file, tabs, complaints = tmp_path / "report.html", [], []
-
-    def visit(html, width=1200, **options):
-        file.write_text(html, encoding="utf-8")
-        tab = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
-        tab.on("console", lambda message: complaints.append(message.text))
-        tab.on("pageerror", complaints.append)
-        tab.on("request", lambda request: request.url == file.as_uri() or complaints.append(request.url))
-        tab.goto(file.as_uri())
-        tabs.append(tab)
-        return tab
-
-    yield visit
-    for tab in tabs:
-        assert tab.evaluate("window.ran") is None
-        tab.close()
-    assert complaints == []
 
 
 def test_filter_and_drill_down_to_a_compiler_message(store, make, visit):
@@ -65,9 +32,10 @@ def test_filter_and_drill_down_to_a_compiler_message(store, make, visit):
     cells.click()
     expect(tab.locator("#viewer-title")).to_have_text("Task 2: a")
     expect(tab.locator("#sample")).to_contain_text("Error: 'n' twice")
-    expect(tab.locator("#sample .blamed")).to_have_text("print *, 'sample 5'")
+    expect(tab.locator("#sample .program .blamed")).to_have_text("print *, 'sample 5'")
     expect(tab.locator("#sample .keyword").first).to_have_text("program")
     tab.keyboard.press("Escape")
+    expect(tab.locator("#viewer")).to_be_hidden()
     tab.select_option("#verdict", "")
     tab.select_option("#reason", "")
     tab.select_option("#model", label="a")
@@ -112,7 +80,7 @@ def test_a_sample_opens_under_each_build(store, make, visit):
     expect(tab.locator("#builds details tbody td")).to_have_text(["0", "0", "standard", "compile_error", "other"])
     expect(tab.locator("#grid .passed")).to_have_count(2)
     tab.locator("#grid .cell").first.click()
-    tab.locator("#variants .chip", has_text="standard").click()
+    tab.locator(".variants .chip", has_text="standard").click()
     expect(tab.locator("#viewer-title")).to_have_text("Task 0: m (standard)")
     expect(tab.locator("#sample")).to_contain_text("has no IMPLICIT type")
 
@@ -170,3 +138,4 @@ def test_a_sample_of_a_speed_task_shows_its_speed_up_or_the_workload_that_it_fai
         tab.locator("#grid button").nth(cell).click()
         expect(tab.locator("#sample")).to_contain_text(text)
         tab.locator("#close").click()
+        expect(tab.locator("#viewer")).to_be_hidden()

@@ -1,0 +1,38 @@
+// Draws the page from its address, at the start and whenever that changes.
+
+const drawn = { width: byId("grid").clientWidth };
+
+function draw() {
+  const state = parse(location.hash);
+  // A grid or a list of tasks that is drawn again loses the keyboard's focus.
+  const filters = JSON.stringify([...FILTER_KEYS.map((key) => state.get(key)), drawn.width]);
+  if (filters !== drawn.filters) {
+    Object.assign(drawn, { filters, selection: selectionOf(state) });
+    drawGrid(drawn.selection);
+  }
+  drawFilters(drawn.selection);
+  const pair = JSON.stringify([state.get("a"), state.get("b")]);
+  if (VERSUS && pair !== drawn.pair) drawPair(state);
+  drawn.pair = pair;
+  const unknown = [...drawn.selection.unknown, ...drawViewer(state, drawn.selection)];
+  Object.assign(byId("unknown"), { textContent: unknown.join(" "), hidden: !unknown.length });
+  if (unknown.length) byId("unknown").scrollIntoView({ block: "nearest" });
+}
+
+if (byId("winner")) {
+  const [pre, code] = [byId("winner"), byId("winner").textContent];
+  byId("won").firstElementChild.append(copyButton(code, highlight(pre, code, languageOf(INDEX.tasks[0]))));
+}
+
+const isFirstVisit = !history.state;
+addEventListener("click", follow);
+addEventListener("popstate", arrive);
+addEventListener("pageshow", (event) => event.persisted && arrive());
+// An open sample hides the page's scroll bar, which is no reason to lay the grid out again.
+new ResizeObserver(() => {
+  if (viewer.open || drawn.width === byId("grid").clientWidth) return;
+  drawn.width = byId("grid").clientWidth;
+  requestAnimationFrame(draw);
+}).observe(byId("matches"));
+arrive();
+if (isFirstVisit && byId("unknown").hidden) scrollToSection();
