@@ -35,7 +35,7 @@ TASKS = {  # each with its keys, its replies, and their verdicts
     "mended": (CASES, [whole("2 n"), whole("3*n"), whole("2*n")], "compile_error wrong_output passed"),
     "right": (CASES, [whole("n+n")], "passed"),
     "only-hidden": (CASES, [whole(6)], "wrong_output"),
-    "only-example": (CASES, [whole(88340), whole("2*n")], "passed passed"),
+    "only-example": (CASES, [whole("merge(2*n, 0, n > 9)"), whole("2*n")], "passed passed"),
     "hopeless": (CASES, [whole(f"{n} n") for n in range(3)], "compile_error compile_error compile_error"),
     "driven": (
         {**CASES, "driver": DRIVER},
