@@ -1,56 +1,67 @@
 """The docs say what the product does."""
 
 import re
-import shlex
 
-import click
 import pytest
 
 import orchestrator as package
-from orchestrator.cli import cli
-from tests.support import ROOT, orchestrator, real_responses
+from tests.manual import MANUAL, PAGES, README, blocks, documented_commands, examples, mistakes, real_commands
+from tests.support import ROOT, as_json, exported, orchestrator, read_lines
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+COMMANDS = (ROOT / "docs" / "commands.md").read_text()
+REAL = {name: {spellings[0] for spellings in options} for name, options in real_commands().items()}
 
 
-def commands(page):
-    lines = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
-    return [words[1:] for words in lines if words[:1] == ["orchestrator"]]
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_the_commands_run(page, data, fetched, tmp_path):
-    for source in (*real_responses(data), ROOT / "benchmarks", ROOT / "tests"):
-        (tmp_path / source.name).symlink_to(source)
-    for arguments in commands(page):
+@pytest.mark.parametrize("page", [page for page in MANUAL if examples(page)], ids=lambda page: page.name)
+def test_the_commands_run_in_an_empty_folder(page, tmp_path):
+    """test_packaging.py runs the README's, from a wheel."""
+    for arguments in examples(page):
         done = orchestrator(*arguments, cwd=tmp_path)
         assert done.stdout or "Wrote" in done.stderr
 
 
-def test_the_python_example_runs_and_every_public_name_is_documented():
-    page = ROOT / "docs" / "api.md"
-    for example in blocks(page, "python"):
+def test_the_python_examples_run_and_every_public_name_has_a_row():
+    text = (ROOT / "docs" / "api.md").read_text()
+    for example in blocks(text, "python"):
         exec(example, {})
-    for name in set(package.__all__) - {"__version__"}:
-        assert getattr(package, name)
-        assert f"`{name}" in page.read_text()
+    named = " ".join(re.findall(r"^\| ([^|]*)\|", text, re.MULTILINE))
+    assert set(package.__all__) - set(re.findall(r"`(\w+)[`(]", named)) == {"__version__"}
 
 
-def test_every_command_and_option_is_documented():
-    text = "".join(page.read_text() for page in PAGES)
-    waiting, names = [cli], set()
-    while waiting:
-        command = waiting.pop()
-        waiting += getattr(command, "commands", {}).values()
-        names |= {
-            *getattr(command, "commands", ()),
-            *(p.opts[0] for p in command.params if isinstance(p, click.Option)),
-        }
-    assert {name for name in names if name not in text} == set()
+def test_the_table_of_commands_has_every_command_with_exactly_its_options():
+    assert documented_commands(COMMANDS) == REAL
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"\| `show RUN TASK`.*\n", ""),
+        (r"`--model`, `--sample`", "`--model`"),
+        (r"`--model`, `--sample`", "`--model`, `--sample`, `--json`"),
+        (r"\| \| `--cpus`.*\n", ""),
+        (r"Limits, Placement, `--compare`", "Limits, `--compare`"),
+    ],
+)
+def test_a_command_or_option_that_only_the_prose_names_does_not_count(old, new):
+    assert documented_commands(re.sub(old, new, COMMANDS) + "\n`show` takes `--sample`, `--cpus` and more.") != REAL
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_command_and_option_that_a_page_names_exists(page):
+    assert mistakes(page.read_text()) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Run `orchestrator shows`.", "`report --jobs 2`", "Give `--gone`.", "```bash\norchestrator runs -o x\n```"]
+)
+def test_one_that_does_not_exist_is_found(text):
+    assert len(mistakes(text)) == 1
+
+
+def test_every_variable_has_a_row():
+    sources = [file for folder in ("orchestrator", "workers") for file in (ROOT / folder).rglob("*.py")]
+    used = {name for file in sources for name in re.findall(r"\"(ORCHESTRATOR_[A-Z_]+)\"", file.read_text())}
+    assert used == set(re.findall(r"`(ORCHESTRATOR_[A-Z_]+)`", COMMANDS))
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
@@ -61,4 +72,18 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings], anchor
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+    contents = README.read_text().partition("## Manual")[2]
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in contents] == []
+
+
+def test_examples_replace_no_file_and_get_the_verdicts_that_they_state(tmp_path, fetched):
+    orchestrator("examples", tmp_path / "my own")
+    (tmp_path / "my own" / "sweep.yaml").write_text("mine")
+    (tmp_path / "my own" / "orbits.yaml").unlink()
+    again = orchestrator("examples", tmp_path / "my own")
+    assert "Wrote 1 file" in again.stdout and "sweep.yaml differs" in again.stderr
+    assert (tmp_path / "my own" / "sweep.yaml").read_text() == "mine"
+    assert "in the way" in orchestrator("examples", tmp_path / "my own" / "sweep.yaml", status=2).stderr
+    file = tmp_path / "my own" / "humaneval.jsonl"
+    assert as_json("submit", file, "--suite", "fortran-humaneval-verified")["complete"]
+    assert [line["verdict"] for line in exported()] == [line["expect"] for line in read_lines(file)]

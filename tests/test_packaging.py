@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from tests.manual import README, blocks, examples
 from tests.support import ROOT
 
 UV = ROOT / ".tools" / "uv" / "bin" / "uv"
@@ -31,12 +32,27 @@ def git_url(folder):
     return f"git+file://{ROOT}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_main_job_runs_outside_the_checkout(source, tmp_path):
-    environment, empty = tmp_path / "venv", tmp_path / "an empty folder"
+def installed(source, folder):
+    environment, empty = folder / "venv", folder / "an empty folder"
     empty.mkdir()
     run(UV, "venv", "--python", sys.executable, environment)
-    run(UV, "pip", "install", "--python", environment, "--constraint", "constraints.txt", source(tmp_path), cwd=ROOT)
+    run(UV, "pip", "install", "--python", environment, "--constraint", "constraints.txt", source(folder), cwd=ROOT)
+    return environment, empty
+
+
+def test_the_readmes_examples_run_from_a_wheel(tmp_path, fetched):
+    environment, empty = installed(wheel, tmp_path)
+    printed = "".join(run(environment / "bin" / "orchestrator", *one, cwd=empty) for one in examples(README))
+    assert all(part in printed for part in ("50.0%", "Wrote 6 tasks", "Speed on fortran-speed"))
+    assert "<html" in (empty / "report.html").read_text()
+    (example,) = blocks(README.read_text(), "python")
+    run(environment / "bin" / "python", "-c", example, cwd=empty)
+    shutil.rmtree(environment)
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_main_job_runs_outside_the_checkout(source, tmp_path):
+    environment, empty = installed(source, tmp_path)
     command = environment / "bin" / "orchestrator"
     responses = "".join((ROOT / "benchmarks" / "examples" / "responses.jsonl").read_text().splitlines(True)[:2])
     assert "pass@1" in run(command, "submit", "-", "--suite", "fortran-native", input=responses, cwd=empty)

@@ -1,4 +1,4 @@
-# A sample for `orchestrator arena`. Every key may be left out; docs/arena.md lists them all.
+# A sample for `orchestrator arena`. Every key may be left out; docs/speed.md lists them all.
 llm:                      # one model, or a list of them, with the keys of a sweep's models
   model: ollama_chat/qwen2.5-coder:3b
   api_base: http://127.0.0.1:11434

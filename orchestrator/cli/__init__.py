@@ -24,7 +24,7 @@ for command in (
     *(scoring.submit, scoring.rescore, scoring.arena, scoring.resume, scoring.cancel),
     *(results.runs, results.status, results.report, results.show, results.compare, results.export),
     *(storage.import_, storage.delete),
-    *(machines.worker, machines.flower, machines.doctor, suites.suites),
+    *(machines.worker, machines.flower, machines.doctor, suites.suites, suites.examples),
     *(training.serve, training.executor),
 ):
     cli.add_command(command)

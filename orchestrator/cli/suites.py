@@ -1,4 +1,4 @@
-"""Commands about suites."""
+"""Commands about suites and examples."""
 
 import sys
 from pathlib import Path
@@ -140,3 +140,16 @@ def check(name: str, as_json: bool, **values: Any) -> None:
             printable("\n".join([*lines, f"{suite.name}: {len(faulty)} of {len(suite.tasks)} tasks have faults."]))
         )
     sys.exit(int(bool(faulty)))
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default="examples", type=click.Path(path_type=Path))
+def examples(folder: Path) -> None:
+    """Copy the example files to DIR, by default ./examples. No file is replaced."""
+    from orchestrator.files.examples import copy_examples
+    from orchestrator.reports.text import count, printable
+
+    written, kept = copy_examples(folder)
+    for file in kept:
+        click.echo(printable(f"{file} differs from the example, and is left as it is."), err=True)
+    click.echo(printable(f"Wrote {count(written, 'file')} to {folder}. Its README.md says what each is."))

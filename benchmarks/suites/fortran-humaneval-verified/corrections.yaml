@@ -1,5 +1,5 @@
 # Model-written corrections to Fortran HumanEval, by task id. orchestrator/suites/verified.py applies them, and also
-# mends the layout of every input. docs/verified.md explains the kinds.
+# mends the layout of every input. README.md explains the kinds.
 #
 #   task      replaces the statement
 #   addition  is appended to the statement

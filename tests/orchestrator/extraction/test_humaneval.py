@@ -30,7 +30,7 @@ def test_auto_reaches_the_publishers_own_extraction(data, fetched, model, bar):
 
 
 def test_the_fixed_strategies_agree_with_the_recorded_verdicts(data, fetched, tmp_path):
-    """On every eighth reply. docs/extraction.md gives the command for all of them."""
+    """On every eighth reply. docs/scoring.md gives the command for all of them."""
     replies = [line for file in sorted((data / "humaneval-replies").glob("*.jsonl")) for line in read_lines(file)][::8]
     file = write_lines(tmp_path / "some.jsonl", replies)
     orchestrator("submit", file, "--suite", "humaneval", "--test-timeout", 2, "--extract", ",".join(FIXED))

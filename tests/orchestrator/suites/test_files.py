@@ -13,7 +13,9 @@ from orchestrator.files import inputs
 from orchestrator.submissions.responses import read_responses
 from orchestrator.suites.files import load_file
 
-DOC = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+DOC = "".join(
+    (Path(__file__).parents[3] / "docs" / f"{page}.md").read_text() for page in ("tasks", "scoring", "formats")
+)
 TESTS = "tests: [{input: '', output: 1}]"
 PYTHON = {"task_id": "HumanEval/0", "prompt": "def f():\n", "entry_point": "f", "test": "def check(f): assert f()"}
 

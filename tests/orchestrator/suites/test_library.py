@@ -76,7 +76,7 @@ def submit(folder, answers, suite=SUITE):
 
 
 def test_every_task_has_a_generator_and_a_row_in_the_docs():
-    rows = re.findall(r"^\| `([a-z0-9-]+)` \|", (SUITE.parents[2] / "docs" / "library.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| `([a-z0-9-]+)` \|", (SUITE / "README.md").read_text(), re.MULTILINE)
     assert len(TASKS) == 24
     assert list(TASKS) == list(GENERATORS) == rows
 

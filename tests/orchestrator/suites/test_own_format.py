@@ -99,6 +99,6 @@ def test_fortrans_keys_are_refused_for_python(load):
 
 
 def test_the_manuals_example_is_sound(tmp_path):
-    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs" / "tasks.md").read_text(), re.DOTALL)[1]
+    example = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "tasks.md").read_text(), re.DOTALL)[1]
     (tmp_path / "suite.yaml").write_text(example)
     assert as_json("suites", "check", tmp_path, "--sandbox", "bubblewrap")["findings"] == []

@@ -82,7 +82,7 @@ def surprises(folder, trials, verdict):
 
 
 def test_every_task_has_a_generator_a_row_in_the_docs_and_wrong_answers():
-    page = (SUITE.parents[2] / "docs" / "speed-suite.md").read_text()
+    page = (SUITE / "README.md").read_text()
     assert len(TASKS) == 16
     assert list(TASKS) == re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)
     assert set(TASKS) == set(KERNELS) == {row[0] for row in SLOPPY} == {row[0] for row in SKIPPING}

@@ -19,7 +19,7 @@ from orchestrator.suites.model import Prompt, Suite, Task
 from orchestrator.suites.verified import Correction, correct, corrections, mended_tests
 
 IDS = [str(number) for number in range(164)]
-DOCS = Path(__file__).parents[3] / "docs" / "verified.md"
+DOCS = Path(__file__).parents[3] / "benchmarks" / "suites" / "fortran-humaneval-verified" / "README.md"
 
 # Tasks with fewer than 30 inputs whose answer fits the signature's integer, or for 83, can be counted out in time.
 SMALL_DOMAINS = {"39": 10, "83": 7, "106": 13, "139": 8}

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from gauntlet_workers.contract import Project
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.sandbox.backend import sandbox_tools
 from orchestrator.checks.make.collect import collect, fortran_sources, is_test, needs_network
 from orchestrator.checks.make.manifest import write_manifest
 
@@ -236,6 +237,8 @@ def test_fetched_dependencies_travel_and_fpm_builds_them(tmp_path):
     assert fortran_sources(collected.project) == ["src/p.f90"]
     assert "fpm-dependencies/inner/test/t.f90" not in collected.project.files
     assert all((tmp_path / "p" / name).read_text() == text for name, text in files.items())
+    if not sandbox_tools():  # there is no fpm for Arm
+        return
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     copy = write(tmp_path / "copy", collected.project.files)
     ran = subprocess.run(["fpm", "test"], cwd=copy, env=env, capture_output=True, text=True)
