@@ -5,6 +5,7 @@ import re
 import pytest
 
 import orchestrator as package
+from orchestrator.checks.lint import Flaw
 from tests.manual import MANUAL, PAGES, README, blocks, documented_commands, examples, mistakes, real_commands
 from tests.support import ROOT, as_json, exported, orchestrator, read_lines
 
@@ -62,6 +63,12 @@ def test_every_variable_has_a_row():
     sources = [file for folder in ("orchestrator", "workers") for file in (ROOT / folder).rglob("*.py")]
     used = {name for file in sources for name in re.findall(r"\"(ORCHESTRATOR_[A-Z_]+)\"", file.read_text())}
     assert used == set(re.findall(r"`(ORCHESTRATOR_[A-Z_]+)`", COMMANDS))
+
+
+def test_every_kind_of_finding_is_listed_as_a_fault_or_a_note():
+    faults, notes = (ROOT / "docs" / "tasks.md").read_text().partition("**Faults:**")[2].split("**Notes:**")
+    listed = {name: text is faults for text in (faults, notes) for name in re.findall(r"`(\w+)`", text)}
+    assert listed == {flaw.name.lower(): flaw.is_fault for flaw in Flaw}
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
