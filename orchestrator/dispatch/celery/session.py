@@ -298,7 +298,7 @@ class CelerySession:
         pending.losses += 1
         if pending.losses < MAX_ATTEMPTS:
             if isinstance(pending.request.job, TimingJob):
-                self._notify("The worker that was timing the race is gone. The whole race will be timed again.")
+                self._notify("A worker is gone that was timing programs. All of them will be timed again.")
             self._publish_again(pending)
         else:
             message = f"The job was published {MAX_ATTEMPTS} times and lost each time."

@@ -11,7 +11,7 @@ from gauntlet_workers.contract import Compiler, Frozen, Limits, Result, Timings,
 
 TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
-RACING = "a race is being timed on its host"  # the one reason for a pause that is no fault
+RACING = "programs are being timed on its host"  # the one reason for a pause that is no fault
 _HEARTBEAT_TTL_SECONDS = 12
 _RUN_SECONDS = 7 * 86400  # how long the keys of a killed submitter wait for `resume`
 INTERACTIVE_SECONDS = 20  # and those of a killed client that cannot be resumed

@@ -41,7 +41,7 @@ def give_up(_: str) -> None:
 @contextmanager
 def share_host(on_wait: OnWait) -> Iterator[None]:
     """Hold the host together with other ordinary jobs, once no timing job has it or is waiting for it."""
-    why = "A race is being timed on this host{by}. Waiting for it to end."
+    why = "Programs are being timed on this host{by}. Waiting for that to end."
     with ExitStack() as held:
         with _locked(_ENTRY, fcntl.LOCK_SH, on_wait, why):
             held.enter_context(_locked(_RUNNING, fcntl.LOCK_SH, on_wait, why))
@@ -54,7 +54,7 @@ def reserve_host(on_wait: OnWait) -> Iterator[None]:
 
     If they take long, others are let in for a while: one may belong to a stopped process that cannot be seen from here.
     """
-    why = "The race waits for other jobs on this host to end{by}."
+    why = "Timing waits for other jobs on this host to end{by}."
     while True:
         with ExitStack() as held:
             held.enter_context(_locked(_ENTRY, fcntl.LOCK_EX, on_wait, why))
@@ -63,7 +63,7 @@ def reserve_host(on_wait: OnWait) -> Iterator[None]:
                 return
         until = time.monotonic() + 2 * DRAIN_SECONDS
         while time.monotonic() < until:
-            on_wait("A job on this host does not end: is its submitter stopped? Other runs go on while the race waits.")
+            on_wait("A job on this host does not end: is its submitter stopped? Other runs go on while timing waits.")
             time.sleep(_POLL_SECONDS)
 
 
