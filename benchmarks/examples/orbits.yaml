@@ -4,5 +4,9 @@ suites: [orbits-suite]     # relative to this file
 samples: 3
 repair: 1                  # one more try for an answer that does not compile
 models:
-  - {model: "ollama_chat/qwen2.5-coder:3b", api_base: "http://127.0.0.1:11434", temperature: 0.2, max_tokens: 1024}
-  - {model: gpt-4o-mini, temperature: 0.2, max_tokens: 1024}
+  - model: ollama_chat/qwen2.5-coder:3b
+    api_base: http://127.0.0.1:11434
+    max_tokens: 1024
+    extra: {num_ctx: 8192} # room for the whole conversation
+  - model: gpt-4o-mini
+    max_tokens: 1024
