@@ -16,7 +16,7 @@ from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Placement, Race
 from orchestrator.runs.timing import plan_timing
-from orchestrator.store.writer import _result_key, _text_key
+from orchestrator.store.statements import result_key, text_key
 from orchestrator.suites.model import Suite, Task
 
 KILLED_AT = """
@@ -91,11 +91,11 @@ def sweep(make, *models, name=None, tag="", **spec):
         run, [], f"again {tag}", Reply(f"mended {tag}", "stop", 50, 9, 0.5, 1.0, Reasoning("ah", 2, False))
     )
     with store._db.writing() as db:
-        told, mended = _text_key(db, f"It does not compile. {tag}"), _text_key(db, f"mended {tag}")
+        told, mended = text_key(db, f"It does not compile. {tag}"), text_key(db, f"mended {tag}")
         db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?)", (f"failure {tag}", told))
         db.execute("INSERT INTO turns VALUES (?,1,1,?,?,'stop',?)", (run.key, told, mended, f"again {tag}"))
         for round_, variant, letter in ((0, -1, "C"), (1, -2, "P"), (1, 0, "P")):
-            result = _result_key(db, f"turn job {tag}{round_}", make.results[letter])
+            result = result_key(db, f"turn job {tag}{round_}", make.results[letter])
             db.execute("INSERT INTO turn_entries VALUES (?,1,?,?,?,'j',?)", (run.key, round_, variant, mended, result))
     return store.run(run.id)
 

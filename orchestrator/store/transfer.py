@@ -23,7 +23,8 @@ from orchestrator.records.runs import IMPORTED, Run
 from orchestrator.records.spec import Placement
 from orchestrator.records.turns import COMPILES, PASSES_EXAMPLES
 from orchestrator.store.reader import TOOLCHAINS
-from orchestrator.store.writer import Store, _add_batch, _result_key, _text_key, new_run_id
+from orchestrator.store.statements import add_batch, result_key, text_key
+from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite
 
 _PAGE = 100  # samples, each with all its texts
@@ -107,7 +108,7 @@ class Transfer(Store):
                     values = (key, part.sample, part.bound, part.round, part.result.model_dump_json())
                     db.execute("INSERT INTO timings VALUES (?,?,?,?,?)", values)
                 else:
-                    _add_batch(db, run, part.batch)
+                    add_batch(db, run, part.batch)
         return run
 
     def _samples(self, *page: int) -> list[SampleRecord]:
@@ -138,7 +139,7 @@ def _try(fields: list[Any], outcomes: list[Outcome]) -> Try:
 
 def _add_sample(db: Connection, run: Run, seq: int, sample: SampleRecord, checksum: str) -> None:
     def stored(text: str | None) -> int | None:
-        return None if text is None else _text_key(db, text)
+        return None if text is None else text_key(db, text)
 
     for round_, one in enumerate(sample.tries):
         text, request = stored(one.text), None
@@ -163,7 +164,7 @@ def _add_sample(db: Connection, run: Run, seq: int, sample: SampleRecord, checks
             db.execute("INSERT INTO samples VALUES (?,?,?,?,?,?,?,?,?,?)", (run.key, seq, *who, *reply))
         for outcome in one.outcomes:
             variant = _PLACES.get(outcome.variant, outcome.variant)
-            judged = (variant, stored(outcome.program), outcome.result and _result_key(db, None, outcome.result))
+            judged = (variant, stored(outcome.program), outcome.result and result_key(db, None, outcome.result))
             if round_ or outcome.variant in _PLACES:
                 db.execute("INSERT INTO turn_entries VALUES (?,?,?,?,?,NULL,?)", (run.key, seq, round_, *judged))
             else:

@@ -10,7 +10,8 @@ from orchestrator.records.runs import Row, Run
 from orchestrator.records.samples import Form
 from orchestrator.records.turns import RoundUsage, Turn, TurnEntry
 from orchestrator.store.reader import ALL_TURNS, SAMPLE, Reader, sample_of
-from orchestrator.store.writer import Store, _known_result, _result_key, _text_key
+from orchestrator.store.statements import known_result, result_key, text_key
+from orchestrator.store.writer import Store
 
 
 class TurnReader:
@@ -81,7 +82,7 @@ class TurnStore(TurnReader):
         to the next, and other words would be another request to pay for."""
         with self._writing() as db:
             if not db.execute("SELECT 1 FROM feedback WHERE failure = ?", (failure,)).fetchall():
-                db.execute("INSERT INTO feedback VALUES (?, ?)", (failure, _text_key(db, message)))
+                db.execute("INSERT INTO feedback VALUES (?, ?)", (failure, text_key(db, message)))
             db.execute(
                 "INSERT INTO turns (run, seq, round, message) SELECT ?, ?, ?, text FROM feedback WHERE failure = ?",
                 (self._run.key, seq, number, failure),
@@ -101,10 +102,10 @@ class TurnStore(TurnReader):
         wanted = set()
         with self._writing() as db:
             for entry in entries:
-                result = _result_key(db, None, entry.result) if entry.result else self._known(db, str(entry.job))
+                result = result_key(db, None, entry.result) if entry.result else self._known(db, str(entry.job))
                 if result is None:
                     wanted.add(str(entry.job))
-                program = None if entry.program is None else _text_key(db, entry.program)
+                program = None if entry.program is None else text_key(db, entry.program)
                 values = (self._run.key, *entry[:3], program, entry.job, result)
                 db.execute("INSERT OR REPLACE INTO turn_entries VALUES (?,?,?,?,?,?,?)", values)
         return wanted
@@ -114,10 +115,10 @@ class TurnStore(TurnReader):
             WHERE run = ? AND job = ? AND result IS NULL"""
         with self._writing() as db:
             for job, result in results.items():
-                db.execute(update, (_result_key(db, job, result), self._run.key, job))
+                db.execute(update, (result_key(db, job, result), self._run.key, job))
 
     def _known(self, db: Connection, job: str) -> int | None:
         query = """SELECT result FROM turn_entries INDEXED BY turn_entries_by_job
             WHERE run = ? AND job = ? AND result NOT NULL LIMIT 1"""
-        found = db.execute(query, (self._run.key, job)).fetchone() or _known_result(db, self._run, job)
+        found = db.execute(query, (self._run.key, job)).fetchone() or known_result(db, self._run, job)
         return int(found[0]) if found else None

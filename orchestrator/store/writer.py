@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 
-from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict, digest
+from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict
 from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Planned, Progress, Run, State, Timing, Unplanned
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.speed import Batch
 from orchestrator.store.reader import SAMPLE, TOOLCHAINS, Reader, sample_of
+from orchestrator.store.statements import add_batch, known_result, result_key, text_key
 from orchestrator.suites.model import Suite
 
 RUN_TABLES = ("timings", "batches", "turn_entries", "turns", "entries", "samples")
@@ -41,7 +42,7 @@ class Store(Reader):
             for suite in suites:
                 db.execute("INSERT OR IGNORE INTO suites VALUES (?, ?)", (suite.digest, suite.model_dump_json()))
             for seq, sample in enumerate(samples):
-                text = None if sample.text is None else _text_key(db, sample.text)
+                text = None if sample.text is None else text_key(db, sample.text)
                 db.execute(
                     "INSERT INTO samples VALUES (?,?,?,?,?,?,?,?,?,?)", (key, seq, *sample[:5], text, *sample[6:])
                 )
@@ -135,9 +136,9 @@ class Store(Reader):
             for entry in entries:
                 known: tuple[int, str] | None
                 if entry.result is not None:
-                    known = _result_key(db, None, entry.result), entry.result.verdict
+                    known = result_key(db, None, entry.result), entry.result.verdict
                 else:
-                    known = _known_result(db, run, str(entry.job))
+                    known = known_result(db, run, str(entry.job))
                 if known:
                     settled[Verdict(known[1])] += 1
                 else:
@@ -145,7 +146,7 @@ class Store(Reader):
                 db.execute(
                     "UPDATE entries SET program = ?, job = ?, result = ? WHERE run = ? AND seq = ? AND variant = ?",
                     (
-                        _text_key(db, entry.program),
+                        text_key(db, entry.program),
                         entry.job,
                         known and known[0],
                         run.key,
@@ -163,7 +164,7 @@ class Store(Reader):
             for job, result in results.items():
                 where = "WHERE run = ? AND job = ? AND result IS NULL"
                 if db.execute(f"SELECT 1 FROM {waiting} {where}", (run.key, job)).fetchall():
-                    values = (_result_key(db, job, result), run.key, job)
+                    values = (result_key(db, job, result), run.key, job)
                     settled[result.verdict] += db.execute(f"UPDATE {waiting} SET result = ? {where}", values).rowcount
         return settled
 
@@ -175,8 +176,8 @@ class Store(Reader):
     def save_reply(self, run: Run, seqs: Sequence[int], request: str, reply: Reply) -> None:
         with self._db.writing() as db:
             thought = reply.reasoning
-            reasoning = (_text_key(db, thought.text), *thought[1:]) if thought else (None, None, None)
-            values = (request, _text_key(db, reply.text), *reply[1:6], time.time(), *reasoning)
+            reasoning = (text_key(db, thought.text), *thought[1:]) if thought else (None, None, None)
+            values = (request, text_key(db, reply.text), *reply[1:6], time.time(), *reasoning)
             db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?,?,?,?)", values)
             db.executemany(
                 """UPDATE samples SET (text, finish_reason, request) =
@@ -206,7 +207,7 @@ class Store(Reader):
         with self._db.writing() as db:
             _drop_times(db, run)
             if batch:
-                _add_batch(db, run, batch)
+                add_batch(db, run, batch)
             db.executemany(
                 "INSERT INTO timings VALUES (?,?,?,?,?)",
                 [(run.key, *timing[:3], timing.result.model_dump_json()) for timing in timings],
@@ -217,10 +218,10 @@ class Store(Reader):
     def save_batch(self, run: Run, batch: Batch, failures: Mapping[tuple[int, int], Result]) -> None:
         """`failures`, by sample and variant, become those entries' results, and are never reused."""
         with self._db.writing() as db:
-            _add_batch(db, run, batch)
+            add_batch(db, run, batch)
             for entry, result in failures.items():
                 update = "UPDATE entries SET result = ? WHERE run = ? AND seq = ? AND variant = ?"
-                db.execute(update, (_result_key(db, None, result), run.key, *entry))
+                db.execute(update, (result_key(db, None, result), run.key, *entry))
 
     def known_toolchain(self, backend: str) -> Toolchain | None:
         found = self._all("SELECT body FROM toolchains WHERE backend = ?", backend)
@@ -229,22 +230,6 @@ class Store(Reader):
     def remember_toolchain(self, backend: str, toolchain: Toolchain) -> None:
         with self._db.writing() as db:
             db.execute("INSERT OR REPLACE INTO toolchains VALUES (?, ?)", (backend, toolchain.model_dump_json()))
-
-
-def _text_key(db: Connection, text: str) -> int:
-    name = digest(text)
-    found = db.execute("SELECT key FROM texts WHERE digest = ?", (name,)).fetchone()
-    return int(found[0] if found else db.execute("INSERT INTO texts VALUES (NULL, ?, ?)", (name, text)).lastrowid or 0)
-
-
-def _result_key(db: Connection, job: str | None, result: Result) -> int:
-    values = (job, result.verdict, result.reason, result.model_dump_json(exclude_defaults=True))
-    return db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?)", values).lastrowid or 0
-
-
-def _add_batch(db: Connection, run: Run, batch: Batch) -> None:
-    values = (run.key, batch.baseline.failure is None, batch.model_dump_json(exclude_defaults=True))
-    db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", values)
 
 
 def _drop_times(db: Connection, run: Run) -> None:
@@ -262,20 +247,5 @@ def _take_up_replies(db: Connection, run: Run) -> None:
 
 
 def _fail_samples(db: Connection, run: Run, seqs: Sequence[int], result: Result) -> None:
-    key = _result_key(db, None, result)
+    key = result_key(db, None, result)
     db.executemany("UPDATE entries SET result = ? WHERE run = ? AND seq = ?", [(key, run.key, seq) for seq in seqs])
-
-
-def _known_result(db: Connection, run: Run, job: str) -> tuple[int, str] | None:
-    """The job's result in this run, else the newest from any run that may be reused."""
-    found: tuple[int, str] | None = db.execute(
-        """SELECT key, verdict FROM entries INDEXED BY entries_by_job JOIN results ON key = result
-        WHERE run = ? AND entries.job = ? AND results.job = entries.job LIMIT 1""",
-        (run.key, job),
-    ).fetchone()
-    if found is None and not run.spec.no_cache:
-        # A timeout depends on the machine's speed, which a job's id does not hold.
-        query = """SELECT key, verdict FROM results WHERE job = ? AND verdict NOT IN ('unjudged', 'timeout')
-            ORDER BY key DESC LIMIT 1"""
-        found = db.execute(query, (job,)).fetchone()
-    return found
