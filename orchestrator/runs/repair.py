@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from gauntlet_workers.contract import Compiler, Result, Tests, Toolchain, Verdict, digest
 from orchestrator.dispatch.session import JobRequest
+from orchestrator.extraction import Strategy
 from orchestrator.extraction.chat import split_reasoning
 from orchestrator.generation import feedback
 from orchestrator.generation.endings import is_refusal
@@ -43,6 +44,10 @@ class Repairs:
         self._store, self._turns, self._spec, self._suites = store, TurnStore(store, run), run.spec, suites
         self._planner, self._replies, self._queue = Planner(run.spec, suites, toolchains), replies, queue
         self._uses = {use.name: use for use in run.spec.suites}
+        # The other strategies lose right answers on purpose, and a model is not to be asked again for those.
+        self._deciding = next(
+            (one for one in run.spec.variants if one.extraction is Strategy.AUTO), run.spec.variants[0]
+        )
         self._checks = cache(self._find_checks)
         self.total = store.sample_count(run)
         self._ready = deque(range(self.total))
@@ -163,8 +168,8 @@ class Repairs:
                 self._queue(request)
 
     def _check(self, seq: int, turn: Turn) -> bool:
-        """Plan the next check of the last reply, or the turn that follows from one. The first variant decides."""
-        sample, variant = turn.sample, self._spec.variants[0]
+        """Plan the next check of the last reply, or the turn that follows from one."""
+        sample, variant = turn.sample, self._deciding
         suite = self._suites[sample.suite]
         task = suite.by_id[sample.task_id]
         if is_refusal(sample.finish_reason) or self._uses[suite.name].why_unavailable(task, variant.build):
@@ -193,7 +198,7 @@ class Repairs:
         return False
 
     def _request(self, sample: Sample, program: str, tests: Tests, kind: int) -> JobRequest:
-        suite, build = self._suites[sample.suite], self._spec.variants[0].build
+        suite, build = self._suites[sample.suite], self._deciding.build
         task, toolchain = suite.by_id[sample.task_id], self._planner.toolchains[build.compiler]
         job = job_for(program, suite, task, self._uses[suite.name], toolchain, build)
         label = f"{sample.model}, {suite.name} task {task.id}, sample {sample.number}, check for repair"

@@ -1,4 +1,4 @@
-"""What repair rounds add to a score. After each round, a sample counts by its latest reply."""
+"""What repair rounds add to a score. After each round, a sample counts by its latest judged reply."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -62,11 +62,11 @@ def repairs_of(
 
 
 def _round(number: int, conversations: Sequence[Sequence[Row]], usage: RoundUsage | None) -> Round:
-    """A sample whose latest turn is unjudged is left out, as it is of pass@k."""
+    """Of the samples of pass@k. To leave out those whose repair is unjudged would raise the share: they had failed."""
     by_task: dict[str, list[bool]] = defaultdict(list)
     for turns in conversations:
-        if (row := turns[: number + 1][-1]).verdict is not Verdict.UNJUDGED:
-            by_task[row.task_id].append(row.verdict is Verdict.PASSED)
+        if judged := _judged(turns[: number + 1]):
+            by_task[judged[-1].task_id].append(judged[-1].verdict is Verdict.PASSED)
     shares = [fmean(passes) for passes in by_task.values()]
     low, high = interval(shares) if shares else (None, None)
     asked = sum(len(turns) > number for turns in conversations)
@@ -75,7 +75,12 @@ def _round(number: int, conversations: Sequence[Sequence[Row]], usage: RoundUsag
 
 
 def _mendings(conversations: Sequence[Sequence[Row]]) -> list[Mending]:
-    ends = [((first.verdict, first.reason), rest[-1].verdict) for first, *rest in conversations if rest]
-    asked = Counter(key for key, last in ends if Verdict.UNJUDGED not in (key[0], last))
+    ends = [((own[0].verdict, own[0].reason), own[-1].verdict) for own in map(_judged, conversations) if len(own) > 1]
+    asked = Counter(key for key, _ in ends)
     passed = Counter(key for key, last in ends if last is Verdict.PASSED)
     return [Mending(*key, number, passed[key]) for key, number in asked.most_common()]
+
+
+def _judged(turns: Sequence[Row]) -> list[Row]:
+    """None of them unless the first try is."""
+    return [] if turns[0].verdict is Verdict.UNJUDGED else [row for row in turns if row.verdict is not Verdict.UNJUDGED]

@@ -167,9 +167,15 @@ def test_a_killed_sweep_goes_on_in_mid_conversation(sweep, processes):
 def test_a_failed_turn_is_unjudged_until_resume(sweep):
     with ModelServer(lambda request: refusal(400, "no") if len(server.requests) == 2 else reply(request)) as server:
         report = as_json("submit", sweep(server), "--tasks", "checked", *BUBBLEWRAP, status=1)
-        assert report["scores"][0]["pass_after"] == {"0": 0}
+        assert report["scores"][0]["pass_after"] == {"0": 0, "1": 0, "2": 0}
         assert any("repair of 1 sample" in warning for warning in report["warnings"])
         assert as_json("resume", "latest")["scores"][0]["pass_after"] == {"0": 0, "1": 1, "2": 1}
+
+
+def test_auto_decides_what_is_asked_among_several_extractions(sweep):
+    with ModelServer(reply) as server:
+        orchestrator("submit", sweep(server), "--tasks", "right", "--extract", "raw,auto", *BUBBLEWRAP)
+        assert len(server.requests) == 1
 
 
 def test_an_example_that_the_prompt_leaves_out_is_hidden(sweep):
