@@ -17,7 +17,12 @@ NO_CODE = "Your reply holds no code."
 _PART_CHARS = 1500
 _CUT_OFF = "Your reply was cut off at the token limit, so keep it shorter."
 _AGAIN = "Correct it, and answer with all of the code again."
-_OF_THE_RUN = re.compile(r"^(?:#\d+ +0x.*|\tat .*|Backtrace for this error:|Could not print backtrace.*)\n?", re.M)
+_OF_THE_RUN = re.compile(
+    r"^(?:#\d+ +0x.*|\tat .*|Backtrace for this error:|Error termination\. Backtrace:|Could not print backtrace.*"
+    r'|  File "/sandbox/.*(?:\n    .*)*)\n?',
+    re.MULTILINE,
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # an unset string is full of them, and servers may refuse a NUL
 _TEMPORARY = re.compile(r"[^\s:`']*/(?:cc\w{6}|\w+-[0-9a-f]{6})\.[os]\b")
 _IN_THE_ANSWER = re.compile(
     r"^main\.f(?:90)?:\d+:[\d-]+:(?: |\n(?:(?:[ \d]*\|.*|\.+)?\n){1,20})(?:Fatal )?Error: .*", re.MULTILINE
@@ -93,8 +98,9 @@ def _includes_more(program: str, around: str) -> bool:
 
 
 def _quoted(text: str) -> str:
-    """Without the addresses and the names that change from run to run."""
-    return fenced(_clipped(_TEMPORARY.sub("main.o", _OF_THE_RUN.sub("", text)).strip("\n").rstrip()))
+    """Without our own frames, and the addresses and the names that change from run to run."""
+    text = _TEMPORARY.sub("main.o", _OF_THE_RUN.sub("", text))
+    return fenced(_clipped(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text).strip("\n").rstrip()))
 
 
 def _clipped(text: str) -> str:
