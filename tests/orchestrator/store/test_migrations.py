@@ -24,6 +24,7 @@ FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
 PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
 ADDED_SINCE = r',\s+("speedup": null|"compiler": "gfortran"|"profile": "default"|"available": true)|,compiler,profile\b|,gfortran,default\b'
 ADDED_SINCE += r'|,\s+("(by_tag|pass_after)": \{[^}]*\}|"round": 0|"tags": \[[^]]*\])'
+ADDED_SINCE += r"|\n *\^+(?=\n)|\n\nValue \d+ of \d+ is .*"
 BUBBLEWRAP = ["--sandbox", "bubblewrap"]
 KILLED_AT = """
 import os, signal, sys
