@@ -14,6 +14,7 @@ _CRASH = re.compile(
     r"|fatal Fortran runtime error\((?:\S*/)?main\.f(?:90)?:(\d{1,9})\): )(.*)",
     re.MULTILINE,
 )
+_IN_A_FOLDER = re.compile(r"/main\.f", re.IGNORECASE)
 _ENDS_EARLY = re.compile(r"Error: (Unexpected end of file) in .{0,200}main\.f")
 
 
@@ -22,16 +23,18 @@ class Blame(NamedTuple):
     words: str
 
 
-def blamed_lines(result: Result, program: str, language: Language) -> list[Blame]:
+def blamed_lines(result: Result, program: str, language: Language, in_project: bool = False) -> list[Blame]:
     """The first error comes first. Warnings, and errors in other files than the answer's, blame nothing."""
     last = program.rstrip().count("\n") + 1
+    # There the answer is named without a folder, and one such as app/main.f90 is the project's own.
+    message = _IN_A_FOLDER.sub("/other.f", result.message) if in_project else result.message
     if language is Language.PYTHON:
-        found = _raised(result.message)
+        found = _raised(message)
     elif result.verdict is Verdict.COMPILE_ERROR:
-        found = [Blame(*error) for error in errors_in_answer(result.message)]
-        found += [Blame(last, words) for words in _ENDS_EARLY.findall(result.message)]
+        found = [Blame(*error) for error in errors_in_answer(message)]
+        found += [Blame(last, words) for words in _ENDS_EARLY.findall(message)]
     else:
-        found = [Blame(int("".join(lines)), words) for *lines, words in _CRASH.findall(result.message)[-1:]]
+        found = [Blame(int("".join(lines)), words) for *lines, words in _CRASH.findall(message)[-1:]]
     return [blame._replace(line=min(blame.line, last)) for blame in found]
 
 

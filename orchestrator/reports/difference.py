@@ -12,7 +12,8 @@ from gauntlet_workers.grading.compare import BLANK, leaves, matches, render
 
 Span = tuple[int, int]
 
-_WORD = re.compile(r"\S+")
+_WORD = re.compile(r"(?P<word>\S+)")
+_WORD_OF_TEXT = re.compile(rf"{re.escape(BLANK)}|(?P<word>(?:(?!{re.escape(BLANK)})\S)+)")
 _LEFT_OUT = re.compile(r"(?<!\S)\S*+\n\[\.\.\. \d+ bytes left out \.\.\.\]\n")  # with the word that was cut in two
 _QUOTED_CHARS = 60
 
@@ -20,22 +21,31 @@ _QUOTED_CHARS = 60
 class Difference(NamedTuple):
     words: str
     actual: Span | None = None  # in the output
-    expected: Span | None = None  # in the expected value, as `render` writes it
+    expected: Span | None = None  # in the expected value, as `written` gives it
+
+
+def written(expected: JsonValue, compare: Compare) -> str:
+    """An output that is right. `[s]` stands for a blank only where outputs are compared by type."""
+    return expected if isinstance(expected, str) and compare is not Compare.TYPED else render(expected)
 
 
 def first_difference(
     stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float | Tolerance | None, compare: Compare
 ) -> Difference | None:
     """None where no one place is at fault, as in a mapping, whose order is free."""
-    if isinstance(expected, dict):
+
+    def is_right(output: str) -> bool:
+        return matches(output, expected, scoring, tolerance, compare)
+
+    # These rules also take a list as Python prints it, whose brackets and commas are then no fault.
+    as_python = scoring is Scoring.UPSTREAM and isinstance(expected, list) and stdout.lstrip().startswith("[")
+    if isinstance(expected, dict) or as_python or is_right(stdout):
         return None
     cut = _LEFT_OUT.search(stdout)
-    printed, shown = stdout[: cut.start()] if cut else stdout, render(expected)
+    printed, shown = stdout[: cut.start()] if cut else stdout, written(expected, compare)
     is_text = isinstance(expected, str) and compare is not Compare.TOKENS
-    found, wanted = (
-        [word.span() for word in _WORD.finditer(text.replace(BLANK, " " * len(BLANK)) if is_text else text)]
-        for text in (printed, shown)
-    )
+    pattern = _WORD_OF_TEXT if is_text and compare is Compare.TYPED else _WORD
+    found, wanted = ([one.span("word") for one in pattern.finditer(text) if one["word"]] for text in (printed, shown))
     values = [leaf for leaf in leaves(expected) if leaf != ""]
 
     def agrees(place: int, word: str, expected_word: str) -> bool:
@@ -44,9 +54,11 @@ def first_difference(
         return word == expected_word if is_text else matches(word, expected_word, scoring, tolerance, compare)
 
     difference = _of_words(printed, shown, found, wanted, agrees, "word" if is_text else "value")
-    if cut and not (difference and difference.actual):
-        return Difference("The output was too long to keep whole, and is right up to the part that was left out.")
-    return difference or (_of_spacing(printed, shown, found, wanted) if is_text else None)
+    if difference and (difference.actual or not cut):
+        return difference
+    if is_text and (difference := _of_spacing(printed, shown, found, wanted, is_right)):
+        return difference
+    return Difference("The output was too long to keep, and no whole value before the cut is wrong.") if cut else None
 
 
 def _of_words(
@@ -71,12 +83,14 @@ def _of_words(
     return None
 
 
-def _of_spacing(printed: str, shown: str, found: Sequence[Span], wanted: Sequence[Span]) -> Difference | None:
-    """The words are right. What stands before the first is suspected last, since `print *` may put a blank there."""
-    for place in [*range(1, len(found)), 0] if found else []:
+def _of_spacing(
+    printed: str, shown: str, found: Sequence[Span], wanted: Sequence[Span], is_right: Callable[[str], bool]
+) -> Difference | None:
+    """The words are right. The rules forgive some gaps, so one is at fault only if it alone spoils a right output."""
+    for place in range(len(found)):
         actual, expected = ((spans[place - 1][1] if place else 0, spans[place][0]) for spans in (found, wanted))
         has, needs = (text[slice(*at)].replace(BLANK, " ") for text, at in ((printed, actual), (shown, expected)))
-        if has != needs and has != re.sub(r"[ \t]+\n", "\n", needs):
+        if has != needs and not is_right(shown[: expected[0]] + printed[slice(*actual)] + shown[expected[1] :]):
             words = f"Before word {place + 1:,} there is {_spacing(has)}, and should be {_spacing(needs)}."
             return Difference(words, actual, expected)
     return None

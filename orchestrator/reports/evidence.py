@@ -5,10 +5,9 @@ import shlex
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Case, Compare, Result, Scoring, Verdict
-from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
-from orchestrator.reports.difference import Difference, Span, first_difference
+from orchestrator.reports.difference import Difference, Span, first_difference, written
 from orchestrator.reports.text import clipped, printable
 from orchestrator.suites.model import Task
 
@@ -78,8 +77,8 @@ def failed_test(task: Task, result: Result | None, scoring: Scoring, noun: str =
         return FailedTest(title, given, "(the task's checker decides)" if task.checker else "(any)", result.stdout)
     else:
         expected = case.output
-    difference = None
+    difference, compare = None, task.compare or Compare.TYPED
     if result.verdict is Verdict.WRONG_OUTPUT and result.stdout:
         tolerance = task.tolerance if case.tolerance is None else case.tolerance
-        difference = first_difference(result.stdout, expected, scoring, tolerance, task.compare or Compare.TYPED)
-    return FailedTest(title, given, render(expected), result.stdout, difference)
+        difference = first_difference(result.stdout, expected, scoring, tolerance, compare)
+    return FailedTest(title, given, written(expected, compare), result.stdout, difference)

@@ -39,3 +39,16 @@ def test_pythons_innermost_frame():
 def test_an_error_in_another_file_marks_no_line_of_the_answer():
     result = Result(verdict=Verdict.COMPILE_ERROR, message="./test/domain.f90:2:7:\n\n    2 | call f\nError: Missing")
     assert blamed_lines(result, "a\nb\nc", Language.FORTRAN) == []
+
+
+@pytest.mark.parametrize(
+    ("verdict", "message"),
+    [
+        (Verdict.COMPILE_ERROR, "{}:2:7:\n\n    2 | call f\nError: Missing"),
+        (Verdict.RUNTIME_ERROR, "At line 2 of file {}\nFortran runtime error: End of file"),
+    ],
+)
+def test_a_projects_own_main_file_is_not_the_answer(verdict, message):
+    for file, lines in (("main.f90", [2]), ("./app/main.f90", [])):
+        result = Result(verdict=verdict, message=message.format(file))
+        assert [one.line for one in blamed_lines(result, "a\nb\nc", Language.FORTRAN, in_project=True)] == lines

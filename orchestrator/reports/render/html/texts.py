@@ -80,7 +80,7 @@ class Packer:
             if len(program) > _LONGEST_PROGRAM:
                 yield "shortened", True
             elif result and result.message:
-                blamed = blamed_lines(result, program, suite.language)[:_BLAMED_LINES]
+                blamed = blamed_lines(result, program, suite.language, bool(task.replaces))[:_BLAMED_LINES]
                 yield "blamed", tuple((line, printable(words)) for line, words in blamed)
         if test:
             yield from _of_test(test)
