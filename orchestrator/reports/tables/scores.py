@@ -49,7 +49,7 @@ def leaderboards(report: Report) -> Iterator[Table]:
             [
                 Cell(score.model, link=to_score(report.run, score)),
                 *(Cell(getattr(score, key)) for key in varied),
-                *_figures(score, ks),
+                *_figures(report.run, score, ks),
             ]
             for score in scores
         ]
@@ -61,13 +61,14 @@ def shown_ks(known: set[int]) -> list[int]:
     return sorted((known & _USUAL_KS) | {1, max(known, default=1)})
 
 
-def _figures(score: Score, ks: Sequence[int]) -> list[Cell]:
+def _figures(run: Run, score: Score, ks: Sequence[int]) -> list[Cell]:
     if not score.available:
         return [UNAVAILABLE, *[Cell(NOTHING)] * (len(ks) + 1)]
+    passed, link = score.verdicts.get(Verdict.PASSED, 0), to_score(run, score)._replace(verdict=Verdict.PASSED)
     return [
         *(estimate(score, k) for k in ks),
         Cell(f"{score.tasks:,}" + _out_of(score)),
-        Cell(f"{score.verdicts.get(Verdict.PASSED, 0):,}/{score.judged:,}"),
+        Cell(f"{passed:,}/{score.judged:,}", link=link if passed else None),
     ]
 
 

@@ -42,7 +42,7 @@ def gather(store: Reader, report: Report, budget: int) -> Samples:
     suites = store.suites(report.run)
     index = _index(report, suites)
     total = len({row.seq for row in report.rows})
-    pack_of = [_LEFT_OUT] * (1 + max((row.seq for row in report.rows), default=0))
+    pack_of = [_LEFT_OUT] * (1 + max((row.seq for row in report.rows), default=-1))
     budget -= len(json_for_script(index | {"packOf": pack_of})) + 4 * len(pack_of)
     packs: list[str] = []
     packer, packed = Packer(store, report, suites), set()

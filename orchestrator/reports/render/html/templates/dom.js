@@ -34,7 +34,7 @@ function fill(select, options, value) {
 
 const distinct = (entries, field) => [...new Set(entries.map((entry) => entry[field]))].sort((a, b) => a - b);
 const withCode = (text) => text.split("`").map((piece, place) => (place % 2 ? element("code", {}, piece) : piece));
-const shortId = (task) => task.id.split("/").at(-1);
+const shortId = (task) => task.id.split("/").at(-1) || task.id;
 const speedupOf = (entry) => (entry.round ? undefined : INDEX.speedups[`${entry.seq} ${entry.variant}`]);
 const figure = (number) => number.toLocaleString("en");
 const modelName = (model) => (INDEX.models[model] === "-" ? "files" : INDEX.models[model]);

@@ -82,15 +82,18 @@ function drawFilters({ chosen, total, scope, ofVerdict, matching }) {
   byId("matches").replaceChildren(`${found}${words && `: ${words}`}.`, element("span", { className: "hint" }, hint));
 }
 
+/** The address can still name a sample that this report lacks, and the warning about it would stay. */
+const refilter = (changes) => go({ ...without(SAMPLE_KEYS), ...changes, at: "tasks" });
+
 for (const [key, { id }] of Object.entries(FILTERS)) {
   byId(id).onchange = () => {
     const { value } = byId(id);
     const reason = byId("reason").value;
     const clashes = key === "verdict" && value
       && !INDEX.outcomes.some((outcome) => outcome.verdict === value && outcome.reason === reason);
-    go({ [key]: value, ...(clashes ? { reason: null } : {}), at: "tasks" });
+    refilter({ [key]: value, ...(clashes ? { reason: null } : {}) });
   };
 }
-byId("search").oninput = () => go({ search: byId("search").value, at: "tasks" });
-byId("clear").onclick = () => go(without(FILTER_KEYS));
+byId("search").oninput = () => refilter({ search: byId("search").value });
+byId("clear").onclick = () => refilter(without(FILTER_KEYS));
 byId("search").form.onsubmit = (event) => event.preventDefault();

@@ -2,6 +2,7 @@
 
 const CELL = 26; // pixels, with the gap
 const WIDEST_CELL = 34;
+const cellAt = (place) => byId("grid").querySelector(`[data-place="${place}"]`);
 
 function cell(entries, total, name) {
   if (!entries) return element("button", { type: "button", className: "cell", disabled: true, title: name });
@@ -36,7 +37,7 @@ function band(tasks, models, layout, cellOf) {
     element("th", { scope: "row", title: modelName(model) }, layout.nameOf(model)),
     ...tasks.map((task) => element("td", {}, cellOf(task, model)))));
   const table = element("table", { className: "band" }, element("tr", {}, corner, ...heads), ...rows);
-  table.style.width = `${layout.names + 4 + layout.cell * tasks.length}px`;
+  table.style.width = `min(100%, ${layout.names + 4 + layout.cell * tasks.length}px)`; // paper can be narrower
   return table;
 }
 
@@ -83,10 +84,13 @@ function drawGrid({ scope, matching }) {
   const parts = SUITES.flatMap((suite) => {
     const own = tasks.filter((task) => INDEX.tasks[task].suite === suite);
     const title = SUITES.length > 1 ? [element("h3", {}, suite)] : [];
-    return own.length ? [...title, ...bands(own, distinct(scope, "model"), cellOf)] : [];
+    const models = distinct(scope.filter((entry) => INDEX.tasks[entry.task].suite === suite), "model");
+    return own.length ? [...title, ...bands(own, models, cellOf)] : [];
   });
+  const focused = document.activeElement.dataset.place;
   byId("grid").replaceChildren(...parts);
   byId("grid").querySelector(".cell:enabled")?.setAttribute("tabindex", 0);
+  if (focused) cellAt(focused)?.focus({ preventScroll: true });
   drawKey(new Set(matching.map((entry) => entry.outcome.verdict)));
 }
 
@@ -105,10 +109,11 @@ function drawKey(present) {
 /** The cells in the direction of a key, the nearest first. A model's row goes on in the next band. */
 function cellsFrom(from, key) {
   const rows = [...byId("grid").querySelectorAll("tr:has(.cell)")];
-  const [row, column] = [from.closest("tr"), from.closest("td").cellIndex];
+  const modelOf = (row) => row.cells[0].title;
+  const [model, column] = [modelOf(from.closest("tr")), from.closest("td").cellIndex];
   const line = key === "ArrowUp" || key === "ArrowDown"
     ? rows.map((other) => other.cells[Math.min(column, other.cells.length - 1)].firstChild)
-    : rows.filter((other) => other.rowIndex === row.rowIndex).flatMap((other) => [...other.querySelectorAll(".cell")]);
+    : rows.filter((other) => modelOf(other) === model).flatMap((other) => [...other.querySelectorAll(".cell")]);
   const [before, after] = [line.slice(0, line.indexOf(from)), line.slice(line.indexOf(from) + 1)];
   const [back, fromTheEnd] = [[...before].reverse(), [...after].reverse()];
   return { ArrowLeft: back, ArrowUp: back, ArrowRight: after, ArrowDown: after, Home: before, End: fromTheEnd }[key];

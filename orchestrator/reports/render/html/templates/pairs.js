@@ -22,5 +22,5 @@ function drawPair(state) {
 }
 
 for (const key of VERSUS ? ["a", "b"] : []) {
-  byId(`side-${key}`).onchange = () => go({ [key]: byId(`side-${key}`).value, at: "comparison" });
+  byId(`side-${key}`).onchange = () => go({ ...without(SAMPLE_KEYS), [key]: byId(`side-${key}`).value, at: "comparison" });
 }

@@ -74,9 +74,11 @@ function* outcomeBlocks(entry, texts, program) {
   if (program && texts.blamed?.length) yield firstError(program, texts.blamed[0]);
 }
 
-function* evidenceBlocks(texts) {
+/** A compiler's lines are not wrapped, since it points at their columns. */
+function* evidenceBlocks({ outcome }, texts) {
   if (texts.test) yield* testBlocks(texts);
-  if (texts.message) yield block("Diagnostic", texts.message, "diagnostic");
+  const wrapped = outcome.verdict === "compile_error" ? "" : " prose";
+  if (texts.message) yield block("Diagnostic", texts.message, `diagnostic${wrapped}`);
 }
 
 function* conversationBlocks(texts) {
@@ -93,7 +95,7 @@ function samplePane(entry, texts, picker) {
   const copy = program && copyButton(texts.program, program, texts.shortened ? "Copy (shortened)" : "Copy");
   return div("pane", picker,
     div("verdict", ...outcomeBlocks(entry, texts, program)),
-    div("evidence", ...evidenceBlocks(texts ?? {})),
+    div("evidence", ...evidenceBlocks(entry, texts ?? {})),
     div("program", ...(program ? [titled("Program", program, copy)] : [])),
     div("conversation", ...conversationBlocks(texts ?? {})));
 }

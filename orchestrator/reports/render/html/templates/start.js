@@ -4,7 +4,7 @@ const drawn = { width: byId("grid").clientWidth };
 
 function draw() {
   const state = parse(location.hash);
-  // A grid or a list of tasks that is drawn again loses the keyboard's focus.
+  // The grid is slow to draw, and a list of tasks that is drawn again loses the keyboard's focus.
   const filters = JSON.stringify([...FILTER_KEYS.map((key) => state.get(key)), drawn.width]);
   if (filters !== drawn.filters) {
     Object.assign(drawn, { filters, selection: selectionOf(state) });
@@ -19,6 +19,13 @@ function draw() {
   if (unknown.length) byId("unknown").scrollIntoView({ block: "nearest" });
 }
 
+/** An open sample hides the page's scroll bar, which is no reason to lay the grid out again. */
+function fitGrid() {
+  if (shown || drawn.width === byId("grid").clientWidth) return;
+  drawn.width = byId("grid").clientWidth;
+  requestAnimationFrame(draw);
+}
+
 if (byId("winner")) {
   const [pre, code] = [byId("winner"), byId("winner").textContent];
   byId("won").firstElementChild.append(copyButton(code, highlight(pre, code, languageOf(INDEX.tasks[0]))));
@@ -28,11 +35,7 @@ const isFirstVisit = !history.state;
 addEventListener("click", follow);
 addEventListener("popstate", arrive);
 addEventListener("pageshow", (event) => event.persisted && arrive());
-// An open sample hides the page's scroll bar, which is no reason to lay the grid out again.
-new ResizeObserver(() => {
-  if (viewer.open || drawn.width === byId("grid").clientWidth) return;
-  drawn.width = byId("grid").clientWidth;
-  requestAnimationFrame(draw);
-}).observe(byId("matches"));
+new ResizeObserver(fitGrid).observe(byId("matches"));
+addEventListener("popstate", fitGrid); // the window may have been resized behind a sample
 arrive();
 if (isFirstVisit && byId("unknown").hidden) scrollToSection();

@@ -29,13 +29,17 @@ function nearest(entries, wanted) {
   return entries[0];
 }
 
+/** Of suites that share an id, the one that the address names; or else that of the filter, or of the model. */
 function taskOf(state) {
   const suite = SUITES[placeOf(SUITES, state.get("suite") ?? state.get("in"))];
   const model = placeOf(INDEX.models, state.get("model"));
+  const tasks = [...INDEX.tasks.keys()].filter((task) => !state.has("suite") || INDEX.tasks[task].suite === suite);
   const worth = (task) =>
     2 * (INDEX.tasks[task].suite === suite) + OF_TASK[task].some((entry) => entry.model === model);
   for (const nameOf of [(task) => task.id, shortId]) {
-    const found = [...INDEX.tasks.keys()].filter((task) => placeOf([nameOf(INDEX.tasks[task])], state.get("task")) === 0);
+    const names = tasks.map((task) => nameOf(INDEX.tasks[task]));
+    const name = names[placeOf(names, state.get("task"))];
+    const found = tasks.filter((_, place) => names[place] === name);
     if (found.length) return found.sort((a, b) => worth(b) - worth(a))[0];
   }
   return -1;
@@ -90,12 +94,13 @@ function* chipRows(entry, prefix, pressed) {
   }
 }
 
-/** What is most worth setting beside an entry: its last try, or else one that differs in one way and ends otherwise. */
+/** What is most worth setting beside an entry: its last try, or else a judged one that differs in one way and ends otherwise. */
 function partnerOf(entry) {
   const differences = (other) => AXES.filter((axis) => other[axis] !== entry[axis]);
   const cost = (other) => (other.seq === entry.seq && other.variant === entry.variant
     ? Math.abs(other.round - entry.round + 0.25) - 100
     : 8 * differences(other).length + 4 * (other.outcome.verdict === entry.outcome.verdict)
+      + 100 * (other.outcome.verdict === "unjudged")
       + ["model", "variant", "sample"].indexOf(differences(other)[0]));
   return OF_TASK[entry.task].filter((other) => other !== entry).sort((a, b) => cost(a) - cost(b))[0];
 }
@@ -177,9 +182,7 @@ function hideViewer() {
   const last = shown?.[0];
   shown = null;
   if (viewer.open) viewer.close();
-  if (last && document.activeElement.matches(".cell")) {
-    byId("grid").querySelector(`[data-place="${last.task} ${last.model}"]`)?.focus();
-  }
+  if (last && document.activeElement.matches(".cell")) cellAt(`${last.task} ${last.model}`)?.focus();
 }
 
 /** Gives the words for whatever the address names and this report lacks. */
@@ -188,7 +191,8 @@ function drawViewer(state, selection) {
   const prefixes = task < 0 ? [] : ["", ...(state.has("beside_model") ? ["beside_"] : [])];
   const entries = prefixes.map((prefix) => entryOf(state, task, selection, prefix));
   const lacking = entries.filter((entry) => typeof entry === "string");
-  if (state.has("task") && task < 0) lacking.push(`This report has no task "${state.get("task")}".`);
+  const where = state.has("suite") ? ` in suite "${state.get("suite")}"` : "";
+  if (state.has("task") && task < 0) lacking.push(`This report has no task "${state.get("task")}"${where}.`);
   if (task < 0 || lacking.length) hideViewer();
   else drawSamples(entries, state.has("baseline"), selection);
   return lacking;

@@ -13,6 +13,7 @@ from orchestrator.records.samples import Form, Sample
 from orchestrator.records.variants import Variant
 from orchestrator.reports.comparison import comparison
 from orchestrator.reports.render.formats import render
+from orchestrator.reports.report import load_report
 from orchestrator.suites.model import Suite, Task
 
 STRATEGIES = {
@@ -94,6 +95,7 @@ def test_the_address_holds_the_sample_and_the_filters_and_back_closes_it(study, 
         ("#task=9&model=other", None, 'no task "9"'),
         ("#task=1&model=<b>", None, 'no model "<b>"'),
         ("#task=1&model=other&sample=7", None, 'no sample "7"'),
+        ("#task=1&suite=more", None, 'no task "1" in suite "more"'),
         ("#verdict=%zz&at=%5B", None, 'no verdict "%zz"'),
     ],
 )
@@ -107,6 +109,55 @@ def test_an_address_that_is_typed(study, visit, address, opened, unknown):
             expect(tab.locator("#unknown")).to_contain_text(unknown)
             expect(tab.locator("#unknown")).to_be_in_viewport()
             expect(tab.locator("#viewer")).to_be_hidden()
+            tab.locator("#clear").click()
+            expect(tab.locator("#unknown")).to_be_hidden()
+
+
+def test_next_task_passes_each_odd_id_once(store, make, visit):
+    ids = ["a+b", "a b", "0", "x&y=#1", "%41", "\u6a21/0", "folder/"]
+    tab = visit(render(store, make.run({"m": ["P"] * len(ids)}, make.suite(ids)), "html"))
+    tab.locator("#grid .cell").first.click()
+    for task in ids:
+        expect(title(tab)).to_have_text(f"Task {task}: m")
+        tab.keyboard.press("ArrowRight")
+    expect(tab.locator("#next")).to_be_disabled()
+
+
+def test_each_suite_has_rows_for_its_own_models_and_arrows_keep_to_one(store, make, visit):
+    owners = [("a", "sums"), ("b", "sums"), ("b", "more")]
+    samples = [Sample(model, suite, "0", 0, Form.PROGRAM, "end") for model, suite in owners]
+    tab = visit(render(store, make.create([make.suite(1), make.suite(1, "more")], samples), "html"))
+    expect(tab.locator("#grid th[scope=row]")).to_have_text(["a", "b", "b"])
+    tab.locator("#grid .cell").last.press("ArrowLeft")
+    expect(tab.locator("#grid .cell").nth(1)).to_be_focused()
+
+
+def test_a_run_without_samples_leaves_nothing_out(store, make):
+    assert 'id="left-out"' not in render(store, make.create([make.suite(1)], []), "html")
+
+
+def test_many_warnings_leave_the_scores_on_the_first_screen(store, crowd, visit):
+    tab = visit(render(store, crowd, "html"))
+    expect(tab.locator("#scores tbody tr").first).to_be_in_viewport()
+    tab.get_by_text("more warnings").click()
+    for warning in load_report(store, crowd).warnings:
+        assert warning in tab.locator("main > .warnings").inner_text()
+
+
+def test_a_judged_sample_is_set_beside_before_an_unjudged_one(store, make, visit):
+    tab = visit(render(store, make.run({"a": ["W"], "b": ["U"], "c": ["W"]}), "html"), at="#task=0&model=a")
+    tab.locator("#beside").click()
+    expect(title(tab)).to_have_text("Task 0: a beside c")
+
+
+def test_the_grid_follows_a_window_that_was_resized_behind_a_sample_and_keeps_its_focus(store, make, visit):
+    tab = visit(render(store, make.run({"m": ["P"] * 30}), "html"))
+    cell(tab, "5, m").click()
+    expect(title(tab)).to_have_text("Task 5: m")
+    tab.set_viewport_size({"width": 700, "height": 800})
+    tab.keyboard.press("Escape")
+    expect(tab.locator(".band")).to_have_count(2)
+    expect(cell(tab, "5, m")).to_be_focused()
 
 
 def test_boxes_and_grid_agree_after_leaving_and_coming_back(study, visit):
@@ -172,6 +223,9 @@ def test_a_reason_leads_to_as_many_samples_as_it_counts(store, crowd, visit):
     tab.locator("#grid .cell:enabled").first.click()
     expect(tab.locator("#sample")).to_contain_text("the engine went away")
     tab.go_back()
+    passed = tab.locator('#scores td[data-title="Passed"] a').first
+    passed.click()
+    expect(tab.locator("#matches")).to_contain_text(re.compile(f"^{passed.inner_text().split('/')[0]} of "))
     tab.locator("#tags").get_by_role("link", name="odd").click()
     expect(tab.locator("#matches")).to_contain_text("300 of 1,200 samples, in 15 of 60 tasks: suite more; tag odd")
 
@@ -281,7 +335,9 @@ def test_the_grid_is_one_tab_stop_with_arrows_and_page_down_scrolls_the_sample(s
 
 def test_on_a_phone_every_figure_is_in_view_and_the_main_one_comes_first(store, make, crowd, visit):
     timed = make.timed({"provider/" + "long-" * 12: list("PP")}, [[0.4, 0.1, 0.02], [0.4, 0.1, 0.05]])
-    for run, section, main in ((make.race(), "ranking", "10.6 ms"), (crowd, "scores", "%"), (timed, "speed", "4.00x")):
+    named = make.run({"provider/" + "long-" * 12 + end: list("PW") for end in "ab"})
+    runs = [(make.race(), "ranking", "10.6 ms"), (crowd, "scores", "%"), (timed, "speed", "4.00x")]
+    for run, section, main in (*runs, (named, "scores", "%")):
         tab = visit(render(store, run, "html"), width=390)
         row = tab.locator(f"#{section} tbody tr").first
         expect(row.locator(".main")).to_contain_text(main)
@@ -312,6 +368,17 @@ def test_mixed_cells_are_explained_and_a_printed_page_names_its_filter(study, vi
     tab.emulate_media(media="print")
     expect(tab.locator(".filters")).to_be_hidden()
     assert tab.locator("#matches").inner_text().endswith('verdict wrong_output; model other; variant auto; task "add".')
+
+
+def test_nothing_is_cut_off_on_paper(store, crowd, visit):
+    tab = visit(render(store, crowd, "html"))
+    tab.emulate_media(media="print")
+    # Chromium shrinks a page until A4 holds about this much, and runs no script for the new width.
+    overflow = """main => {
+        main.style.width = "1070px";
+        return main.scrollWidth - main.clientWidth;
+    }"""
+    assert tab.locator("main").evaluate(overflow) == 0
 
 
 def test_the_winner_is_linked(store, make, visit):
