@@ -76,7 +76,7 @@ def _flaws(task: Task, scoring: Scoring) -> Iterator[tuple[Flaw, str]]:
         if case.input != "" or not (case.args or case.files or task.driver):
             yield from ((flaw, where) for flaw in _input_flaws(case.input))
         for expected in _compared(case, task).values():
-            if not passes(_printed(expected, task), expected, case):
+            if not passes(render(expected, task.compare), expected, case):
                 yield Flaw.UNPRINTABLE, f"{where}: {expected!r:.60}"
             if passes("an arbitrary output", expected, case):
                 yield Flaw.ACCEPTS_ANYTHING, where
@@ -120,15 +120,12 @@ def _is_tokens(expected: JsonValue, task: Task) -> TypeGuard[str]:
     return task.compare is Compare.TOKENS and isinstance(expected, str)
 
 
-def _printed(expected: JsonValue, task: Task) -> str:
-    return expected if _is_tokens(expected, task) else render(expected)
-
-
 def _agree(one: Case, other: Case, task: Task) -> bool:
     """Whether what `one` expects passes `other`, wherever both expect something."""
     own, wanted = _compared(one, task), _compared(other, task)
     return all(
-        _says(_printed(own[name], task), wanted[name], other, task, Scoring.STRICT) for name in own.keys() & wanted
+        _says(render(own[name], task.compare), wanted[name], other, task, Scoring.STRICT)
+        for name in own.keys() & wanted
     )
 
 
@@ -140,7 +137,7 @@ def _lazy_programs(task: Task, scoring: Scoring) -> Iterator[tuple[Flaw, str]]:
 
     def constant(wanted: list[tuple[JsonValue, Case]]) -> str | None:
         # A constant that passes every test passes the first ones.
-        texts = dict.fromkeys(["", *(_printed(expected, task) for expected, _ in wanted[:20])])
+        texts = dict.fromkeys(["", *(render(expected, task.compare) for expected, _ in wanted[:20])])
         return next((text for text in texts if all(_says(text, *pair, task, scoring) for pair in wanted)), None)
 
     constants = [constant(wanted) for wanted in streams.values()]

@@ -70,14 +70,17 @@ def of_example(task: Task, program: str, case: Case, result: Result) -> str | No
         return "Your code compiles, but cannot be run on the example. Use the names and arguments that the task gives."
     if driven and result.reason == "stop_code" and not can_stop(program, task.form or SourceForm.FREE):
         return None  # a check of the driver's own has failed
-    parts = [f"Your code {_ENDINGS.get(result.verdict, 'fails')} on this example:", _clipped(example_of(case)["text"])]
+    parts = [
+        f"Your code {_ENDINGS.get(result.verdict, 'fails')} on this example:",
+        _clipped(example_of(task, case)["text"]),
+    ]
     if result.verdict is Verdict.RUNTIME_ERROR:
         if said := "\n".join(_RUNTIME_ERROR.findall(result.message)) if driven else result.message:
             parts.append(f"The error:\n{_quoted(said)}")
     elif result.reason in ("missing_file", "irregular_file"):
         parts.append(f"It does not write the file {result.file}.")
     elif result.verdict is Verdict.WRONG_OUTPUT:  # its message may be a checker's
-        expected = render(case.output_files[result.file] if result.file else case.output)
+        expected = render(case.output_files[result.file] if result.file else case.output, task.compare)
         if not driven or _is_like(result.stdout, expected):
             what = f"Its file {result.file}" if result.file else "Its output"
             parts.append(f"{what}:\n{_quoted(result.stdout)}" if result.stdout.strip() else f"{what} is empty.")

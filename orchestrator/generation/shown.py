@@ -35,10 +35,10 @@ def _shows(prompt: Callable[[Task], str], real: str, task: Task, place: int) -> 
 
     probe = case.but(
         input=marked(str(case.input)) if str(case.input).strip() else case.input,
-        output=case.output if case.any_output else marked(render(case.output)),
+        output=case.output if case.any_output else marked(render(case.output, task.compare)),
         args=[marked(argument) for argument in case.args],
         files={name: marked(text) for name, text in case.files.items()},
-        output_files={name: marked(render(value)) for name, value in case.output_files.items()},
+        output_files={name: marked(render(value, task.compare)) for name, value in case.output_files.items()},
     )
     probed = prompt(task.but(examples=(*task.examples[:place], probe, *task.examples[place + 1 :])))
     marks = all(f"{_MARK}{number}x" in probed for number in range(1, len(texts) + 1))

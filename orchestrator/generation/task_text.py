@@ -16,7 +16,7 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
     """What a template may use."""
     return {
         **{name: getattr(task, name) for name in ("task", "signature", "example", "prefix")},
-        "examples": [example_of(case) for case in task.examples],
+        "examples": [example_of(task, case) for case in task.examples],
         "given": dict(task.given),
         "baseline": task.baseline or "",
         "form": str(task.form or SourceForm.FREE),
@@ -79,7 +79,7 @@ def system_text(suite: Suite, task: Task) -> str:
 
 
 def examples_with_files_or_args(task: Task) -> list[str]:
-    return [example_of(case)["text"] for case in task.examples if _has_files_or_args(case)]
+    return [example_of(task, case)["text"] for case in task.examples if _has_files_or_args(case)]
 
 
 def _has_files_or_args(case: Case) -> bool:
@@ -102,9 +102,9 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def example_of(case: Case) -> dict[str, Any]:
-    given, output = str(case.input), "" if case.any_output else render(case.output)
-    written = {name: render(value) for name, value in case.output_files.items()}
+def example_of(task: Task, case: Case) -> dict[str, Any]:
+    given, output = str(case.input), "" if case.any_output else render(case.output, task.compare)
+    written = {name: render(value, task.compare) for name, value in case.output_files.items()}
     parts = [
         *([f"Example arguments: {shlex.join(case.args)}"] if case.args else []),
         *_files("Example input file ", case.files),

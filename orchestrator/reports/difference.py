@@ -21,12 +21,7 @@ _QUOTED_CHARS = 60
 class Difference(NamedTuple):
     words: str
     actual: Span | None = None  # in the output
-    expected: Span | None = None  # in the expected value, as `written` gives it
-
-
-def written(expected: JsonValue, compare: Compare) -> str:
-    """An output that is right. `[s]` stands for a blank only where outputs are compared by type."""
-    return expected if isinstance(expected, str) and compare is not Compare.TYPED else render(expected)
+    expected: Span | None = None  # in the expected value, as `render` gives it
 
 
 def first_difference(
@@ -42,7 +37,7 @@ def first_difference(
     if isinstance(expected, dict) or as_python or is_right(stdout):
         return None
     cut = _LEFT_OUT.search(stdout)
-    printed, shown = stdout[: cut.start()] if cut else stdout, written(expected, compare)
+    printed, shown = stdout[: cut.start()] if cut else stdout, render(expected, compare)
     is_text = isinstance(expected, str) and compare is not Compare.TOKENS
     pattern = _WORD_OF_TEXT if is_text and compare is Compare.TYPED else _WORD
     found, wanted = ([one.span("word") for one in pattern.finditer(text) if one["word"]] for text in (printed, shown))

@@ -5,9 +5,10 @@ import shlex
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Case, Compare, Result, Scoring, Verdict
+from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
-from orchestrator.reports.difference import Difference, Span, first_difference, written
+from orchestrator.reports.difference import Difference, Span, first_difference
 from orchestrator.reports.text import clipped, printable
 from orchestrator.suites.model import Task
 
@@ -81,4 +82,4 @@ def failed_test(task: Task, result: Result | None, scoring: Scoring, noun: str =
     if result.verdict is Verdict.WRONG_OUTPUT and result.stdout:
         tolerance = task.tolerance if case.tolerance is None else case.tolerance
         difference = first_difference(result.stdout, expected, scoring, tolerance, compare)
-    return FailedTest(title, given, written(expected, compare), result.stdout, difference)
+    return FailedTest(title, given, render(expected, compare), result.stdout, difference)

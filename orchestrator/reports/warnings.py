@@ -33,7 +33,7 @@ def repair_warnings(later: Sequence[Row]) -> list[str]:
     unjudged = {row.seq for row in later if row.verdict is Verdict.UNJUDGED and row.available}
     if not unjudged:
         return []
-    return [f"The repair of {count(len(unjudged), 'sample')} is unfinished, so later rounds' shares leave them out."]
+    return [f"The repair of {count(len(unjudged), 'sample')} is unfinished. Each counts by its latest judged reply."]
 
 
 def tag_warnings(scores: Sequence[Score]) -> list[str]:

@@ -18,9 +18,10 @@ def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Tab
     yield from (_changes(one, limit) for one in comparison.changed if one.samples)
 
 
-def to_side(comparison: Comparison, label: str) -> Link:
+def to_solution(comparison: Comparison, label: str) -> Link:
+    """It lacks only the task."""
     side = comparison.sides[label]
-    return to_score(side.run, side.score)
+    return to_score(side.run, side.score)._replace(sample="passed")
 
 
 def in_words(pair: Pair) -> str:
@@ -56,7 +57,7 @@ def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
     if comparison.speed_pairs:
         yield _speed(comparison.speed_pairs)
     solved = [
-        [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), task_list(tasks, limit, to_side(comparison, solver))]
+        [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), task_list(tasks, limit, to_solution(comparison, solver))]
         for pair in comparison.pairs
         for solver, other, tasks in ((pair.a, pair.b, pair.only_a), (pair.b, pair.a, pair.only_b))
         if tasks or not comparison.changed

@@ -85,7 +85,7 @@ def _alone(crowd: Sequence[Side]) -> Iterator[Table]:
         if len(labels) < 2:
             groups[labels[0] if labels else None].append(task)
     links: dict[str | None, Link] = {None: Link(crowd[0].suite.name)}
-    links |= {side.label: to_score(side.run, side.score) for side in crowd}
+    links |= {side.label: to_score(side.run, side.score)._replace(sample="passed") for side in crowd}
     rows = [
         [
             Cell("(no model)" if label is None else label),

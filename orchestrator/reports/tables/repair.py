@@ -11,7 +11,7 @@ from orchestrator.reports.text import NOTHING, percent
 from orchestrator.scores.repair import Repair, Round
 
 _ROUND_NOTES = (
-    "Round 0 is the first try. A sample counts by its latest reply. In brackets: the 95% interval.",
+    "Round 0 is the first try. A sample counts by its latest judged reply. In brackets: the 95% interval.",
     "Tokens and cost are each round's own.",
 )
 _MENDED_NOTE = "Only a sample that does not compile, or fails an example in its prompt, is asked again."

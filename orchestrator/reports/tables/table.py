@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class ColumnKind(StrEnum):
@@ -31,7 +31,7 @@ class Link(NamedTuple):
     model: str | None = None
     variant: str | None = None  # as `variant_name` gives it
     task: str | None = None
-    sample: int | None = None
+    sample: int | Literal["passed"] | None = None
     round: int | None = None
     verdict: str | None = None
     reason: str | None = None

@@ -88,3 +88,9 @@ def test_a_contest_problem_asks_for_a_whole_program(language, told):
 def test_no_model_is_asked_a_problem_without_a_statement():
     with pytest.raises(InputError, match="no statement"):
         asked(Task(id="t", task="", compare="tokens"))
+
+
+@pytest.mark.parametrize(("compare", "shown"), [("typed", "[s]1 2[s]"), ("tokens", " 1 2 "), ("exact", " 1 2 ")])
+def test_an_example_shows_an_output_that_would_pass(compare, shown):
+    task = Task(id="0", task="Count.", compare=compare, examples=[Case(input="2", output=" 1 2 ")])
+    assert f"Example output:\n{shown}" in asked(task)

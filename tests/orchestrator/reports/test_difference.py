@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gauntlet_workers.contract import Case, Compare, Result, Scoring, Tolerance, Verdict
 from gauntlet_workers.grading.compare import matches, render
 from gauntlet_workers.grading.verdicts import excerpt
-from orchestrator.reports.difference import first_difference, written
+from orchestrator.reports.difference import first_difference
 from orchestrator.reports.evidence import marked
 from orchestrator.reports.render.show import print_task
 from orchestrator.suites.model import Suite, Task
@@ -74,7 +74,7 @@ def test_only_a_wrong_text_has_a_difference_and_what_is_marked_differs(other, ex
         if matches(printed, expected, scoring, None, compare):
             assert found is None
         elif found and found.actual and found.expected:
-            assert printed[slice(*found.actual)] != written(expected, compare)[slice(*found.expected)]
+            assert printed[slice(*found.actual)] != render(expected, compare)[slice(*found.expected)]
 
 
 def test_brackets_that_the_rules_allow_are_not_blamed():

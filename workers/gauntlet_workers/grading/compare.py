@@ -115,8 +115,10 @@ def leaves(value: JsonValue) -> Iterator[JsonValue]:
         yield value
 
 
-def render(value: JsonValue) -> str:
-    """The plainest output that says `value`."""
+def render(value: JsonValue, compare: Compare | None = None) -> str:
+    """The plainest output that says `value`. In a text, `[s]` is a blank only where outputs are compared by type."""
+    if isinstance(value, str) and compare in (Compare.TOKENS, Compare.EXACT):
+        return value
     if isinstance(value, str):
         return re.sub(r"\A +|(?<! ) +\Z", lambda blanks: BLANK * len(blanks[0]), value)
     return " ".join(

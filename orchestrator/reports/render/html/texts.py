@@ -108,7 +108,7 @@ def _about(suite: Suite, task: Task) -> dict[str, Any]:
     sources = {f"Given: {name}": text for name, text in task.given.items()}
     sources |= {"Baseline": task.baseline or "", "Hidden driver": task.driver or ""}
     return {
-        "statement": shown("\n\n".join([statement(task), *(example_of(case)["text"] for case in task.examples)])),
+        "statement": shown("\n\n".join([statement(task), *(example_of(task, case)["text"] for case in task.examples)])),
         "facts": [shown(fact) for fact in facts],
         "sources": [(printable(title), shown(text)) for title, text in sources.items() if text],
     }

@@ -7,7 +7,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.reports.comparison import comparison
 from orchestrator.reports.render.html.address import address
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.comparison import comparison_tables, in_words, to_side
+from orchestrator.reports.tables.comparison import comparison_tables, in_words, to_solution
 from orchestrator.reports.tables.table import Table
 from orchestrator.reports.text import printable
 from orchestrator.scores.pass_rates import best_first
@@ -39,7 +39,7 @@ def versus(store: Reader, report: Report) -> Versus | None:
     places = {label: place for place, label in enumerate(labels)}
     pairs = {
         # Each address lacks only its task.
-        "sides": [(printable(one), address(to_side(found, one)._replace(task=""))) for one in labels],
+        "sides": [(printable(one), address(to_solution(found, one)._replace(task=""))) for one in labels],
         "pairs": [
             (
                 places[pair.a],

@@ -34,6 +34,7 @@ if (byId("winner")) {
 const isFirstVisit = !history.state;
 addEventListener("click", follow);
 addEventListener("popstate", arrive);
+addEventListener("beforeprint", () => document.querySelector(".warnings details")?.setAttribute("open", ""));
 addEventListener("pageshow", (event) => event.persisted && arrive());
 new ResizeObserver(fitGrid).observe(byId("matches"));
 addEventListener("popstate", fitGrid); // the window may have been resized behind a sample

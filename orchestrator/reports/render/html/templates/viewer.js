@@ -54,6 +54,10 @@ function entryOf(state, task, selection, prefix = "") {
     variant: variant ? placeOf(INDEX.variants, variant) : selection.variant,
     round: Number(round),
   };
+  if (sample === "passed") {
+    const passed = OF_TASK[task].filter((entry) => entry.outcome.verdict === "passed" && entry.round === wanted.round);
+    wanted.sample = passed.find((entry) => entry.model === wanted.model && entry.variant === wanted.variant)?.sample;
+  }
   const entry = nearest(OF_TASK[task], wanted);
   const named = { model, sample, variant, round };
   const lacking = AXES.find((axis) => named[axis] !== null && entry[axis] !== wanted[axis]);

@@ -198,6 +198,12 @@ def test_two_models_are_compared_as_compare_does(store, make, visit):
     expect(title(tab)).to_have_text("Task 8: b")
 
 
+def test_a_task_that_only_one_solves_opens_on_its_solution(store, make, visit):
+    tab = visit(render(store, make.run({"a": ["WCP"], "b": ["WWW"]}), "html"))
+    tab.locator("#comparison").get_by_role("link", name="0").click()
+    expect(tab.locator("#sample .badge")).to_have_text("passed")
+
+
 def test_any_two_of_ten_models_are_compared(store, crowd, visit):
     a, b = "provider/model-2 (more)", "provider/model-7 (more)"
     (pair,) = [one for one in comparison(store, [crowd]).pairs if {one.a, one.b} == {a, b}]
