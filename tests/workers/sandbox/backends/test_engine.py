@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import docker
@@ -11,6 +13,7 @@ from docker.errors import ImageNotFound
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.sandbox.backends import engine
 from gauntlet_workers.sandbox.backends.image import Recipe
+from gauntlet_workers.sandbox.backends.image_folder import one_at_a_time
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from tests.support import free_port
 
@@ -33,6 +36,28 @@ class Engine:
     def build(self, network_mode, **_):
         self.network = network_mode
         return [{"error": self._failure}] if self._failure else []
+
+
+@pytest.fixture(autouse=True)
+def own_lock(tmp_path, monkeypatch):
+    monkeypatch.setenv("ORCHESTRATOR_IMAGES", str(tmp_path / "images"))
+
+
+def test_commands_that_start_together_build_once_even_for_another_engine():
+    builds = []
+
+    class Slow(Engine):
+        def build(self, **options):
+            builds.append(options["tag"])
+            time.sleep(0.3)
+            return super().build(**options)
+
+    client = Slow(PLAIN)
+    with one_at_a_time(), ThreadPoolExecutor(3) as threads:
+        assert (
+            list(threads.map(lambda _: engine.ensure_image(client, Recipe("base"), print), range(3))) == ["built"] * 3
+        )
+    assert builds == [Recipe("base").tag]
 
 
 @pytest.mark.parametrize(("options", "network"), [(PLAIN, "host"), (None, "host"), (REMAPPED, "default")])

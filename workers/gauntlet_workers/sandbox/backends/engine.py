@@ -11,6 +11,7 @@ from docker.errors import DockerException, ImageNotFound
 
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.sandbox.backends.image import LOCAL_BASE, OFFICIAL_BASE, Recipe
+from gauntlet_workers.sandbox.backends.image_folder import one_at_a_time
 
 _REMAPPED = (
     "\nThis engine has userns-remap, which keeps a build off the host's network. If its bridge has no route to a "
@@ -70,10 +71,15 @@ def image_id(client: docker.DockerClient, name: str) -> str | None:
 
 def ensure_image(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], None]) -> str:
     """The id of the sandbox image, built first if the engine lacks it."""
-    tag, base = recipe.tag, recipe.base
-    if found := image_id(client, tag):
+    if found := image_id(client, recipe.tag):
         return found
-    notify(f"Building the sandbox image {tag} from {base}. This happens once, and takes about a minute.")
+    notify(f"Building the sandbox image {recipe.tag} from {recipe.base}. This happens once, and takes about a minute.")
+    with one_at_a_time(".docker.lock"):  # Podman and Apptainer hold the usual lock while they wait for Docker
+        return image_id(client, recipe.tag) or _build(client, recipe, notify)
+
+
+def _build(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], None]) -> str:
+    tag, base = recipe.tag, recipe.base
     log: list[str] = []
     # The host's network, because a bridge often has no route to a site's package mirror. userns-remap forbids it.
     remapped = "name=userns" in (client.info().get("SecurityOptions") or ())

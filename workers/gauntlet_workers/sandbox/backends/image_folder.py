@@ -15,12 +15,12 @@ def images_folder() -> Path:
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[bool]:
+def one_at_a_time(lock: str = ".lock") -> Iterator[bool]:
     """So that workers which start together make an image once. False on a file system that has no locks."""
     with ExitStack() as held:
         locked = False
         with suppress(OSError):
             images_folder().mkdir(parents=True, exist_ok=True)
-            fcntl.flock(held.enter_context((images_folder() / ".lock").open("a")), fcntl.LOCK_EX)
+            fcntl.flock(held.enter_context((images_folder() / lock).open("a")), fcntl.LOCK_EX)
             locked = True
         yield locked
