@@ -6,10 +6,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from click.testing import CliRunner
-
 from gauntlet_workers.contract import Compiler, Place, Profile, Project, Result, Verdict
-from orchestrator.cli import cli
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.reply import Reasoning, Reply
 from orchestrator.records.runs import Planned
@@ -18,6 +15,7 @@ from orchestrator.records.spec import Placement, Race
 from orchestrator.runs.timing import plan_timing
 from orchestrator.store.statements import result_key, text_key
 from orchestrator.suites.model import Suite, Task
+from tests.support import in_process
 
 KILLED_AT = """
 import os, signal, sqlite3, sys
@@ -43,10 +41,7 @@ main()
 
 
 def command(home, *arguments):
-    env = {"ORCHESTRATOR_HOME": str(home)}
-    done = CliRunner().invoke(cli, list(map(str, arguments)), env=env, catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done
+    return in_process(*arguments, env={"ORCHESTRATOR_HOME": str(home)})
 
 
 def said(home, run):

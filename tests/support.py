@@ -11,6 +11,9 @@ from contextlib import closing
 from pathlib import Path
 
 import docker
+from click.testing import CliRunner
+
+from orchestrator.cli import cli
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -37,12 +40,19 @@ def orchestrator(*arguments, status=0, env=None, **options):
     return done
 
 
-def as_json(*arguments, **options):
-    return json.loads(orchestrator(*arguments, "--json", **options).stdout)
+def in_process(*arguments, status=0, env=None):
+    """The same without a new process, whose imports take a second, and several if it asks a model."""
+    done = CliRunner().invoke(cli, list(map(str, arguments)), env=env, catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
+
+
+def as_json(*arguments, run=orchestrator, **options):
+    return json.loads(run(*arguments, "--json", **options).stdout)
 
 
 def exported(run="latest"):
-    return [json.loads(line) for line in orchestrator("export", run).stdout.split("\n") if line]
+    return [json.loads(line) for line in in_process("export", run).stdout.split("\n") if line]
 
 
 def verdicts(run="latest"):

@@ -5,8 +5,6 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
-
 from tests.manual import README, blocks, examples
 from tests.support import ROOT
 
@@ -40,8 +38,17 @@ def installed(source, folder):
     return environment, empty
 
 
-def test_the_readmes_examples_run_from_a_wheel(tmp_path, fetched):
+def main_job_runs(environment, empty):
+    command = environment / "bin" / "orchestrator"
+    responses = "".join((ROOT / "benchmarks" / "examples" / "responses.jsonl").read_text().splitlines(True)[:2])
+    assert "pass@1" in run(command, "submit", "-", "--suite", "fortran-native", input=responses, cwd=empty)
+    assert "<html" in run(command, "report", "--format", "html", cwd=empty)
+    assert "Winner" in run(command, "arena", "--bound", "100", "--repeats", "1", cwd=empty)
+
+
+def test_the_main_job_and_the_readmes_examples_run_from_a_wheel(tmp_path, fetched):
     environment, empty = installed(wheel, tmp_path)
+    main_job_runs(environment, empty)
     printed = "".join(run(environment / "bin" / "orchestrator", *one, cwd=empty) for one in examples(README))
     assert all(part in printed for part in ("50.0%", "Wrote 6 tasks", "Speed on fortran-speed"))
     assert "<html" in (empty / "report.html").read_text()
@@ -50,14 +57,9 @@ def test_the_readmes_examples_run_from_a_wheel(tmp_path, fetched):
     shutil.rmtree(environment)
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_main_job_runs_outside_the_checkout(source, tmp_path):
-    environment, empty = installed(source, tmp_path)
-    command = environment / "bin" / "orchestrator"
-    responses = "".join((ROOT / "benchmarks" / "examples" / "responses.jsonl").read_text().splitlines(True)[:2])
-    assert "pass@1" in run(command, "submit", "-", "--suite", "fortran-native", input=responses, cwd=empty)
-    assert "<html" in run(command, "report", "--format", "html", cwd=empty)
-    assert "Winner" in run(command, "arena", "--bound", "100", "--repeats", "1", cwd=empty)
+def test_the_main_job_runs_from_a_git_url(tmp_path):
+    environment, empty = installed(git_url, tmp_path)
+    main_job_runs(environment, empty)
     shutil.rmtree(environment)
 
 

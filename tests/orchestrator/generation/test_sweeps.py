@@ -6,11 +6,9 @@ from collections import Counter
 
 import pytest
 import yaml
-from click.testing import CliRunner
 
-from orchestrator.cli import cli
 from tests.servers import ModelServer, completion, refusal
-from tests.support import as_json, exported, orchestrator, program, query, stored, verdicts, wait_for
+from tests.support import as_json, exported, in_process, orchestrator, program, query, stored, verdicts, wait_for
 
 RIGHT = "Here it is:\n```fortran\n" + program("integer :: n\nread *, n\nprint *, 2 * n") + "```\n"
 KEY = "sk-test-4417-0123456789abcdef"
@@ -33,7 +31,7 @@ def sweep(tmp_path):
 def test_replies_are_generated_once(sweep, tmp_path):
     model = {"name": "mine", "model": "openai/gpt-4o", "temperature": 0, "seed": 7, "extra": {"top_p": 0.5}}
     with ModelServer(lambda _: RIGHT) as server, ModelServer(lambda _: RIGHT) as moved:
-        (estimate,) = as_json(*sweep(server, model, samples=2), "--dry-run")["models"]
+        (estimate,) = as_json(*sweep(server, model, samples=2), "--dry-run", run=in_process)["models"]
         assert (estimate["requests"], estimate["cached"], server.requests) == (6, 0, [])
         assert estimate["max_cost"] > 0
         first = orchestrator(*sweep(server, model, samples=2), env={"OPENAI_API_KEY": KEY})
@@ -44,13 +42,13 @@ def test_replies_are_generated_once(sweep, tmp_path):
         assert not any(word in json.dumps(server.requests) for word in (KEY, "44170", "88340", "unseen"))
         assert query("SELECT count(*) FROM replies WHERE cost > 0 AND completion_tokens = 50 AND seconds > 0") == [(6,)]
 
-        study = as_json(*sweep(moved, model, samples=2), "--extract", "all")
+        study = as_json(*sweep(moved, model, samples=2), "--extract", "all", run=in_process)
         assert moved.requests == []
         passes = {score["extraction"]: score["pass_at"]["1"] for score in study["scores"]}
         assert passes == {"raw": 0, "prompt+body": 0, "first_fence": 1, "all_fences": 1, "smart": 1, "auto": 1}
 
         nothing = {"PATH": str(tmp_path), "DOCKER_HOST": f"unix://{tmp_path}/none.sock"}
-        orchestrator(*sweep(moved, model, samples=3), "--generate-only", env=nothing)
+        in_process(*sweep(moved, model, samples=3), "--generate-only", env=nothing)
         assert [request["seed"] for request in moved.requests] == [9, 9, 9]
     orchestrator("export", "--replies", "-o", tmp_path / "replies.jsonl")
     elsewhere = {"ORCHESTRATOR_HOME": str(tmp_path / "elsewhere")}
@@ -127,9 +125,9 @@ def test_scoring_runs_beside_generation_and_a_kill_loses_no_reply(sweep, process
         submitter.kill()
         submitter.wait()
         released.set()
-        orchestrator(*sweep(server, samples=3))
+        in_process(*sweep(server, samples=3))
         assert len(server.requests) == 10
-        orchestrator(*sweep(server, samples=3))
+        in_process(*sweep(server, samples=3))
         assert len(server.requests) == 10
     assert verdicts() == ["passed"] * 9
 
@@ -137,7 +135,7 @@ def test_scoring_runs_beside_generation_and_a_kill_loses_no_reply(sweep, process
 def test_fortran_humaneval_is_asked_in_its_own_words(sweep, data, fetched):
     task = json.loads((data / "fortran-humaneval" / "benchmark.json").read_text())[2]
     with ModelServer(lambda _: RIGHT) as server:
-        orchestrator(*sweep(server, suites=["fortran-humaneval"], tasks="2"), "--generate-only")
+        in_process(*sweep(server, suites=["fortran-humaneval"], tasks="2"), "--generate-only")
     ((system, user),) = [request["messages"] for request in server.requests]
     assert system["content"] == (data / "fortran-humaneval" / "system_prompt.txt").read_text()
     assert (
@@ -152,7 +150,7 @@ def test_a_dry_run_warns_and_prices_the_models_own_limit(sweep):
         {"name": "unlisted", "max_tokens": None},
     ]
     with ModelServer(lambda _: RIGHT) as server:
-        done = CliRunner().invoke(cli, [*map(str, sweep(server, *models)), "--dry-run", "--json"])
+        done = in_process(*sweep(server, *models), "--dry-run", "--json")
     starved, free, unlisted = (model["max_cost"] for model in json.loads(done.stdout)["models"])
     assert (free > starved > 0, unlisted, server.requests) == (True, None, [])
     assert done.stderr.count("Warning") == done.stderr.count("starved reasons") == 1
@@ -160,6 +158,5 @@ def test_a_dry_run_warns_and_prices_the_models_own_limit(sweep):
 
 def test_a_later_range_of_samples_is_scored(sweep):
     with ModelServer(lambda _: RIGHT) as server:
-        command = [*map(str, sweep(server, samples=2, first_sample=5, tasks="0")), "--json"]
-        (score,) = json.loads(CliRunner().invoke(cli, command).stdout)["scores"]
+        (score,) = as_json(*sweep(server, samples=2, first_sample=5, tasks="0"), run=in_process)["scores"]
     assert ([request["seed"] for request in server.requests], score["verdicts"]) == ([5, 6], {"passed": 2})

@@ -2,12 +2,14 @@ import csv
 import io
 import json
 import threading
+from functools import partial
 
 import pytest
 
 from tests.servers import ModelServer, completion, refusal
-from tests.support import as_json, exported, orchestrator, wait_for
+from tests.support import as_json, exported, in_process, wait_for
 
+json_of = partial(as_json, run=in_process)
 BUBBLEWRAP = ["--sandbox", "bubblewrap"]
 HIDDEN = ("44170", "88340", "SECRET", "secret_name")
 CASES = {"examples": [{"input": "3\n", "output": 6}], "tests": [{"input": "44170\n", "output": 88340}]}
@@ -90,7 +92,7 @@ def test_only_what_the_prompt_shows_is_sent_back_and_a_rerun_asks_nothing(sweep,
         request.getfixturevalue("processes").workers(broker)
         where = ["--broker", broker.url]
     with ModelServer(reply) as server:
-        report = as_json("submit", sweep(server), *where)
+        report = json_of("submit", sweep(server), *where)
         assert conversations() == {task: verdicts for task, (_, _, verdicts) in TASKS.items()}
         assert len(server.requests) == sum(len(replies) for _, replies, _ in TASKS.values())
         for sent in server.requests:
@@ -98,7 +100,7 @@ def test_only_what_the_prompt_shows_is_sent_back_and_a_rerun_asks_nothing(sweep,
             assert [word for word in HIDDEN if word in told] == []
             assert "PONDER" not in json.dumps(sent)
         server.requests.clear()
-        assert as_json("submit", sweep(server), "--no-cache", *where)["scores"] == report["scores"]
+        assert json_of("submit", sweep(server), "--no-cache", *where)["scores"] == report["scores"]
         assert server.requests == []
     (score,) = report["scores"]
     assert score["pass_at"]["1"] == pytest.approx(0.2)
@@ -113,22 +115,22 @@ def test_only_what_the_prompt_shows_is_sent_back_and_a_rerun_asks_nothing(sweep,
 
 def test_every_report_has_the_rounds_and_show_the_conversation(sweep):
     with ModelServer(reply) as server:
-        done = orchestrator("submit", sweep(server, profile=["default", "checked"]), "--tasks", "mended", *BUBBLEWRAP)
+        done = in_process("submit", sweep(server, profile=["default", "checked"]), "--tasks", "mended", *BUBBLEWRAP)
         assert len(server.requests) == 3
         assert "Error:" in server.requests[1]["messages"][-1]["content"]
         assert [message["role"] for message in server.requests[2]["messages"][-4:]] == ["assistant", "user"] * 2
     for text in (
         done.stdout,
-        *(orchestrator("report", "--format", form).stdout for form in ("markdown", "html", "latex")),
+        *(in_process("report", "--format", form).stdout for form in ("markdown", "html", "latex")),
     ):
         assert "Repair rounds on double" in text
         assert "What repair mends on double" in text
-    rows = list(csv.DictReader(io.StringIO(orchestrator("report", "--format", "csv").stdout)))
+    rows = list(csv.DictReader(io.StringIO(in_process("report", "--format", "csv").stdout)))
     assert [(row["profile"], row["pass@1"], row["pass_after@2"]) for row in rows] == [
         ("default", "0", "1"),
         ("checked", "0", "1"),
     ]
-    shown = orchestrator("show", "latest", "mended").stdout
+    shown = in_process("show", "latest", "mended").stdout
     order = [
         "PONDER 1",
         "repair round 1",
@@ -158,7 +160,7 @@ def test_a_killed_sweep_goes_on_in_mid_conversation(sweep, processes):
         submitter.kill()
         submitter.wait()
         killed.set()
-        orchestrator("resume", "latest")
+        in_process("resume", "latest")
         assert len(server.requests) == 4
         assert server.requests[3]["messages"] == server.requests[2]["messages"]
     assert conversations() == {"mended": TASKS["mended"][2]}
@@ -166,27 +168,27 @@ def test_a_killed_sweep_goes_on_in_mid_conversation(sweep, processes):
 
 def test_a_failed_turn_is_unjudged_until_resume(sweep):
     with ModelServer(lambda request: refusal(400, "no") if len(server.requests) == 2 else reply(request)) as server:
-        report = as_json("submit", sweep(server), "--tasks", "checked", *BUBBLEWRAP, status=1)
+        report = json_of("submit", sweep(server), "--tasks", "checked", *BUBBLEWRAP, status=1)
         assert report["scores"][0]["pass_after"] == {"0": 0, "1": 0, "2": 0}
         assert any("repair of 1 sample" in warning for warning in report["warnings"])
-        assert as_json("resume", "latest")["scores"][0]["pass_after"] == {"0": 0, "1": 1, "2": 1}
+        assert json_of("resume", "latest")["scores"][0]["pass_after"] == {"0": 0, "1": 1, "2": 1}
 
 
 def test_auto_decides_what_is_asked_among_several_extractions(sweep):
     with ModelServer(reply) as server:
-        orchestrator("submit", sweep(server), "--tasks", "right", "--extract", "raw,auto", *BUBBLEWRAP)
+        in_process("submit", sweep(server), "--tasks", "right", "--extract", "raw,auto", *BUBBLEWRAP)
         assert len(server.requests) == 1
 
 
 def test_an_example_that_the_prompt_leaves_out_is_hidden(sweep):
     with ModelServer(reply) as server:
-        orchestrator("submit", sweep(server, prompt={"user": "{{ task }}"}), "--tasks", "mended", *BUBBLEWRAP)
+        in_process("submit", sweep(server, prompt={"user": "{{ task }}"}), "--tasks", "mended", *BUBBLEWRAP)
     assert conversations() == {"mended": "compile_error wrong_output"}
 
 
 def test_a_dry_run_gives_the_most_that_it_could_cost(sweep):
     with ModelServer(reply) as server:
-        (once,), (thrice,) = (as_json("submit", sweep(server, repair=n), "--dry-run")["models"] for n in (0, 2))
+        (once,), (thrice,) = (json_of("submit", sweep(server, repair=n), "--dry-run")["models"] for n in (0, 2))
         assert server.requests == []
     assert (thrice["requests"], thrice["max_repair_requests"]) == (10, 20)
     assert thrice["max_cost"] > 3 * once["max_cost"] > 0
@@ -200,7 +202,7 @@ def test_reasoning_is_kept_with_its_count_and_never_scored(sweep):
         return status, body, headers
 
     with ModelServer(only_thinks) as server:
-        orchestrator("submit", sweep(server, repair=0), "--tasks", "right", *BUBBLEWRAP)
+        in_process("submit", sweep(server, repair=0), "--tasks", "right", *BUBBLEWRAP)
     (line,) = exported()
     assert (line["verdict"], line["reasoning_tokens"], line["reasoning_tokens_estimated"]) == ("no_code", 47, False)
     assert "2*n" in line["reasoning"]

@@ -11,7 +11,7 @@ from orchestrator.runs.speed import BATCH_SIZE
 from orchestrator.runs.timing import plan_timing
 from tests.orchestrator.conftest import TOOLCHAIN, TOOLCHAINS
 from tests.servers import ModelServer
-from tests.support import CASES, as_json, c_function, exported, orchestrator, program, query, write_lines
+from tests.support import CASES, as_json, c_function, exported, in_process, orchestrator, program, query, write_lines
 
 SUITE = CASES / "speed"
 LOOP, FORMULA, KNOWS = (
@@ -126,7 +126,7 @@ def test_a_sweep_shows_the_baseline_and_times_modules_and_programs_on_workers(tm
     with ModelServer(reply) as server:
         sweep = {"suites": [str(SUITE)], "models": [{"model": "hosted_vllm/echo", "api_base": server.url}]}
         (tmp_path / "sweep.yaml").write_text(yaml.safe_dump(sweep))
-        orchestrator("submit", tmp_path / "sweep.yaml", "--broker", broker.url)
+        in_process("submit", tmp_path / "sweep.yaml", "--broker", broker.url)
     assert not any(hidden in json.dumps(server.requests) for hidden in (*HIDDEN, "1234", "program formula"))
     assert [(line["verdict"], line["speedup"] > 0) for line in exported()] == [("passed", True)] * 2
     assert sorted((batch["task_id"], bool(batch["reference"])) for batch in batches()) == [

@@ -18,7 +18,7 @@ from orchestrator.records.runs import State
 from orchestrator.store.writer import Store
 from orchestrator.suites.catalog import load_suite
 from tests.servers import ModelServer
-from tests.support import ROOT, as_json, orchestrator, query, verdicts
+from tests.support import ROOT, as_json, in_process, orchestrator, query, verdicts
 
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
 PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
@@ -101,7 +101,7 @@ def test_no_paid_reply_is_asked_for_again(tmp_path):
     with ModelServer(lambda _: "asked again") as server:  # a named model's server may move
         sweep = tmp_path / "inputs" / "sweep.yaml"
         sweep.write_text(sweep.read_text().replace("http://127.0.0.1:41771/v1", server.url, 1))
-        orchestrator("submit", sweep, *BUBBLEWRAP)
+        in_process("submit", sweep, *BUBBLEWRAP)
     assert (server.requests, verdicts()) == ([], verdicts("sweep"))
 
 

@@ -12,7 +12,7 @@ from orchestrator.submissions.rescore import from_run
 from orchestrator.suites.model import Suite, Task, TaskLimits
 from tests.orchestrator.runs.test_variants import BUBBLEWRAP, OUT_OF_BOUNDS, RIGHT, TESTS
 from tests.servers import ModelServer
-from tests.support import as_json, exported, orchestrator
+from tests.support import as_json, exported, in_process, orchestrator
 
 
 def test_a_sweep_is_rescored_without_its_model_or_its_files(tmp_path):
@@ -22,7 +22,7 @@ def test_a_sweep_is_rescored_without_its_model_or_its_files(tmp_path):
     with ModelServer(lambda asked: OUT_OF_BOUNDS if "luckily" in str(asked) else RIGHT) as server:
         models = [{"model": f"openai/{name}", "name": name, "api_base": server.url} for name in "ab"]
         sweep.write_text(yaml.safe_dump({"suites": "suite.yaml", "models": models, "profile": ["optimised"]}))
-        first = as_json("submit", sweep, "--memory", 256, "--name", "first", *BUBBLEWRAP)
+        first = as_json("submit", sweep, "--memory", 256, "--name", "first", *BUBBLEWRAP, run=in_process)
         suite.unlink(), sweep.unlink()
         second = as_json("rescore", "first", "--profile", "checked")
         assert len(server.requests) == 4

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.servers import ModelServer
-from tests.support import exported, orchestrator, real_responses
+from tests.support import exported, in_process, orchestrator, real_responses
 
 PROCEDURE = "integer function twice(n)\ntwice = {}\nend function\n"
 MODULE = f"module doubling\ncontains\n{PROCEDURE}end module\n"
@@ -35,7 +35,7 @@ def test_rounds_reasoning_a_driver_and_a_project(tmp_path, visit):
     with ModelServer(reply) as server:
         models = [{"model": "openai/gpt-4o-mini", "name": "m", "api_base": server.url}]
         (tmp_path / "sweep.yaml").write_text(json.dumps({"suites": ["double.yaml"], "repair": 1, "models": models}))
-        orchestrator("submit", tmp_path / "sweep.yaml", "--sandbox", "bubblewrap")
+        in_process("submit", tmp_path / "sweep.yaml", "--sandbox", "bubblewrap")
     tab = visit(page())
     expect(tab.locator("#grid .compile_error")).to_have_count(2)
     tab.locator("#repair").get_by_role("link", name="1", exact=True).click()
