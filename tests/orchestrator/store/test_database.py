@@ -59,6 +59,7 @@ def test_a_migration_is_applied_once_or_not_at_all(format_1, monkeypatch):
     monkeypatch.setattr(database, "MIGRATIONS", (*released, later, lambda db: db.execute("nonsense")))
     with pytest.raises(SetupError):
         Store()
+    monkeypatch.setattr(database, "MIGRATIONS", released)
     assert_whole()
     monkeypatch.setattr(database, "MIGRATIONS", (*released, later))
     for _ in range(2):
