@@ -5,8 +5,8 @@ import atexit
 import os
 import weakref
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Future
-from typing import Any, Self
+from concurrent.futures import Future, wait
+from typing import Any, Self, TypeVar
 
 from pydantic import Field
 
@@ -24,6 +24,7 @@ from orchestrator.scorer.suites import Offered, Suites
 from orchestrator.suites.model import Suite
 
 Items = Iterable[Mapping[str, Any]]
+_T = TypeVar("_T")
 _WHERE = "Scorer()"
 
 
@@ -97,7 +98,7 @@ class Scorer:
         plans = self._planner.plan(items, partial)
         future = self._submit(plans)
         try:
-            return _results(plans, future.result(), partial)
+            return _results(plans, _outcome(future), partial)
         finally:
             future.cancel()  # after Ctrl-C
 
@@ -109,12 +110,12 @@ class Scorer:
 
     def start(self) -> Self:
         """Start the sandboxes now, and raise if they do not work. With a broker, only see that it answers."""
-        self._dispatcher.open().result()
+        _outcome(self._dispatcher.open())
         if not self._placement.broker:
             test = {"language": "fortran", "tests": [{"output": 1}]}
             programs = [f"      print *, 1\n      end ! {slot}\n" for slot in range(self.stats().slots)]
             plans = self._planner.plan([{"code": program, **test} for program in programs], all_tests=False)
-            for result in self._submit(plans, cached=False).result().values():
+            for result in _outcome(self._submit(plans, cached=False)).values():
                 if result.verdict is Verdict.UNJUDGED:
                     raise (InputError if result.reason == "job_refused" else SetupError)(result.message)
         return self
@@ -141,6 +142,13 @@ class Scorer:
         self._new_dispatcher()
         if self._closed:
             self._dispatcher.stop()
+
+
+def _outcome(future: Future[_T]) -> _T:
+    """Waits in steps: a Ctrl-C that the kernel hands to another thread does not wake this one."""
+    while not future.done():
+        wait([future], timeout=0.25)
+    return future.result()
 
 
 def _results(plans: list[Plan], judged: Mapping[str, Result], partial: bool) -> list[ItemResult]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -168,19 +167,21 @@ print(os.waitpid(child, 0)[1], scorer.score([item(where)])[0].stdout == before)
         assert (process.returncode, containers_of(process.pid)) == (0, set())
 
 
-def test_ctrl_c_frees_the_call_and_the_scorer_goes_on():
-    with script("""
-import threading
+@pytest.mark.parametrize("taker", ["main_thread", "current_thread"])
+def test_ctrl_c_frees_the_call_and_the_scorer_goes_on_whichever_thread_takes_the_signal(taker):
+    with script(f"""
+import signal, threading
 from tests.support import wait_for
 scorer = Scorer(jobs=1, sandbox="bubblewrap")
-threading.Thread(target=lambda: print(wait_for(lambda: scorer.stats().running))).start()
+def interrupt():
+    wait_for(lambda: scorer.stats().running)
+    signal.pthread_kill(threading.{taker}().ident, signal.SIGINT)
+threading.Thread(target=interrupt).start()
 try:
     scorer.score([sleeper(), sleeper()])
 except KeyboardInterrupt:
     print(*verdicts_of(scorer.score([item()])), *scorer.stats()[:2])
 """) as process:
-        assert process.stdout.readline() == "1\n"
-        process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=200)[0] == "passed 0 0\n"
 
 
