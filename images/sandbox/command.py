@@ -13,6 +13,7 @@ from usage import Usage, oom_kills
 
 SAMPLE_SECONDS = 0.02
 KEPT_STDERR = 64 << 10
+KEPT_OF_A_FLOOD = 4 << 10
 _HOST = 0
 
 # SIGCHLD on a pipe, because pidfd_open is missing from the kernels of many clusters.
@@ -190,6 +191,7 @@ class Command:
         self._printed[stream] += len(data)
         if self._printed[stream] > self.limits["output"]:
             self.limit = self.limit or ("stdout" if stream == self._out else "stderr")
+            del self.stdout[KEPT_OF_A_FLOOD:]  # it is not graded, and each thread that read it all would keep 16 MiB
         elif stream == self._out:
             self.stdout += data
         else:

@@ -36,6 +36,12 @@ def test_an_output_file(attempt, command, verdict, reason):
     assert (result.verdict, result.reason) == (verdict, reason), result
 
 
+def test_only_the_start_of_a_flood_leaves_the_sandbox(attempt):
+    result = attempt(shell("seq 100000000"))
+    assert (result.verdict, result.reason) == ("output_limit", "stdout_flood")
+    assert result.stdout == "".join(f"{n}\n" for n in range(1, 2000))[:4096]
+
+
 def test_a_test_sees_only_its_own_files_and_may_change_them(attempt):
     tests = Tests(cases=[case(files={f"{n}.dat": ""}, output=f"{n}.dat") for n in range(5)])
     assert attempt(shell("for f in *; do echo x >> $f && rm $f && echo $f; done"), tests=tests).verdict == "passed"
