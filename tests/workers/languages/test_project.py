@@ -164,3 +164,32 @@ def test_callers_are_compiled_again_when_the_interface_changes(in_docker):
 def test_a_project_that_does_not_build_here_is_no_verdict(in_docker):
     with pytest.raises(InputError, match="no answer in place"):
         in_docker(twice("twice = 2 * n"), tests=small("exit 3"), place=TWICE, **LIMITS)
+
+
+@pytest.mark.parametrize(("flag", "linked_by_gold"), [("", True), ("-fuse-ld=bfd", False)])
+def test_gold_links_unless_the_project_names_a_linker(in_docker, flag, linked_by_gold):
+    test = f"gfortran -c lib.f90 && gfortran {flag} lib.o check.f90 -o check && readelf -n check && ./check"
+    result = in_docker(twice("twice = 3"), tests=small(test), place=TWICE, **LIMITS)
+    assert outcome(result) == ("wrong_output", "tests_failed")
+    assert ("gold version" in result.stdout) == linked_by_gold
+
+
+def test_an_answer_sees_block_data_in_a_library_although_the_original_does_not_need_it(in_docker):
+    block = "block data\ncommon /factors/ k\ndata k /2/\nend\n"
+    test = "gfortran -c lib.f90 block.f90 && ar r all.a lib.o block.o && gfortran check.f90 all.a -o check && ./check"
+    answer = twice("common /factors/ k\ntwice = k * n")
+    assert in_docker(answer, tests=small(test, **{"block.f90": block}), place=TWICE, **LIMITS).verdict == "passed"
+
+
+def test_a_project_that_works_only_with_the_default_linker_is_judged_with_it(in_docker):
+    """No object of the program needs libinner.so, so gold drops it."""
+    sources = {
+        "inner.f90": "subroutine inner\nend\n",
+        "outer.f90": "subroutine outer\ncall inner\nend\n",
+        "check.f90": CHECK.replace("use lib\n", "use lib\ncall outer\n"),
+    }
+    test = (
+        "for name in inner outer; do gfortran -shared -fPIC $name.f90 -o lib$name.so; done && gfortran -c lib.f90 && "
+        "gfortran lib.o check.f90 -Wl,--as-needed -L. -louter -linner -o check && LD_LIBRARY_PATH=. ./check"
+    )
+    assert in_docker(twice("twice = 2 * n"), tests=small(test, **sources), place=TWICE, **LIMITS).verdict == "passed"

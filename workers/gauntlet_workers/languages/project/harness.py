@@ -19,6 +19,8 @@ ANSWER = f"{HARNESS}/answer"
 """The name under which the compiler knows the answer's lines. Files with a dot in their paths get no hooks."""
 CALLS = f"{HARNESS}/calls"
 MODULES_CHANGED = f"{HARNESS}/modules-changed"
+GOLD = f"{HARNESS}/gold"
+"""Where this file exists, gold links, in half the time. Linking each test again can cost more than compiling."""
 ARCHIVE = "project.tar"
 MAX_PRODUCTS_BYTES = 192 << 20
 _HERE = f"{SCRATCH}/{HARNESS}"
@@ -52,6 +54,13 @@ _FOR_FPM = f"""\
 for object; do :; done
 if [ "$1" = -c ] && [ -f "$object" ] && ! [ "$2" -nt {_HERE}/built ] && [ -z "$({_NEW_MODULES})" ]; then exit; fi
 exec gfortran "$@"
+"""
+
+# If gold is missing or refuses, the default linker decides. A project's own -fuse-ld comes later, and so wins.
+_LINK = f"""\
+#!/bin/sh
+[ -f {SCRATCH}/{GOLD} ] && "$REAL_COLLECT2" -fuse-ld=gold {_HERE}/hooks.o "$@" 2>/dev/null && exit
+exec "$REAL_COLLECT2" {_HERE}/hooks.o "$@"
 """
 
 _END_AFTER_ANSWER = f"""\
@@ -105,7 +114,7 @@ def harness_files(flags: Sequence[str], build_only: bool = False) -> dict[str, b
         "f951": f"#!/bin/sh\n{compile_} || exit\n{_END_AFTER_ANSWER}"
         if build_only
         else f"#!/bin/sh\nexec {compile_}\n",
-        "collect2": f'#!/bin/sh\nexec "$REAL_COLLECT2" {_HERE}/hooks.o "$@"\n',
+        "collect2": _LINK,
         "gfortran": _FOR_FPM,
         "hooks.c": _HOOKS,
         "built": "",  # as old as the products of the first build

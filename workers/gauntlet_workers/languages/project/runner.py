@@ -78,14 +78,22 @@ class ProjectRunner:
 
 
 def _first_build(job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:
-    files = {harness.ARCHIVE: tree.archive_of(project, {}, job.rules.flags)}
-    limits = job.rules.limits
-    with sandboxes.for_answers() as sandbox:
-        stage = Stage(files, [harness.first_build_command(project.test)])
-        (outcome,) = sandbox.build([stage], limits.timeout)
-        if require_started(outcome).ok:
-            products = tree.read_products(sandbox.save(), project)
-            return products if project.incremental else {}
+    """Samples link with gold only if the project's tests pass with it here.
+
+    gold takes no BLOCK DATA from a library for a common block's sake, which the tests might not show.
+    """
+    gold = project.incremental and not tree.has_common_blocks(project)
+    linkers: list[tree.Products] = [{harness.GOLD: b""}, {}] if gold else [{}]
+    for linker in linkers:
+        files = {harness.ARCHIVE: tree.archive_of(project, linker, job.rules.flags)}
+        with sandboxes.for_answers() as sandbox:
+            stage = Stage(files, [harness.first_build_command(project.test)])
+            (outcome,) = sandbox.build([stage], job.rules.limits.timeout)
+            if require_started(outcome).ok:
+                products = tree.read_products(sandbox.save(), project)
+                return {**products, **linker} if project.incremental else {}
+        if outcome.limit:
+            break
     failure = grading.of_tests(_plain(outcome, job), None, job)
     raise InputError(
         f"with no answer in place, `{project.test}` fails in this sandbox, so it can judge none:\n"

@@ -15,6 +15,7 @@ Products = Mapping[str, bytes]
 """What a build has left, by path in the scratch folder."""
 
 _INCLUDED = re.compile(rb"""include[ \t]*+["'<](?:[^"'>\n]*/)?([^"'>\n/]++)""", re.IGNORECASE)
+_NAMED_COMMON = re.compile(rb"common\s*/", re.IGNORECASE)
 # By its start, since a test may well write its results to a file that is called model.mod.
 _MAGIC = {".o": b"\x7fELF", ".mod": b"\x1f\x8b", ".smod": b"\x1f\x8b"}
 _SOURCES_AGE, _PRODUCTS_AGE, _CHANGES_AGE = 1800, 1200, 600  # seconds
@@ -71,6 +72,11 @@ def archive_of(
 def tracks_modules(products: Products) -> bool:
     """fpm and CMake know who uses a module. Many a Makefile does not, and would link callers of its old interface."""
     return any(name.endswith((".o.digest", "/CMakeCache.txt")) for name in products)
+
+
+def has_common_blocks(project: Project) -> bool:
+    """It errs towards yes."""
+    return any(map(_NAMED_COMMON.search, project.files.values()))
 
 
 def _replaced(source: bytes, place: Place, answer: str) -> bytes:
