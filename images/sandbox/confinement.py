@@ -42,6 +42,12 @@ _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 
 _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
 
 
+def stay_on_this_core() -> None:
+    """Call it before `confine`, which forbids it. A kernel that refuses costs only precision."""
+    with suppress(OSError, ValueError):
+        os.sched_setaffinity(0, {ctypes.CDLL(None).sched_getcpu()})
+
+
 def confine(user: int, stack_bytes: int, process_rlimit: int | None) -> None:
     if os.getpid() != 1:
         # Clean-up is kill(-1), and only the first process of a namespace is deaf to SIGKILL.

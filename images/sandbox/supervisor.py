@@ -14,7 +14,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from command import Command
-from confinement import confine
+from confinement import confine, stay_on_this_core
 from framing import Header, Message, decode, encode
 from scratch import as_program, read_file, write_files
 from usage import SCRATCH
@@ -35,6 +35,8 @@ class Supervisor:
 
     def hello(self, request: Header, blobs: list[bytes]) -> Message:
         os.chdir(SCRATCH)
+        if request["pinned"]:
+            stay_on_this_core()
         confine(request["user"], request["stack"], request["process_rlimit"])
         self._environment = request["environment"]
         # gVisor makes these by itself, whatever it is told.

@@ -21,11 +21,12 @@ class Asker:
         job = Job(files=files, place=place, tests=tests.id, rules=rules, toolchain="")
         return self.judge.judge(job, tests, self._clients.setdefault(run, Client(run)))
 
-    def time(self, programs, *outputs, repeats=2, on_progress=lambda *_: None):
+    def time(self, programs, *outputs, repeats=2, on_progress=lambda *_: None, **rules):
         """The timed runs of each program, with the empty one's last."""
         tests = Tests(cases=[Case(input=f"{n}\n", output=output) for n, output in enumerate(outputs)])
         files = [{"main.f90": program} for program in programs]
-        job = TimingJob(programs=files, tests=tests.id, rules=self._rules(), toolchain="", repeats=repeats, budget_s=30)
+        rules = self._rules(**rules)
+        job = TimingJob(programs=files, tests=tests.id, rules=rules, toolchain="", repeats=repeats, budget_s=30)
         runs = self.judge.time(job, tests, Client("timing"), print, on_progress).runs
         return [[run for run in runs if run.program == n] for n in (*range(len(programs)), EMPTY_PROGRAM)]
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from gauntlet_workers.host.lock import host_is_busy
@@ -15,6 +17,15 @@ def test_a_large_binary_inflates_nobodys_peak_memory(attempt):
     alone = attempt.time([small], 5, repeats=1)[0][0].result.peak_kib
     peaks = [run.result.peak_kib for runs in attempt.time([small, large], 5) for run in runs]
     assert 0 < max(peaks) < alone + 8000
+
+
+def test_only_timed_runs_that_need_one_core_are_kept_on_one(attempt):
+    look = "grep -q 'Cpus_allowed_list:.*[-,]' /proc/self/status"
+    pinned = program(f'call execute_command_line("{look}", exitstat=n)\nprint *, n')
+    otherwise = int(len(os.sched_getaffinity(0)) == 1)
+    assert [run.result.verdict for run in attempt.time([pinned], 1)[0]] == ["passed"] * 3
+    assert [run.result.verdict for run in attempt.time([pinned], otherwise, cpus=2)[0]] == ["passed"] * 3
+    assert attempt(pinned, otherwise, run="timing").verdict == "passed"
 
 
 def test_every_round_runs_each_workload_and_a_failure_ends_only_its_own_program(in_docker):

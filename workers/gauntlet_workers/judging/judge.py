@@ -108,8 +108,10 @@ class Judge:
         rules = job.rules
         if rules.compiler is not self.compiler:
             raise InputError(f"the job is for {rules.compiler}, and this sandbox is for {self.compiler}")
+        # Cores differ in speed, by their make or by who shares them. So timed runs that need only one get the same.
+        key = PoolKey.of(client, rules.limits, pinned=saved is not None and rules.limits.cpus <= 1)
         sandboxes = Sandboxes(
-            for_program=lambda: self._pool.lease(PoolKey.of(client, rules.limits), rules.fresh_containers, ticket),
+            for_program=lambda: self._pool.lease(key, rules.fresh_containers, ticket),
             for_answers=lambda: self._pool.lease(PoolKey.of(client, rules.limits, holds_answers=True), ticket=ticket),
         )
         for _ in range(TRIES):

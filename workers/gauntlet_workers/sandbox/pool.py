@@ -50,12 +50,13 @@ class PoolKey(NamedTuple):
     client: Client
     limits: Limits
     holds_answers: bool = False
+    pinned: bool = False
 
     @classmethod
-    def of(cls, client: Client, limits: Limits, holds_answers: bool = False) -> "PoolKey":
+    def of(cls, client: Client, limits: Limits, holds_answers: bool = False, pinned: bool = False) -> "PoolKey":
         """Without the limits on time, which are given with each command."""
         shape = Limits(**limits.model_dump(exclude={"timeout", "test_timeout", "compile_timeout"}))
-        return cls(client, shape, holds_answers)
+        return cls(client, shape, holds_answers, pinned)
 
 
 @dataclass(eq=False)
@@ -85,7 +86,7 @@ class Pool:
         ticket = ticket or Ticket()
         entry, reusable = self._take(key, fresh, ticket), False
         try:
-            entry.sandbox = entry.sandbox or Sandbox(self._backend, key.limits, key.client.name)
+            entry.sandbox = entry.sandbox or Sandbox(self._backend, key.limits, key.client.name, key.pinned)
             key.client.raise_if_closed()  # `release` cannot end a sandbox that is still starting
             ticket.raise_if_stopped()
             yield entry.sandbox
@@ -170,7 +171,7 @@ class Pool:
     def _start_spare(self, entry: _Entry) -> None:
         sandbox, client = None, entry.key.client
         with suppress(Exception):  # the job that needs it will meet the same fault, and report it
-            sandbox = Sandbox(self._backend, entry.key.limits, client.name)
+            sandbox = Sandbox(self._backend, entry.key.limits, client.name, entry.key.pinned)
         with self._changed:
             entry.sandbox, entry.starting_spare, entry.idle_since = sandbox, False, time.monotonic()
             if entry.borrower is None and (sandbox is None or client.closed.is_set()):

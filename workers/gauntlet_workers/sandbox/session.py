@@ -86,9 +86,9 @@ class SandboxOutOfMemoryError(Exception):
 
 
 class Sandbox:
-    """One running sandbox. `spent` turns true once it must not serve another program."""
+    """One running sandbox, on one core if `pinned`. `spent` turns true once it must not serve another program."""
 
-    def __init__(self, backend: Backend, limits: Limits, client: str) -> None:
+    def __init__(self, backend: Backend, limits: Limits, client: str, pinned: bool = False) -> None:
         self.spent = False
         self._limits = limits
         self._channel = backend.start(limits, client)
@@ -115,6 +115,7 @@ class Sandbox:
                 user=program_user(),
                 stack=limits.stack_mib << 20,
                 process_rlimit=backend.settings.process_rlimit,
+                pinned=pinned,
             )
             self.facts: dict[str, Any] = self._receive()[0]
         except BaseException:
