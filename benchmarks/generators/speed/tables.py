@@ -32,6 +32,6 @@ def write_table(stream: Stream, n: int, batches: int) -> int:
 
 _TESTS = [(3, 1), (1, 1), (2, 5), (64, 2), (131, 3), (3000, 4)]
 KERNELS = [
-    Kernel(read_table, tests=_TESTS, workloads=[(1900, 70), (731, 170)]),
-    Kernel(write_table, tests=_TESTS, workloads=[(1900, 61), (731, 140)]),
+    Kernel(read_table, tests=_TESTS, workloads=[(1900, 26), (731, 59)]),
+    Kernel(write_table, tests=_TESTS, workloads=[(1900, 29), (731, 61)]),
 ]
