@@ -14,7 +14,7 @@ from orchestrator.suites.model import Suite, Task
 
 BATCH_SIZE = 8
 """Answers in one job. More would save little of the baseline's time, and lose more work with a worker."""
-_BUDGET_SECONDS, _BUDGET_SECONDS_AN_ANSWER = 11, 7
+_BUDGET_SECONDS, _BUDGET_SECONDS_AN_ANSWER = 20, 7
 _OUT_OF_TIME = ("cpu_time", "wall_time")
 _EVIDENCE_CHARS = 1000
 

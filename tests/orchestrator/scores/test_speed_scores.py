@@ -62,6 +62,12 @@ def test_a_speed_ups_interval_holds_the_true_value_despite_interrupted_runs(roun
     assert 0.93 < sum(one.low < 4 < one.high for one in found) / 1000 < 0.995
 
 
+def test_the_interval_holds_the_ratio_within_rounds_when_the_medians_fall_in_different_states():
+    found = speedup([[1.0] * 7 + [1.7] * 8], [[1.0] * 8 + [1.7] * 7])
+    assert found.value == 1.7
+    assert found.low == pytest.approx(1)
+
+
 def test_only_the_rounds_that_both_ran_are_compared():
     assert speedup([[1, 1, 1, 5, 5, 5, 5]], [[0.5] * 3]).value == 2
     assert speedup([[1, 2]], [[4]]) == (0.25, None, None)

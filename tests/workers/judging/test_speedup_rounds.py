@@ -1,12 +1,15 @@
 """Which runs a speed job makes. The programs and the clock are simulated: a program's text is its seconds."""
 
 import random
-from collections import Counter
+from bisect import bisect
+from collections import Counter, defaultdict
+from itertools import accumulate
 from types import SimpleNamespace
 
 import pytest
 
 from gauntlet_workers.contract import Case, Contest, Limits, Result, Rules, Tests, TimingJob, Verdict
+from gauntlet_workers.grading.times import speedup
 from gauntlet_workers.judging import timing
 
 
@@ -15,11 +18,12 @@ def timed(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(timing, "time", SimpleNamespace(monotonic=lambda: clock.now))
 
-    def timed(*seconds, noise=0.0, budget=1000, repeats=None, threads=None):
-        chance = random.Random(1)
+    def timed(*seconds, noise=0.0, budget=1000, repeats=None, threads=None, slowdown=lambda now: 1):
+        chance, clock.now = random.Random(1), 0.0
 
         def run_once(job, tests, saved):
-            wanted, limit = float(job.source) * chance.gauss(1, noise), job.rules.limits.test_timeout
+            wanted = float(job.source) * chance.gauss(1, noise) * slowdown(clock.now)
+            limit = job.rules.limits.test_timeout
             clock.now += (used := min(wanted, limit))
             return Result(verdict=Verdict.TIMEOUT if wanted > limit else Verdict.PASSED, wall_s=used, cpu_s=used)
 
@@ -47,10 +51,31 @@ def test_steady_times_need_seven_rounds_and_a_slower_answer_three(timed):
 
 
 def test_noise_brings_more_rounds_until_the_budget_ends_but_never_under_three(timed):
-    assert rounds(timed(0.5, 0.5, noise=0.15)) == [15, 15]
+    assert 20 <= rounds(timed(0.5, 0.5, noise=0.15))[0] <= 60
     assert rounds(timed(0.5, 0.5, noise=0.15, budget=15)) == [7, 7]
     assert rounds(timed(0.5, 0.5, budget=1)) == [3, 3]
     assert rounds(timed(0.5, 0.5, 1.0, budget=1, repeats=6)) == [6, 6, 6]
+
+
+def shared_core(seed):
+    """1.7 times slower for half of the time, in spells of about a second."""
+    chance = random.Random(seed)
+    changes = list(accumulate(chance.expovariate(1) for _ in range(100)))
+    return lambda now: 1.7 if (bisect(changes, now) + seed) % 2 else 1
+
+
+@pytest.mark.parametrize("true", [1, 1.2])
+def test_a_core_with_a_fast_and_a_slow_state_does_not_move_a_speed_up(timed, true):
+    def misses(**how):
+        for seed in range(100):
+            runs = timed(0.1, 0.1 / true, noise=0.02, budget=27, slowdown=shared_core(seed), **how)
+            times = defaultdict(lambda: ([], []))
+            for run in runs:
+                times[run.program][run.workload].append(run.result.wall_s)
+            yield abs(speedup(times[0], times[1]).value / true - 1) > 0.07
+
+    assert sum(misses()) <= 1
+    assert sum(misses(repeats=15)) > 10  # as a fixed number of rounds would
 
 
 @pytest.mark.parametrize(

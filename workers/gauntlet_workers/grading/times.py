@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import truediv
 from statistics import median
 from typing import NamedTuple
 
@@ -35,14 +36,25 @@ def total(times: ByWorkload) -> float:
 
 def speedup(baseline: ByWorkload, answer: ByWorkload) -> Speedup:
     """The baseline's time over the answer's, in the rounds that both ran."""
-    rounds = min(map(len, (*baseline, *answer)))
-    both = [[own[:rounds] for own in times] for times in (baseline, answer)]
-    value = total(both[0]) / total(both[1])
+    both = _in_common(baseline, answer)
+    rounds, value = len(both[0][0]), total(both[0]) / total(both[1])
     if rounds < 2:
         return Speedup(value, None, None)
     error = math.hypot(*(_standard_error(own) / total(times) for times in both for own in times))
     margin = math.exp(error * _STUDENT_95[max(count for count in _STUDENT_95 if count <= rounds)])
-    return Speedup(value, value / margin, value * margin)
+    paired = paired_speedup(*both)
+    return Speedup(value, min(value / margin, paired), max(value * margin, paired))
+
+
+def paired_speedup(baseline: ByWorkload, answer: ByWorkload) -> float:
+    """The speed-up by the median ratio within rounds, which is a check on the ratio of medians.
+
+    A core that is shared, as in most virtual machines, has a fast and a slow state. One program's median can fall in
+    the one and the other's in the other, however many rounds there are. Two runs of one round mostly share a state.
+    """
+    baseline, answer = _in_common(baseline, answer)
+    workloads = zip(baseline, answer, strict=True)
+    return total(baseline) / sum(median(theirs) * median(map(truediv, own, theirs)) for theirs, own in workloads)
 
 
 def uncertainty(first: Sequence[float], second: Sequence[float]) -> float:
@@ -68,6 +80,11 @@ def is_settled(field: Sequence[Sequence[float]]) -> bool:
         told_apart(faster, slower) or uncertainty(faster, slower) < SMALLEST_GAP * median(faster) / 2
         for faster, slower in pairwise(ordered)
     )
+
+
+def _in_common(baseline: ByWorkload, answer: ByWorkload) -> list[ByWorkload]:
+    rounds = min(map(len, (*baseline, *answer)))
+    return [[own[:rounds] for own in times] for times in (baseline, answer)]
 
 
 def _standard_error(times: Sequence[float]) -> float:

@@ -22,12 +22,14 @@ from gauntlet_workers.contract import (
     Timings,
     Verdict,
 )
-from gauntlet_workers.grading.times import CUT_OFF, is_settled, speedup
+from gauntlet_workers.grading.times import CUT_OFF, is_settled, paired_speedup, speedup
 from gauntlet_workers.languages.runner import SavedBinary
 
 FEWEST_ROUNDS, USUAL_ROUNDS, MOST_ROUNDS = 3, 10, 60
-USUAL_SPEED_ROUNDS, MOST_SPEED_ROUNDS = 7, 15  # the spread of fewer is often small by luck
+USUAL_SPEED_ROUNDS = 7  # the spread of fewer is often small by luck
 _PRECISION = 1.04  # of a speed-up that needs no more rounds
+_PATIENCE = 1 / 3  # the share of the budget, or of the rounds, for which only that precision will do
+_WIDEST_GAP = 0.05  # between a speed-up and its paired estimate, allowed in proportion to what has been spent
 _SHORTEST_CUT_OFF_SECONDS = 1.0
 _EMPTY = "program empty\nend program empty\n"
 
@@ -118,13 +120,14 @@ def _measure_speedups(job: TimingJob, watch: _Stopwatch) -> None:
     if watch.failed:
         return
     watch.rules = job.rules.but(limits=job.rules.limits.but(test_timeout=_cut_off_seconds(job, watch.runs)))
-    for number in range(job.repeats or MOST_SPEED_ROUNDS):
+    for number in range(job.repeats or MOST_ROUNDS):
         began, order = time.monotonic(), random.Random(number)
         programs = [0, *field] if number else field
         # A workload at a time, so that a drift of the machine's speed meets all programs alike.
         turns = [(one, workload) for workload in watch.workloads for one in order.sample(programs, len(programs))]
         watch.run(number, turns, (job.repeats or USUAL_SPEED_ROUNDS) - number)
-        field = [one for one in field if one not in watch.failed and (job.repeats or _in_doubt(watch, one))]
+        spent = max((time.monotonic() - started) / job.budget_s, (number + 1) / MOST_ROUNDS)
+        field = [one for one in field if one not in watch.failed and (job.repeats or _in_doubt(watch, one, spent))]
         over_budget = 2 * time.monotonic() - began - started > job.budget_s
         if not field or 0 in watch.failed or (over_budget and not job.repeats and number + 1 >= FEWEST_ROUNDS):
             return
@@ -138,15 +141,20 @@ def _cut_off_seconds(job: TimingJob, baseline: list[TimedRun]) -> float:
     return min(max(seconds, _SHORTEST_CUT_OFF_SECONDS), limits.timeout)
 
 
-def _in_doubt(watch: _Stopwatch, program: int) -> bool:
-    """How much slower than the baseline a program is does not matter: it counts as 1."""
-    rounds = len(watch.times[program][0])
-    found = speedup(watch.times[0], watch.times[program])
+def _in_doubt(watch: _Stopwatch, program: int, spent: float) -> bool:
+    """How much slower than the baseline a program is does not matter: it counts as 1.
+
+    On a noisy host the interval may never get narrow. Then it is enough that the paired estimate agrees.
+    """
+    baseline, answer = watch.times[0], watch.times[program]
+    rounds, found = len(answer[0]), speedup(baseline, answer)
     if found.low is None or found.high is None:
         latest = [run.result for run in watch.runs if run.program == program]
         # By CPU time, since one run's wall time may hold a wait for a core.
         used = sum(result.cpu_s for result in latest) / (watch.rules.limits.threads or 1)
-        return used < max(CUT_OFF * sum(times[0] for times in watch.times[0]), _SHORTEST_CUT_OFF_SECONDS)
+        return used < max(CUT_OFF * sum(times[0] for times in baseline), _SHORTEST_CUT_OFF_SECONDS)
     if rounds >= FEWEST_ROUNDS and found.high < 1 / _PRECISION**3:
         return False
-    return rounds < USUAL_SPEED_ROUNDS or found.high > _PRECISION * found.value
+    precise = max(found.high / found.value, found.value / found.low) <= _PRECISION
+    gap = abs(math.log(found.value / paired_speedup(baseline, answer)))
+    return rounds < USUAL_SPEED_ROUNDS or not (precise or (spent >= _PATIENCE and gap < _WIDEST_GAP * spent))
