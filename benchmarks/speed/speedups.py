@@ -3,7 +3,7 @@
     python -m benchmarks.speed.speedups [--tasks IDS]
 
 It makes two runs on fortran-speed: the baselines entered as answers, and the one-shot examples. Each run times the
-references too. It needs a quiet host, and about 8 minutes. The exit status is 1 if a target is missed.
+references too. It needs a quiet host, and about 6 minutes. The exit status is 1 if a target is missed.
 """
 
 import json
