@@ -15,7 +15,7 @@ from orchestrator.records.bundle import (
     TimingRecord,
 )
 from orchestrator.records.spec import SuiteUse
-from orchestrator.records.speed import Batch
+from orchestrator.records.speed import Batch, Times
 from orchestrator.store.transfer import Content
 from orchestrator.suites.model import Suite, Task
 
@@ -108,6 +108,8 @@ class CheckedRun:
             self._check_amounts(times.cut_off_s, *chain.from_iterable(times.wall_s))
             if times.failure:
                 self._check_result(times.failure, task.workloads)
+            else:
+                self._need(_gives_a_ratio(times, batch.baseline), "a timed program lacks a time, or has one of 0")
 
     def _check_result(self, result: Result, cases: tuple[Case, ...]) -> None:
         self._check_amounts(result.compile_s, result.wall_s, result.cpu_s, result.peak_kib, result.test)
@@ -137,3 +139,9 @@ class CheckedRun:
 
     def _fault(self, fault: str) -> Exception:
         return self._bundle.refusal(f"is inconsistent at line {self._line}: {fault}. Export it again.")
+
+
+def _gives_a_ratio(times: Times, baseline: Times) -> bool:
+    if times.cut_off_s is not None:
+        return times.cut_off_s > 0 and times is not baseline
+    return len(times.wall_s) == len(baseline.wall_s) > 0 and all(own and min(own) > 0 for own in times.wall_s)

@@ -176,6 +176,24 @@ def test_a_bad_bundle_is_explained_and_changes_nothing(harm, message, make, stor
     assert (store.folder / "store.sqlite").read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("program", "times"),
+    [
+        ("baseline", {"wall_s": [[1, 0, 1], [1, 1, 1]]}),
+        ("baseline", {"cut_off_s": 1}),
+        ("reference", {"wall_s": [[1, 1, 1]]}),
+        ("reference", {"wall_s": [[1], []]}),
+        ("reference", {"cut_off_s": 0}),
+        ("reference", {}),
+    ],
+)
+def test_times_that_give_no_speed_up_are_refused(program, times, make, home, bundled):
+    bundle = bundled(KINDS["speed"](make))
+    rewritten(bundle, lambda records: records[-1]["batch"].update({program: times}))
+    with pytest.raises(InputError, match=r"lacks a time.*Nothing was imported"):
+        command(home, "import", bundle)
+
+
 def test_a_bundle_that_was_unpacked_and_saved_on_windows_is_the_same(make, store, bundled):
     bundle = bundled(sweep(make))
     unpacked(lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n") + b"\r\n")(bundle)
