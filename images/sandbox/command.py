@@ -8,8 +8,9 @@ import signal
 import time
 from contextlib import suppress
 
+from confinement import signal_all
 from framing import Header
-from usage import Usage, oom_kills
+from usage import Usage, host_oom_kills, oom_kills
 
 SAMPLE_SECONDS = 0.02
 KEPT_STDERR = 64 << 10
@@ -20,11 +21,6 @@ _HOST = 0
 _child_ended, _wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
 signal.signal(signal.SIGCHLD, lambda *_: None)
 signal.set_wakeup_fd(_wake, warn_on_full_buffer=False)
-
-
-def _signal_all(number: int) -> None:
-    with suppress(ProcessLookupError):
-        os.kill(-1, number)
 
 
 class Command:
@@ -39,7 +35,7 @@ class Command:
         self._usage = Usage()
         self._reaped_cpu = self._asleep = self._wall = 0.0
         self._peak = 0
-        self._oom_kills = oom_kills()
+        self._oom_kills, self._host_oom_kills = oom_kills(), host_oom_kills()
         self._paused = False
 
         (their_in, self._in), (self._out, their_out), (err, their_err) = os.pipe(), os.pipe(), os.pipe()
@@ -82,7 +78,7 @@ class Command:
         if self._paused:
             self._paused = False
             self._clock = self._sampled = time.monotonic()
-            _signal_all(signal.SIGCONT)
+            signal_all(signal.SIGCONT)
         unsent, searched = memoryview(data), 0
         while not self.over:
             unsent = self._write(unsent)
@@ -92,14 +88,15 @@ class Command:
             if until_line and not unsent and not self.over:
                 if self.stdout.find(b"\n", searched) >= 0:
                     self._paused = True
-                    _signal_all(signal.SIGSTOP)  # nobody watches it between turns
+                    signal_all(signal.SIGSTOP)  # nobody watches it between turns
                     return
                 searched = len(self.stdout)
 
     def finish(self) -> Header:
         """Kill whatever still runs, and say what happened."""
+        killed = self.status is not None and os.WIFSIGNALED(self.status) and os.WTERMSIG(self.status) == signal.SIGKILL
         while True:
-            _signal_all(signal.SIGKILL)
+            signal_all(signal.SIGKILL)
             if not self._reap(0):
                 break
         for stream, _ in self._poll.poll(0):
@@ -116,6 +113,8 @@ class Command:
             "exit_code": os.WEXITSTATUS(status) if os.WIFEXITED(status) else None,
             "signal": os.WTERMSIG(status) if os.WIFSIGNALED(status) else None,
             "limit": self.limit,
+            "killed": self.limit is None and killed,
+            "host_short_of_memory": self.limit is None and status != 0 and host_oom_kills() > self._host_oom_kills,
             "started": self._pid != 0,
             "cpu_s": cpu,
             "time_s": cpu + self._asleep,

@@ -36,7 +36,18 @@ _REFUSED_ON_SUPERVISOR = {
     "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131),
     "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240), "prlimit64": (302, 261),
 }
+# For a sandbox in which SIGKILL can come only from outside. Calls that send a signal, and the argument that names it:
+_SENDING = {"kill": 1, "tkill": 1, "tgkill": 2, "rt_sigqueueinfo": 1, "rt_tgsigqueueinfo": 2}
+# Calls that have the kernel send one later. Each is refused, or only where an argument has this value.
+_ORDERING = {
+    "timer_create": ((222, 107), None), "seccomp": ((317, 277), None), "setrlimit": ((160, 164), None),
+    "prlimit64 CPU": ((302, 261), (1, 0)), "prlimit64 RTTIME": ((302, 261), (1, 15)),
+    "prctl PDEATHSIG": ((157, 167), (0, 1)), "prctl SECCOMP": ((157, 167), (0, 22)),
+    "fcntl SETSIG": ((72, 25), (1, 10)),
+}
 # fmt: on
+_PASSWORD = int.from_bytes(os.urandom(4), "big") >> 1  # in a spare argument, it marks the supervisor's own `kill`
+_LIBC = ctypes.CDLL(None, use_errno=True)
 _CLONE, _CLONE3, _CLONE_NEWUSER, _X32_CALLS = (56, 220), 435, 0x10000000, 0x40000000
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 4, 22, 38, 2
 _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
@@ -45,10 +56,17 @@ _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
 def stay_on_this_core() -> None:
     """Call it before `confine`, which forbids it. A kernel that refuses costs only precision."""
     with suppress(OSError, ValueError):
-        os.sched_setaffinity(0, {ctypes.CDLL(None).sched_getcpu()})
+        os.sched_setaffinity(0, {_LIBC.sched_getcpu()})
 
 
-def confine(user: int, stack_bytes: int, process_rlimit: int | None) -> None:
+def signal_all(number: int) -> None:
+    """Every process but this one."""
+    call = _REFUSED_ON_SUPERVISOR["kill"][_MACHINES[os.uname().machine][0]]
+    _LIBC.syscall(*map(ctypes.c_long, (call, -1, number, _PASSWORD)))
+
+
+def confine(user: int, stack_bytes: int, process_rlimit: int | None, without_sigkill: bool) -> None:
+    """`without_sigkill`: a process that tries to send that signal ends with SIGSYS instead."""
     if os.getpid() != 1:
         # Clean-up is kill(-1), and only the first process of a namespace is deaf to SIGKILL.
         raise RuntimeError("the supervisor must be process 1 of its own PID namespace")
@@ -58,7 +76,7 @@ def confine(user: int, stack_bytes: int, process_rlimit: int | None) -> None:
     _set_limits(stack_bytes, process_rlimit)
     _prctl(_PR_SET_DUMPABLE, 0)  # closes /proc/1/fd, mem and environ, even to the same user
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
-    _filter_system_calls()
+    _filter_system_calls(without_sigkill)
 
 
 def _lend_real_user(user: int) -> None:
@@ -82,40 +100,49 @@ def _set_limits(stack_bytes: int, process_rlimit: int | None) -> None:
 
 def _prctl(option: int, *values: int) -> None:
     arguments = [ctypes.c_ulong(value) for value in (*values, 0, 0, 0, 0)[:4]]
-    if ctypes.CDLL(None, use_errno=True).prctl(option, *arguments) != 0:
+    if _LIBC.prctl(option, *arguments) != 0:
         raise OSError(ctypes.get_errno(), f"prctl({option}): {os.strerror(ctypes.get_errno())}")
 
 
-def _filter_system_calls() -> None:
+def _filter_system_calls(without_sigkill: bool) -> None:
     machine = os.uname().machine
     if machine not in _MACHINES:
         raise RuntimeError(f"the sandbox runs on {' and '.join(_MACHINES)}, and this is {machine}")
-    program = _seccomp_program(*_MACHINES[machine])
+    program = _seccomp_program(*_MACHINES[machine], without_sigkill)
     code = ctypes.create_string_buffer(b"".join(program))
     fprog = ctypes.create_string_buffer(struct.pack("HP", len(program), ctypes.addressof(code)))
     _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(fprog))
 
 
-def _seccomp_program(column: int, architecture: int) -> list[bytes]:
-    load, equals, at_least, has_bits, finish = 0x20, 0x15, 0x35, 0x45, 0x06
+def _seccomp_program(column: int, architecture: int, without_sigkill: bool) -> list[bytes]:
+    load, mask, equals, at_least, has_bits, finish = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
     number_at, architecture_at, first_argument_at = 0, 4, 16
+    refused, unknown, fatal, allowed = 0x00050000 | EPERM, 0x00050000 | ENOSYS, 0x80000000, 0x7FFF0000
 
     def step(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
         return struct.pack("HBBI", code, skip_if_true, skip_if_false, value)
 
-    def refuse_if(test: int, value: int, error: int = EPERM) -> list[bytes]:
-        return [step(test, value, 0, 1), step(finish, 0x00050000 | error)]
+    def end_if(test: int, value: int, action: int = refused) -> list[bytes]:
+        return [step(test, value, 0, 1), step(finish, action)]
 
-    def refuse_if_argument(call: int, test: int, value: int) -> list[bytes]:
-        return [step(equals, call, 0, 4), step(load, first_argument_at), *refuse_if(test, value), allow]
+    def for_call(call: int, argument: int, steps: list[bytes]) -> list[bytes]:
+        inner = [step(load, first_argument_at + 8 * argument), *steps, step(load, number_at)]
+        return [step(equals, call, 0, len(inner)), *inner]
 
-    allow = step(finish, 0x7FFF0000)
-    program = [step(load, architecture_at), step(equals, architecture, 1, 0), step(finish, 0x00050000 | ENOSYS)]
-    program += [step(load, number_at), *refuse_if(at_least, _X32_CALLS, ENOSYS)]
-    program += refuse_if(equals, _CLONE3, ENOSYS)  # a filter cannot see its flags; libc then falls back on clone
-    program += refuse_if_argument(_CLONE[column], has_bits, _CLONE_NEWUSER)
+    program = [step(load, architecture_at), step(equals, architecture, 1, 0), step(finish, unknown)]
+    program += [step(load, number_at), *end_if(at_least, _X32_CALLS, unknown)]
+    program += end_if(equals, _CLONE3, unknown)  # a filter cannot see its flags; libc then falls back on clone
+    program += for_call(_CLONE[column], 0, end_if(has_bits, _CLONE_NEWUSER))
     for numbers in _REFUSED_ON_SUPERVISOR.values():
-        program += refuse_if_argument(numbers[column], equals, 1)
+        program += for_call(numbers[column], 0, end_if(equals, 1))
     for numbers in _REFUSED.values():
-        program += refuse_if(equals, numbers[column])
-    return [*program, allow]
+        program += end_if(equals, numbers[column])
+    if without_sigkill:
+        program += for_call(_REFUSED_ON_SUPERVISOR["kill"][column], 2, end_if(equals, _PASSWORD, allowed))
+        for name, argument in _SENDING.items():
+            program += for_call(_REFUSED_ON_SUPERVISOR[name][column], argument, end_if(equals, signal.SIGKILL, fatal))
+        program += for_call(_CLONE[column], 0, [step(mask, 0xFF), *end_if(equals, signal.SIGKILL, fatal)])
+        for numbers, only in _ORDERING.values():
+            call = numbers[column]
+            program += for_call(call, only[0], end_if(equals, only[1])) if only else end_if(equals, call)
+    return [*program, step(finish, allowed)]

@@ -28,6 +28,8 @@ def main() -> None:
     request = line.receive()
     source, stage = request["source"], "compile"
     module = sys.modules["program"] = types.ModuleType("program")
+    if "random" in source:
+        __import__("random").seed(0)  # so that a verdict repeats
     try:
         code = compile(source, FILE, "exec", dont_inherit=True)
         stage = "load"

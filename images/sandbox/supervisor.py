@@ -37,7 +37,7 @@ class Supervisor:
         os.chdir(SCRATCH)
         if request["pinned"]:
             stay_on_this_core()
-        confine(request["user"], request["stack"], request["process_rlimit"])
+        confine(request["user"], request["stack"], request["process_rlimit"], request["without_sigkill"])
         self._environment = request["environment"]
         # gVisor makes these by itself, whatever it is told.
         writable = [path for path in ("/tmp", "/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]

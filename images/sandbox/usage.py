@@ -15,6 +15,9 @@ _OOM_FILES = [  # cgroup v2, cgroup v1; bubblewrap has neither
 ]
 
 
+_HOST_FILES = [os.open("/proc/vmstat", os.O_RDONLY)] if not _OOM_FILES and os.path.exists("/proc/vmstat") else []
+
+
 def _read(path: str) -> bytes:
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -30,8 +33,17 @@ def _stat(folder: str) -> list[bytes]:
 
 def oom_kills() -> int:
     """How many processes the kernel has killed in this sandbox for want of memory."""
-    for descriptor in _OOM_FILES:
-        words = os.pread(descriptor, 4096, 0).split()
+    return _oom_kills(_OOM_FILES)
+
+
+def host_oom_kills() -> int:
+    """The same in the whole host, for a sandbox that has no cgroup. It may be inside one, such as Slurm's."""
+    return _oom_kills(_HOST_FILES)
+
+
+def _oom_kills(files: list[int]) -> int:
+    for descriptor in files:
+        words = os.pread(descriptor, 16384, 0).split()
         if b"oom_kill" in words:
             return int(words[words.index(b"oom_kill") + 1])
     return 0

@@ -88,6 +88,8 @@ class CheckedRun:
             for outcome in one.outcomes:
                 if outcome.result:
                     self._check_result(outcome.result, task.tests if outcome.variant in scored else ())
+                if outcome.result and outcome.result.workload:
+                    self._check_result(outcome.result.workload, task.workloads)
 
     def _check_timing(self, timing: TimingRecord) -> None:
         self._need(self.head.settings.race is not None, "only a race has timings")

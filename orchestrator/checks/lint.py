@@ -10,11 +10,11 @@ from typing import TypeGuard
 from pydantic import JsonValue
 
 from gauntlet_workers.contract import Case, Compare, Scoring, Tolerance
-from gauntlet_workers.grading.compare import leaves, matches, render, tokens
+from gauntlet_workers.grading.compare import Leeway, leaves, matches, render, tokens
+from gauntlet_workers.grading.scales import FEW_VALUES
 from orchestrator.suites.examples import examples, tidy
 from orchestrator.suites.model import Suite, Task
 
-_FEW_VALUES = 12
 _CONTEST_PRECISION = 1e-9
 _ALIGNED = re.compile(r"^ ++\S|\S  ++\S", re.MULTILINE)
 
@@ -24,6 +24,8 @@ class Flaw(Enum):
 
     REFERENCE_FAILS = True, "the reference does not pass"
     BASELINE_FAILS = True, "the baseline does not pass"
+    BAD_DRIVER = True, "the driver does not build"
+    BAD_CHECKER = True, "the checker gives no verdict"
     WORKLOAD_KNOWN = True, "a workload is not hidden, so an answer can know its result"
     EXAMPLE_DISAGREES = True, "an example disagrees with the reference or with a test"
     INPUT_NOT_TEXT = True, "an input is not text, so no program can be given it"
@@ -44,6 +46,7 @@ class Flaw(Enum):
     DUPLICATE = False, "a test is repeated"
     WORKLOAD_SHORT = False, "a workload is too short to time. Make it larger"
     NOT_AVAILABLE = False, "a compiler or profile is not available for the task, so nothing was run under it"
+    LEFT_OUT = False, "the task cannot be judged, and counts in no score"
     NO_REFERENCE = False, "there is no reference, so nothing shows that the task can be solved"
 
     def __init__(self, is_fault: bool, meaning: str) -> None:
@@ -59,6 +62,9 @@ class Finding:
 
 def lint(suite: Suite) -> Iterator[Finding]:
     for task in suite.tasks:
+        if task.left_out:
+            yield Finding(task.id, Flaw.LEFT_OUT, task.left_out)
+            continue
         if task.reference is None:
             yield Finding(task.id, Flaw.NO_REFERENCE)
         if task.tests:
@@ -113,7 +119,7 @@ def _tolerance(case: Case, task: Task) -> float | Tolerance | None:
 
 
 def _says(output: str, expected: JsonValue, case: Case, task: Task, scoring: Scoring) -> bool:
-    return matches(output, expected, scoring, _tolerance(case, task), task.compare or Compare.TYPED)
+    return matches(output, expected, scoring, Leeway.for_test(case, task.test_set), task.test_set.compare)
 
 
 def _is_tokens(expected: JsonValue, task: Task) -> TypeGuard[str]:
@@ -160,15 +166,15 @@ def _lost_values(task: Task, scoring: Scoring) -> Iterator[str]:
     lost: dict[tuple[str, int], str] = {}
     passed: Counter[tuple[str, int]] = Counter()  # the tests in which 0 passes at that place
     for index, case in enumerate(task.tests):
-        tolerance = _tolerance(case, task)
+        tolerance, leeway = _tolerance(case, task), Leeway.for_test(case, task.test_set)
         for name, expected in _compared(case, task).items():
             as_tokens = _is_tokens(expected, task)
             values = list(leaves(tokens(str(expected)) if as_tokens else expected))
             reals = {at: value for at, value in enumerate(values) if isinstance(value, float) and value}
             rules = Scoring.STRICT if as_tokens else scoring
-            small = {at: value for at, value in reals.items() if matches("0", value, rules, tolerance)}
+            small = {at: value for at, value in reals.items() if matches("0", value, rules, leeway)}
             passed.update((name, at) for at, value in enumerate(values) if at in small or value == 0)
-            stands_out = len(values) <= _FEW_VALUES or len(small) == len(reals)
+            stands_out = len(values) <= FEW_VALUES or len(small) == len(reals)
             for at, value in small.items():
                 detail = f"test {index}: {value!r}"
                 lost.setdefault((name, at), detail)

@@ -28,12 +28,13 @@ _LAZY_PYTHON = {
     "None": Flaw.CONSTANT_PASSES,
     "arguments[0]": Flaw.ECHO_PASSES,
 }
+_OF_THE_TASK = {"bad_driver": Flaw.BAD_DRIVER, "bad_checker": Flaw.BAD_CHECKER}
 _SILENT = {Language.FORTRAN: "      implicit none\n      end\n", Language.PYTHON: "pass\n"}
 
 
 def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
     findings = [*lint(suite), *lint_workloads(suite)]
-    trials = [trial for task in suite.tasks for trial in _trials(task, suite.language)]
+    trials = [trial for task in suite.tasks if not task.left_out for trial in _trials(task, suite.language)]
     if not trials:
         return findings
     tasks = tuple(
@@ -49,6 +50,9 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
             under = "" if run.spec.builds == [DEFAULT_BUILD] else f"under {row.variant.build}, "
             if not row.available:
                 findings.append(Finding(task.id, Flaw.NOT_AVAILABLE, str(row.variant.build)))
+                continue
+            if result and result.reason in _OF_THE_TASK:
+                findings.append(Finding(task.id, _OF_THE_TASK[result.reason], result.message[:300]))
                 continue
             if result is None or result.verdict is Verdict.UNJUDGED:
                 raise SetupError(f"task {task.id} could not be checked: {result.message if result else 'no result'}")

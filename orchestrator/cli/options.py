@@ -62,7 +62,13 @@ placement = _together(
     click.option("--runtime", envvar="ORCHESTRATOR_RUNTIME", metavar="NAME", help="An OCI runtime, such as runsc."),
 )
 limits = _together(
-    click.option("--timeout", "-t", type=_SECONDS, metavar="S", help="For one program: compile and all tests. [120]"),
+    click.option(
+        "--timeout",
+        "-t",
+        type=_SECONDS,
+        metavar="S",
+        help="For one program: compile and all tests. [120, or twice --test-timeout]",
+    ),
     click.option(
         "--test-timeout", type=_SECONDS, metavar="S", help="CPU time for one test. [10; under upstream, as --timeout]"
     ),

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _tasks = click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
 _tags = click.option("--tags", type=options.text, metavar="A,B", help="Only the tasks that have any of these tags.")
 _scoring = click.option(
-    "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for a benchmark.json]"
+    "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for Fortran HumanEval]"
 )
 _detailed = click.option(
     "--output", "-o", type=click.Path(dir_okay=False), help="Also write Fortran HumanEval's detailed results file."

@@ -8,7 +8,7 @@ from contextlib import suppress
 _UNQUOTED = r"(?![\"']|`(?:[^`\w]|\Z|`(?!`)))"
 _THOUGHT = r"(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)"
 _THOUGHT_START = re.compile(
-    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>|<\|channel>thought"
+    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|(?:think|begin_of_thought|start_thinking)\|>|<\|channel>thought"
     r"|(?:<\|start\|>assistant)?<\|channel\|>analysis(?:<\|message\|>)?)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -24,7 +24,8 @@ _BARE_FINAL = re.compile(rf"(?:\A\n*+ ?|(?<![ \t_(,=\"'`])assistant)final{_NO_VA
 _BAR = "[|\N{FULLWIDTH VERTICAL LINE}]"
 _TURN_START = re.compile(
     r"\A(?:\s*+(?:<s>|<bos>|<\|(?:assistant|startoftext)\|>|<\|im_start\|>assistant|<start_of_turn>model"
-    r"|<\|start_header_id\|>assistant<\|end_header_id\|>|<\|start_response\|>|\[/INST\]))++",
+    r"|<\|start_header_id\|>assistant<\|end_header_id\|>|<\|start_response\|>|\[/INST\]"
+    r"|(?:<\|begin\|>assistant)?<\|content\|>|<\|start\|>assistant<\|message\|>))++",
     re.IGNORECASE,
 )
 _TURN_END = re.compile(
@@ -33,12 +34,31 @@ _TURN_END = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _OTHER_TOKEN = re.compile(rf"<{_BAR}(?:begin[\w▁]{{1,30}}|python_tag){_BAR}>{_UNQUOTED}")
+# These enclose a part of the answer, and end no turn.
+_BRACKET_TOKEN = re.compile(
+    r"<\|(?:(?:begin|start|end)_of_(?:box|code|answer|quote|tool\w*+)|(?:box|quad|object_ref)_(?:start|end))\|>"
+    + _UNQUOTED
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:code|program|solution|module|function|subroutine|it) (?:\w++ ){0,2}above\b|\babove (?:code|program)\b",
+    re.IGNORECASE,
+)
+_NOT = "n['\N{RIGHT SINGLE QUOTATION MARK}o]t"
+_GIVES_UP = re.compile(
+    rf"\b(?:unable|sorry|give up|I (?:can? ?{_NOT}|could ?{_NOT}|failed|doubt|am not sure|do ?{_NOT} know))\b"
+    rf"|(?:\bis|'s) (?:wrong|incorrect|not right|not correct)|\b(?:does|will|wo) ?{_NOT} (?:work|compile)"
+    r"|(?:^|\. )(?:No|Wait|Hmm)[,.]",
+    re.IGNORECASE | re.MULTILINE,
+)
 _ENVELOPE = re.compile(r"\s*+(?:```json\s*+)?(\{.*\})\s*+(?:```)?\s*+", re.DOTALL)
 _CODE_KEYS = ("code", "program", "solution", "answer")
 
 
-def answers(reply: str) -> list[str]:
-    """Where to look for the program, best first: the answer, then a finished thought that it may point back to."""
+def answers(reply: str, cut_off: bool | None = None) -> list[str]:
+    """Where to look for the program, best first: the answer, then the thinking if that was handed in.
+
+    `cut_off` is None where it is not known how the reply ended.
+    """
     text = _TURN_START.sub("", reply.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     *thinking, rest = _THOUGHT_END.split(_with_thought_marks(text))
     said: list[str] = []
@@ -48,10 +68,18 @@ def answers(reply: str) -> list[str]:
         *before, thought = _THOUGHT_START.split(part, maxsplit=1)
         said += before
         thoughts.append(thought)
-    # A thought that never ends was cut off, and its drafts were not handed in, unless it closes with one.
     answer, *unfinished = _THOUGHT_START.split(rest, maxsplit=1)
-    thoughts += [thought for thought in unfinished if _turn(thought).rstrip().endswith("\n```")]
-    return [_unwrap(_turn("\n".join([*said, answer]))), _turn("\n".join(thoughts))]
+    # A thought that never ends was most likely cut off, unless it closes with its code.
+    thoughts += [one for one in unfinished if cut_off is False or _turn(one).rstrip().endswith("\n```")]
+    answer, thought = _turn("\n".join([*said, answer])), _turn("\n".join(thoughts))
+    return [_unwrap(answer), *([thought] if not cut_off and is_handed_in(thought, answer) else [])]
+
+
+def is_handed_in(thought: str, answer: str) -> bool:
+    """Whether the thinking of a finished reply is its answer. Some servers put all of a reply in that channel."""
+    if answer.strip():
+        return bool(_POINTS_BACK.search(answer)) and not _GIVES_UP.search(answer)
+    return "```" not in thought or not _GIVES_UP.search(thought.rpartition("```")[2])
 
 
 def split_reasoning(reply: str, cut_off: bool) -> tuple[str, str]:
@@ -78,7 +106,13 @@ def split_reasoning(reply: str, cut_off: bool) -> tuple[str, str]:
 
 
 def _with_thought_marks(text: str) -> str:
-    """The text with ordinary marks in place of channels' bare names."""
+    """The text with ordinary marks in place of channels' bare names, and of a turn's end that only ends a thought."""
+    text = _BRACKET_TOKEN.sub("\n", text)
+    turn = _TURN_END.search(text)
+    if turn and (again := _TURN_START.match(text[turn.end() :])) and not _THOUGHT_END.search(text, 0, turn.end()):
+        before = _TURN_START.sub("", text[: turn.start()])
+        if _THOUGHT_START.search(before) or "<|content|>" in again[0]:
+            return f"{before}</think>\n{text[turn.end() + again.end() :]}"
     if opening := _BARE_ANALYSIS.match(text):
         thought = text[opening.end() :]
         for end in ("assistant final", "assistant\nfinal") if thought[:1].isspace() else ("assistantfinal",):

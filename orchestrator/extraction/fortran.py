@@ -11,7 +11,7 @@ from orchestrator.extraction.blocks import Block, in_columns, joined
 from orchestrator.extraction.fortran_given import Given
 from orchestrator.extraction.fortran_library import library
 from orchestrator.extraction.fortran_procedure import procedure
-from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units
+from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units, with_first_line_in_column
 from orchestrator.extraction.wanted import Wanted
 
 _LEAD_IN = re.compile(r"\A\s*+[A-Z][a-z][^!:]*+: ++(?=(?i:program|module) \w++\s*+$)")  # Here it is: program main
@@ -21,6 +21,8 @@ _MARKDOWN_INDENT = "    "  # of code that has no fence
 def source(blocks: list[Block], prefix: str, entry_point: str | None, wanted: Wanted) -> str:
     """The source file that the blocks hand in, or nothing."""
     blocks = [b if b.fenced else replace(b, lines=[_LEAD_IN.sub("", line) for line in b.lines]) for b in blocks]
+    if wanted.form is SourceForm.FIXED and blocks and not blocks[0].fenced:
+        blocks[0] = with_first_line_in_column(blocks[0])
     given = Given.of(wanted.given)
     if wanted.around is not None:
         text = procedure(blocks, entry_point or "", wanted) or as_text(_unrecognised(blocks))

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+from gauntlet_workers.grading import lexer
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_given import Given
-from orchestrator.extraction.fortran_units import Unit, UnitKind, text_of, units
+from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units
+from orchestrator.suites.wrapping import needed_from_host
 
 _DEFINITIONS = (UnitKind.MODULE, UnitKind.PROCEDURE)
 
@@ -26,7 +28,27 @@ def library(blocks: list[Block], prefix: str, entry_point: str | None, given: Gi
     latest = _without_quotes(_latest(found), given)
     chosen = _after(_meant(latest), latest, lambda unit: unit.words)
     ordered = [unit for unit in latest.values() if unit in chosen]
-    return text_of(list(_after(ordered, latest, lambda unit: unit.uses)))
+    return _with_hosts(list(_after(ordered, latest, lambda unit: unit.uses)), entry)
+
+
+def _with_hosts(chosen: list[Unit], entry: str) -> str:
+    """Procedures from inside a main program, with what they take from it."""
+    host = next((unit.host for unit in chosen if unit.host and (unit.name == entry or not entry)), None)
+    if host is None or host.inner_start is None:
+        return text_of(chosen)
+    inside, others = ([unit for unit in chosen if (unit.host is host) is own] for own in (True, False))
+    main, form = host.block.lines[host.start : host.inner_start], host.block.form
+    needed = needed_from_host(main, {word for unit in inside for word in unit.words}, form)
+    if needed and entry:  # `in_module` makes a module of it
+        return as_text([text_of(others), *main, text_of(inside), *host.lines[-1:] * host.closed])
+    uses = [line for one in needed if one.packed.startswith("use") for line in main[one.line - 1 : one.stop]]
+    if not uses:
+        return text_of(chosen)
+    lines = [text_of(others)]
+    for unit in inside:
+        heading = lexer.statements(unit.lines, form)[0].stop
+        lines += [*unit.lines[:heading], *uses, *unit.lines[heading:]]
+    return as_text(lines)
 
 
 def _definitions(written: list[Unit], entry: str, given: Given) -> list[Unit]:

@@ -43,6 +43,7 @@ _USE = re.compile(r"use(?: ?, ?non_intrinsic)?(?: ?:: ?| )(\w++)|submodule ?\( ?
 # Fixed form needs no blanks, and allows them anywhere.
 _PACKED = re.compile(r"(program|subroutine)(\w++)(?:\([\w,*]*+\))?$|end$")
 _OLD_OPENING = re.compile(r"common|dimension|implicit|save|external|integer|real|double|character|logical|complex")
+_BLANK_COMMON = re.compile(r"common \w++ ?(?:$|[,(])")
 _HEAD = 400  # of a statement: enough to tell its kind
 
 
@@ -70,6 +71,7 @@ class Unit:
     inner_start: int | None = None  # the line of the first of those
     uses: set[str] = field(default_factory=set)  # the modules that must be compiled before it
     words: set[str] = field(default_factory=set)
+    host: "Unit | None" = None  # of one that `contained` gave
 
     @property
     def lines(self) -> list[str]:
@@ -98,7 +100,7 @@ class Unit:
         if self.inner_start is None:
             return []
         found = units(replace(self.block, lines=self.block.lines[self.inner_start : self.stop]))
-        return [unit for unit in found if unit.kind is UnitKind.PROCEDURE]
+        return [replace(unit, host=self) for unit in found if unit.kind is UnitKind.PROCEDURE]
 
 
 def units(block: Block) -> list[Unit]:
@@ -108,6 +110,24 @@ def units(block: Block) -> list[Unit]:
     for at, statement in enumerate(statements, 1):
         scanner.read(statement, statements[at].text[:_HEAD] if at < len(statements) else "")
     return scanner.found
+
+
+def with_first_line_in_column(block: Block) -> Block:
+    """Servers trim a reply, and so move the first line of bare fixed form out of its column."""
+    first, *rest = block.lines
+    text = lexer.code_of(first[:_HEAD])
+    is_program = _PROGRAM.match(text) and text.count(" ") == 1
+    is_code = (
+        is_program
+        or _MODULE.match(text)
+        or _PROCEDURE.match(text)
+        or _STATEMENT.match(text)
+        or _BLANK_COMMON.match(text)
+    )
+    following = next((line for line in rest if not lexer.is_fixed_comment(line)), "")
+    if first[:1].isalpha() and is_code and following and not lexer.out_of_column([following]):
+        return replace(block, lines=[" " * lexer.FIXED_MARGIN + first, *rest])
+    return block
 
 
 def text_of(chosen: list[Unit]) -> str:

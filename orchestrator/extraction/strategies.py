@@ -38,10 +38,12 @@ def extract(
     prefix: str = "",
     entry_point: str | None = None,
     wanted: Wanted = _PLAIN,
+    cut_off: bool | None = None,
 ) -> str:
     """The program in `reply`; blank if there is none.
 
-    `prefix` is the code that the prompt asked to have continued. Only `auto` looks at `wanted`.
+    `prefix` is the code that the prompt asked to have continued. Only `auto` looks at `wanted`, and at whether the
+    reply was `cut_off`, if that is known.
     """
     match strategy:
         case Strategy.RAW:
@@ -57,7 +59,7 @@ def extract(
             program = _all_fences(reply, language)
             return program if _DEFINITION[language].search(program) else _continued(prefix, reply)
         case Strategy.AUTO:
-            programs = (_auto(text, language, prefix, entry_point, wanted) for text in answers(reply))
+            programs = (_auto(text, language, prefix, entry_point, wanted) for text in answers(reply, cut_off))
             return next(filter(None, programs), "")
         case _:
             assert_never(strategy)

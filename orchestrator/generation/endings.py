@@ -25,6 +25,10 @@ def is_refusal(finish_reason: str | None) -> bool:
     return bool(_REFUSALS.fullmatch((finish_reason or "").lower()))
 
 
+def is_cut_off(finish_reason: str | None) -> bool:
+    return bool(_LIMITS.fullmatch((finish_reason or "").lower()))
+
+
 def parsed(body: object) -> dict[str, Any]:
     """A response's body as LiteLLM logs it. Empty where that is no JSON object."""
     with suppress(ValueError):

@@ -77,6 +77,8 @@ def of_example(task: Task, program: str, case: Case, result: Result) -> str | No
     if result.verdict is Verdict.RUNTIME_ERROR:
         if said := "\n".join(_RUNTIME_ERROR.findall(result.message)) if driven else result.message:
             parts.append(f"The error:\n{_quoted(said)}")
+    elif result.reason == "data_race":
+        parts.append(result.message)
     elif result.reason in ("missing_file", "irregular_file"):
         parts.append(f"It does not write the file {result.file}.")
     elif result.verdict is Verdict.WRONG_OUTPUT:  # its message may be a checker's

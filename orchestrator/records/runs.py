@@ -132,3 +132,4 @@ class Planned(NamedTuple):
     program: str
     job: str | None
     result: Result | None
+    reusable: bool = True  # another run's result of the same job will do

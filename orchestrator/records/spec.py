@@ -1,6 +1,7 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 from pydantic import Field
@@ -30,6 +31,11 @@ from orchestrator.suites.model import Suite, Task, TaskLimits
 
 _LIMITS = Limits()
 _OUTRANKING = ("timeout", "test_timeout", "memory_mib", "stack_mib")  # the options that outrank a task's limits
+
+
+def _whole(test_timeout: float, usual: float) -> float:
+    """The time for a whole program where no option gives it. The usual one would cut a long test short."""
+    return min(1e6, max(usual, 2 * test_timeout))
 
 
 class Options(Frozen):
@@ -63,7 +69,7 @@ class Options(Frozen):
         # A Python task's own check is its only rule, and it has no compiler.
         fortran = suite.language is Language.FORTRAN
         scoring = (self.scoring or suite.scoring) if fortran else Scoring.STRICT
-        timeout = self.timeout or _LIMITS.timeout
+        timeout = self.timeout or _whole(self.test_timeout or 0, _LIMITS.timeout)
         usual = timeout if scoring is Scoring.UPSTREAM else _LIMITS.test_timeout
         limits = Limits(
             timeout=timeout,
@@ -110,11 +116,12 @@ class SuiteUse(Frozen):
             scoring=None if rules.scoring is suite.scoring else rules.scoring,
             fresh_containers=rules.fresh_containers,
         )
-        for name in _OUTRANKING:  # in order: the default for a test follows `timeout`
-            value = getattr(rules.limits, name)
-            if name in self.chosen or value != getattr(options.rules_for(suite).limits, name):
-                options = options.but(**{name: value})
-        return options
+        choices = (
+            options.but(**{name: getattr(rules.limits, name) for name in (*self.chosen, *names)})
+            for count in range(len(_OUTRANKING) + 1)
+            for names in combinations(_OUTRANKING, count)
+        )
+        return next(choice for choice in choices if choice.rules_for(suite).limits == rules.limits)
 
     def rules_for(self, task: Task, build: Build = DEFAULT_BUILD) -> Rules:
         """The suite's rules, with what the task and the build add."""
@@ -123,18 +130,20 @@ class SuiteUse(Frozen):
 
     def why_unavailable(self, task: Task, build: Build) -> str | None:
         """None if the task can be judged under this build."""
+        if task.left_out:
+            return f"task {task.id} is left out, because {task.left_out}"
         return None if build == DEFAULT_BUILD else why_unavailable(self.rules_for(task, build), bool(task.replaces))
 
     def _with_task(self, task: Task) -> Rules:
-        if not (task.flags or task.libraries or task.threads or task.limits):
+        if not (task.flags or task.libraries or task.threads or task.limits or task.forbid):
             return self.rules
         own, usual = task.limits or TaskLimits(), self.rules.limits
         wanted = {"memory_mib": own.memory, "stack_mib": own.stack, "test_timeout": own.test_timeout}
         limits = {name: value for name, value in wanted.items() if value and name not in self.chosen}
-        if "test_timeout" in limits and "timeout" not in self.chosen:  # or the default would cut a long test short
-            limits["timeout"] = min(1e6, max(usual.timeout, 2 * limits["test_timeout"]))
+        if "test_timeout" in limits and "timeout" not in self.chosen:
+            limits["timeout"] = _whole(limits["test_timeout"], usual.timeout)
         flags = (*self.rules.flags, *task.flags, *gfortran.flags_for(task.libraries or (), openmp=bool(task.threads)))
-        return self.rules.but(flags=flags, limits=usual.but(**limits, threads=task.threads))
+        return self.rules.but(flags=flags, forbid=task.forbid or (), limits=usual.but(**limits, threads=task.threads))
 
 
 class Race(Frozen):

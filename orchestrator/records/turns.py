@@ -29,6 +29,7 @@ class TurnEntry(NamedTuple):
     program: str | None  # None if the request failed
     job: str | None
     result: Result | None
+    reusable: bool = True  # another run's result of the same job will do
 
 
 class RoundUsage(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from gauntlet_workers.contract import Compare, Scoring, Tolerance
-from gauntlet_workers.grading.compare import BLANK, leaves, matches, render
+from gauntlet_workers.grading.compare import BLANK, Leeway, leaves, matches, render
 
 Span = tuple[int, int]
 
@@ -25,7 +25,7 @@ class Difference(NamedTuple):
 
 
 def first_difference(
-    stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float | Tolerance | None, compare: Compare
+    stdout: str, expected: JsonValue, scoring: Scoring, tolerance: Leeway | float | Tolerance | None, compare: Compare
 ) -> Difference | None:
     """None where no one place is at fault, as in a mapping, whose order is free."""
 

@@ -5,7 +5,7 @@ import shlex
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Case, Compare, Result, Scoring, Verdict
-from gauntlet_workers.grading.compare import render
+from gauntlet_workers.grading.compare import Leeway, render
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
 from orchestrator.reports.difference import Difference, Span, first_difference
@@ -80,6 +80,6 @@ def failed_test(task: Task, result: Result | None, scoring: Scoring, noun: str =
         expected = case.output
     difference, compare = None, task.compare or Compare.TYPED
     if result.verdict is Verdict.WRONG_OUTPUT and result.stdout:
-        tolerance = task.tolerance if case.tolerance is None else case.tolerance
+        tolerance = Leeway.for_test(case, task.test_set)
         difference = first_difference(result.stdout, expected, scoring, tolerance, compare)
     return FailedTest(title, given, render(expected, compare), result.stdout, difference)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gauntlet_workers.contract import Verdict
+from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run, Usage
-from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports.warnings import repair_warnings, speed_warnings, tag_warnings, warnings
 from orchestrator.scores.everywhere import BuildStudy, build_studies
 from orchestrator.scores.pass_rates import Score, scores_of
@@ -108,7 +108,7 @@ def _usage(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:
     first = run.spec.variants[0]
     samples = [row for row in rows if row.variant == first]
     asked = Counter(row.model for row in samples)
-    cut_off = Counter(row.model for row in samples if row.finish_reason == CUT_OFF)
+    cut_off = Counter(row.model for row in samples if is_cut_off(row.finish_reason))
     models = [*(run.spec.generation.by_label if run.spec.generation else ()), *used]
     return [
         ModelUsage(used.get(model, Usage(model, 0, None, None, None, 0)), asked[model], cut_off[model])

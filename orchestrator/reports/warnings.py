@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Language, Result, Verdict
+from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run, State
-from orchestrator.records.samples import CUT_OFF
 from orchestrator.records.variants import DEFAULT_BUILD, Build
 from orchestrator.reports.text import count, duration, some
 from orchestrator.scores.pass_rates import Score
@@ -91,10 +91,11 @@ def _unjudged(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str]:
         ):
             groups[row.model, row.reason][row.seq] = row
     for (model, reason), group in groups.items():
-        message = _message(store, run, next(iter(group.values())))
+        first = next(iter(group.values()))
+        message = _message(store, run, first)
         yield (
             f"{model}: {count(len(group), 'sample')} unjudged ({reason}), and not counted against it."
-            + (f" The first says: {message}" if message else "")
+            + (f" The first, of task {first.task_id}, says: {message}" if message else "")
         )
 
 
@@ -105,7 +106,8 @@ def _not_available(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str
             groups[row.suite, row.variant.build].setdefault(row.task_id, row)
     for (suite, build), tasks in groups.items():
         why = _message(store, run, next(iter(tasks.values())))
-        yield f"Under {build}, no score counts {count(len(tasks), 'task')} of {suite}. {why}"
+        under = "No" if run.spec.builds == [DEFAULT_BUILD] else f"Under {build}, no"
+        yield f"{under} score counts {count(len(tasks), 'task')} of {suite}: {some(list(tasks), 20)}. {why}"
 
 
 def _message(store: Reader, run: Run, row: Row) -> str:
@@ -114,7 +116,7 @@ def _message(store: Reader, run: Run, row: Row) -> str:
 
 
 def _cut_off(rows: Sequence[Row]) -> Iterator[str]:
-    cut = Counter(model for model, _ in dict.fromkeys((r.model, r.seq) for r in rows if r.finish_reason == CUT_OFF))
+    cut = Counter(model for model, _ in dict.fromkeys((r.model, r.seq) for r in rows if is_cut_off(r.finish_reason)))
     if cut:
         counts = "; ".join(f"{count(number, 'reply', 'replies')} of {model}" for model, number in cut.items())
         yield f"Cut off at the token limit: {counts}. Such a reply counts as it is; a larger max_tokens may help."

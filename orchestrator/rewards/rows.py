@@ -14,10 +14,23 @@ TEST_COLUMNS = ("tests", "test_cases", "input_output", "inputs", "driver", "chec
 """A row is a task if it has one of these."""
 COLUMNS = (
     *TEST_COLUMNS,
-    *("outputs", "fn_name", "suite", "checker", "compare", "tolerance", "limits", "form", "flags", "libraries"),
-    *("threads", "forbid", "given", "procedure", "driver_extension", "prefix"),
+    *(
+        "outputs",
+        "fn_name",
+        "suite",
+        "checker",
+        "compare",
+        "ignore_case",
+        "tolerance",
+        "limits",
+        "form",
+        "flags",
+        "libraries",
+    ),
+    *("threads", "forbid", "given", "procedure", "driver_extension", "prefix", "ignore_case"),
 )
 """Those that bear on a verdict. A data set's other columns, such as its `code` or `id`, are its own."""
+_TYPE_KEYS = ("type", "testtype")
 _STRUCTURED = (
     *("tests", "test_cases", "input_output", "inputs", "outputs"),
     *("check", "tolerance", "limits", "flags", "libraries", "forbid", "given"),
@@ -77,12 +90,12 @@ def row_of(cell: Any, where: str) -> dict[str, Any]:
 def task_of(row: dict[str, Any], suite: str | None, defaults: Mapping[str, Any], where: str) -> dict[str, Any]:
     """An item, but for its reply. `suite` is for a row that has only an id, and `defaults` for one with its tests."""
     task = {key: _decoded(cell, f"{where}: `{key}`") if key in _STRUCTURED else cell for key, cell in row.items()}
-    contest = {"compare": Compare.TOKENS.value} if _is_contest(task) else {}
     task = _with_tests(task, where)
     task = {key: int(cell) if key in ("task_id", "threads") and _is_whole(cell) else cell for key, cell in task.items()}
     if "suite" not in task and task.keys() & {"tests", "driver", "check"}:
         task.pop("task_id", None)
-        return {**contest, **defaults, **task}
+        # Expected text in a data set is as some other language laid it out.
+        return {"compare": Compare.TOKENS.value, **defaults, **task}
     if "task_id" not in task:
         raise InputError(f"{where} has neither `tests` nor a `task_id`. It has {inputs.listed(row)}.")
     if "suite" not in task and suite is None:
@@ -93,11 +106,6 @@ def task_of(row: dict[str, Any], suite: str | None, defaults: Mapping[str, Any],
 def _is_whole(cell: Any) -> bool:
     """pandas makes reals of a column of integers that has an empty cell."""
     return isinstance(cell, float) and cell.is_integer()
-
-
-def _is_contest(task: dict[str, Any]) -> bool:
-    """Its expected outputs are then text as another language laid it out."""
-    return bool(task.keys() & {"test_cases", "input_output", "inputs"}) or isinstance(task.get("tests"), dict)
 
 
 def _with_tests(task: dict[str, Any], where: str) -> dict[str, Any]:
@@ -121,7 +129,19 @@ def _with_tests(task: dict[str, Any], where: str) -> dict[str, Any]:
         tests = [plain(dict(zip(tests, test, strict=True))) for test in zip(*tests.values(), strict=True)]
     elif isinstance(tests, list):
         tests = [_decoded(test, f"{where}, test {number}") for number, test in enumerate(tests)]
+    if isinstance(tests, list):
+        tests = [_without_type(test, f"{where}, test {number}") for number, test in enumerate(tests)]
     return {**task, "tests": tests}
+
+
+def _without_type(test: Any, where: str) -> Any:
+    """LiveCodeBench and DeepCoder say of each test whether it uses standard input, or calls a function."""
+    if not isinstance(test, dict):
+        return test
+    kinds = {str(test[key]).lower() for key in _TYPE_KEYS if test.get(key)}
+    if test.get("fn_name") or not all(kind.startswith("std") for kind in kinds):
+        raise InputError(f"{where} calls a function, and only standard input can be judged. Remove its row.")
+    return {key: value for key, value in test.items() if key not in (*_TYPE_KEYS, "fn_name", "metadata")}
 
 
 def _decoded(cell: Any, where: str) -> Any:

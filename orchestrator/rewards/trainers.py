@@ -11,7 +11,7 @@ from orchestrator.records.spec import Options
 from orchestrator.rewards import rows, scorers
 
 _log = logging.getLogger("orchestrator.rewards")
-_TASK_KEYWORDS = ("compare", "tolerance", "form", "forbid", "libraries")
+_TASK_KEYWORDS = ("compare", "ignore_case", "tolerance", "form", "forbid", "libraries")
 _SCORER_KEYWORDS: tuple[str, ...] = (
     "url",
     "token",
@@ -40,7 +40,7 @@ def trl_reward(
 
     Each row of the data set has its `tests`, or the `task_id` of a task in `suite`; or `column` holds the whole task.
     With `url` a server scores, and `token` and `patience` apply. Otherwise `keywords` are those of `Scorer`.
-    `compare`, `tolerance`, `form`, `forbid` and `libraries` are for rows that have tests and no such column.
+    `compare`, `ignore_case`, `tolerance`, `form`, `forbid` and `libraries` are for rows with tests that lack them.
     """
     defaults = {key: keywords.pop(key) for key in _TASK_KEYWORDS if key in keywords}
     settings = {"url": url, **keywords}

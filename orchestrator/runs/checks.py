@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Case, Tests
+from gauntlet_workers.grading.scales import floors
 from orchestrator.records.turns import COMPILES, PASSES_EXAMPLES
 from orchestrator.suites.model import Suite, Task
 
@@ -15,6 +16,10 @@ class Checks(NamedTuple):
     tests: dict[int, Tests]  # in the order in which they are tried. Those of COMPILES are for a job that only builds
 
 
+def _floors(task: Task, examples: Sequence[Case]) -> tuple[tuple[float, float], ...]:
+    return floors((*task.tests, *task.workloads, *examples), task.test_set.compare)
+
+
 def checks_for(suite: Suite, task: Task, shown: Sequence[Case]) -> Checks:
     if task.replaces:
         return Checks((), {COMPILES: suite.project_tests})
@@ -24,7 +29,7 @@ def checks_for(suite: Suite, task: Task, shown: Sequence[Case]) -> Checks:
     examples = shown if task.tests and task.check is None else ()
     tests = {}
     if driven or not examples:  # so that the compiler's messages cannot quote the driver
-        tests[COMPILES] = Tests(forbid=whole.forbid, given=whole.given, driver=_EMPTY_DRIVER if driven else {})
+        tests[COMPILES] = Tests(given=whole.given, driver=_EMPTY_DRIVER if driven else {})
     if examples:
-        tests[PASSES_EXAMPLES] = whole.but(cases=examples)
+        tests[PASSES_EXAMPLES] = whole.but(cases=examples, workloads=(), floors=_floors(task, examples))
     return Checks(examples, tests)

@@ -6,9 +6,9 @@ from functools import lru_cache
 from gauntlet_workers.contract import Compiler, Job, Language, Result, SourceForm, Toolchain, Verdict
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.extraction import Strategy, Wanted, extract
-from orchestrator.generation.endings import is_refusal
+from orchestrator.generation.endings import is_cut_off, is_refusal
 from orchestrator.records.runs import Planned, Unplanned
-from orchestrator.records.samples import CUT_OFF, Form, Sample
+from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import RunSpec, SuiteUse
 from orchestrator.records.variants import DEFAULT_BUILD, NOT_AVAILABLE, Build
 from orchestrator.suites.model import Suite, Task
@@ -31,7 +31,8 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
     )
     procedure = task.replaces.procedure if task.replaces else task.procedure
     entry_point = task.check.entry_point if task.check else procedure
-    return extract(text, strategy, suite.language, task.prefix, entry_point, wanted=wanted)
+    cut_off = None if sample.finish_reason is None else is_cut_off(sample.finish_reason)
+    return extract(text, strategy, suite.language, task.prefix, entry_point, wanted, cut_off)
 
 
 def job_for(
@@ -73,7 +74,14 @@ class Planner:
             return Planned(entry.seq, entry.variant, "", None, no_code(sample)), None
         job = job_for(program, suite, task, use, self.toolchains[build.compiler], build)
         label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
-        return Planned(entry.seq, entry.variant, program, job.id, None), JobRequest(job, suite.tests_of(task), label)
+        request = JobRequest(job, suite.tests_of(task), label)
+        return Planned(entry.seq, entry.variant, program, job.id, None, self.is_reusable(request)), request
+
+    def is_reusable(self, request: JobRequest) -> bool:
+        """Without an image, a job's libraries are the host's. Its id does not hold them, and they may have changed."""
+        rules = request.job.rules
+        uses_libraries = request.tests.project or any(flag.startswith(("-l", "-L", "-I", "/")) for flag in rules.flags)
+        return self.toolchains[rules.compiler].image is not None or not uses_libraries
 
 
 def not_available(why: str) -> Result:
@@ -83,7 +91,6 @@ def not_available(why: str) -> Result:
 def no_code(sample: Sample) -> Result:
     if is_refusal(sample.finish_reason):
         return Result(verdict=Verdict.NO_CODE, reason="refusal", message="The model or its provider refused to answer.")
-    said_nothing = sample.finish_reason is not None and not (sample.text or "").strip()
-    if sample.finish_reason == CUT_OFF or said_nothing:
+    if is_cut_off(sample.finish_reason):
         return Result(verdict=Verdict.NO_CODE, reason="cut_off", message="The reply ended before any code.")
     return Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code.")

@@ -22,10 +22,9 @@ from orchestrator.records.turns import COMPILES, Turn, TurnEntry
 from orchestrator.runs.checks import Checks, checks_for
 from orchestrator.runs.planning import Planner, job_for, program_of
 from orchestrator.runs.replies import ReplyFetcher, request_failed
-from orchestrator.runs.speed import timing_rules, workload_failure
 from orchestrator.store.turns import TurnStore
 from orchestrator.store.writer import Store
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.model import Suite
 
 _STEPS_AT_ONCE = 25
 _NOTHING_SAID = "(no answer)"  # providers refuse an empty message
@@ -53,7 +52,6 @@ class Repairs:
         self._ready = deque(range(self.total))
         self._waiting: dict[str, list[int]] = {}  # conversations, by the job or the request that they wait for
         self._awaited: dict[int, set[str]] = {}
-        self._with_workloads: dict[str, Task] = {}  # by job
 
     @property
     def left(self) -> int:
@@ -75,7 +73,7 @@ class Repairs:
                 pass
 
     def save(self, results: Mapping[str, Result]) -> None:
-        own = {job: self._as_first_tries(job, result) for job, result in results.items() if job in self._waiting}
+        own = {job: result for job, result in results.items() if job in self._waiting}
         if own:
             self._turns.save_results(own)
         for job in own:
@@ -135,30 +133,9 @@ class Repairs:
         for place, variant in enumerate(self._spec.variants):
             if place not in turn.results:
                 planned, request = self._planner.plan(Unplanned(seq, variant, turn.sample))
-                request = request and self._add_workloads(request, turn.sample)
-                job = request.job.id if request else None
-                plans.append((TurnEntry(seq, turn.round, place, planned.program, job, planned.result), request))
+                plans.append((TurnEntry(seq, turn.round, place, *planned[2:]), request))
         if plans:
             self._send(seq, plans)
-
-    def _add_workloads(self, request: JobRequest, sample: Sample) -> JobRequest:
-        """A first try that fails a workload has failed. Later ones are not timed, and must pass them all the same."""
-        task = self._suites[sample.suite].by_id[sample.task_id]
-        if not task.workloads:
-            return request
-        tests = request.tests.but(cases=(*task.tests, *task.workloads))
-        job = request.job.but(tests=tests.id, rules=timing_rules(request.job.rules))
-        self._with_workloads[job.id] = task
-        return request._replace(job=job, tests=tests)
-
-    def _as_first_tries(self, job: str, result: Result) -> Result:
-        """To be slow on a workload is no failure."""
-        task = self._with_workloads.pop(job, None)
-        if task is None or result.test is None or result.test < len(task.tests):
-            return result
-        if result.verdict is Verdict.TIMEOUT:
-            return Result(verdict=Verdict.PASSED, worker=result.worker)
-        return workload_failure(task, result.but(test=result.test - len(task.tests)))
 
     def _send(self, seq: int, plans: Sequence[tuple[TurnEntry, JobRequest | None]]) -> None:
         wanted = self._turns.plan([entry for entry, _ in plans])
@@ -181,7 +158,8 @@ class Repairs:
         for kind, tests in checks.tests.items():
             request, result = self._request(sample, program, tests, kind), turn.results.get(kind)
             if result is None:
-                self._send(seq, [(TurnEntry(seq, turn.round, kind, program, request.job.id, None), request)])
+                reusable = self._planner.is_reusable(request)
+                self._send(seq, [(TurnEntry(seq, turn.round, kind, program, request.job.id, None, reusable), request)])
                 return True
             if result.verdict is Verdict.UNJUDGED:
                 return False

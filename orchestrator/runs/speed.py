@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from gauntlet_workers.contract import Compiler, Contest, Result, Rules, TimedRun, TimingJob, Toolchain, Verdict
+from gauntlet_workers.grading.doubts import baseline_fault, of_workload
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run
 from orchestrator.records.speed import Batch, TimedAnswer, Times
-from orchestrator.records.variants import DEFAULT_BUILD, Build
+from orchestrator.records.variants import Build
 from orchestrator.store.reader import PAGE
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite, Task
@@ -16,36 +17,24 @@ BATCH_SIZE = 8
 """Answers in one job. More would save little of the baseline's time, and lose more work with a worker."""
 _BUDGET_SECONDS, _BUDGET_SECONDS_AN_ANSWER = 20, 7
 _OUT_OF_TIME = ("cpu_time", "wall_time")
-_EVIDENCE_CHARS = 1000
 
 Entries = list[tuple[int, int]]
 
 
 def timing_rules(rules: Rules) -> Rules:
-    """Threads gain nothing unless each has a core."""
-    return rules.but(limits=rules.limits.but(cpus=max(rules.limits.cpus, rules.limits.threads or 0)))
+    """Threads gain nothing unless each has a core. What is forbidden has been looked for, and a baseline may use it."""
+    return rules.but(forbid=(), limits=rules.limits.but(cpus=max(rules.limits.cpus, rules.limits.threads or 0)))
 
 
-def baseline_failure(task_id: str, result: Result, build: Build) -> Result:
+def baseline_failure(result: Result) -> Result:
     """What answers get that could not be timed, through no fault of theirs. `result.test` counts workloads."""
     if result.verdict is Verdict.UNJUDGED:
         return result.but(test=None)
-    workload = result.test or 0
-    evidence = (result.message or result.stdout).strip()[:_EVIDENCE_CHARS]
-    under = "" if build == DEFAULT_BUILD else f" under {build}"
-    message = (
-        f"The baseline of task {task_id} fails on workload {workload + 1}{under}, with {result.verdict} "
-        f"({result.reason}). Mend the task or raise the limit; `orchestrator suites check` tries it.\n{evidence}"
-    )
-    return Result(verdict=Verdict.UNJUDGED, reason="baseline_fails", message=message.strip())
+    return Result(verdict=Verdict.UNJUDGED, reason="baseline_fails", message=baseline_fault(result))
 
 
 def workload_failure(task: Task, failure: Result) -> Result:
-    """Without what the program printed, which may repeat the workload: a result may be shown to a model."""
-    if failure.verdict is Verdict.UNJUDGED:
-        return failure.but(test=None)
-    message = f"It passes the tests, and fails hidden workload {(failure.test or 0) + 1} of {len(task.workloads)}."
-    return Result(verdict=failure.verdict, reason=failure.reason, message=message, worker=failure.worker)
+    return of_workload(failure, failure.test or 0, len(task.workloads))
 
 
 def times_of(program: int, runs: Sequence[TimedRun], may_be_cut_off: bool = False) -> Times:
@@ -89,14 +78,14 @@ class SpeedTiming:
         self.request = JobRequest(job, task.workload_set, label)
 
     def save(self, store: Store, answer: Answer) -> None:
-        """An answer that fails a workload has failed. One that is cut off has not."""
+        """An answer that fails a workload has failed. One that is cut off has passed them all before, untimed."""
         if isinstance(answer, Result):
             worker, times = answer.worker, [Times(failure=answer)]
         else:
             worker = answer.runs[0].result.worker
             times = [times_of(n, answer.runs, may_be_cut_off=n > 0) for n in range(self._programs)]
         if fault := times[0].failure:
-            unjudged = baseline_failure(self._task.id, fault, self._build)
+            unjudged = baseline_failure(fault)
             failures = {entry: unjudged for entries in self._entries for entry in entries}
             reference, answers = None, []
         else:

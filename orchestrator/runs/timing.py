@@ -61,7 +61,7 @@ class RaceTiming:
             if run.program == EMPTY_PROGRAM:
                 return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=run.result.message)
             if run.program == len(self._seqs):
-                return baseline_failure(self._race.problem, run.result.but(test=run.workload), self._build)
+                return baseline_failure(run.result.but(test=run.workload))
         return None
 
     def _failure(self, run: TimedRun) -> Result:

@@ -61,7 +61,7 @@ class ItemPlanner:
         named = "suite" in rest or "task_id" in rest
         (suite, use), task = self._named(rest, where) if named else self._inline(rest, where)
         tests = suite.tests_of(task)
-        cases = () if tests.check and suite.language is Language.PYTHON else tests.cases
+        cases = () if tests.check and suite.language is Language.PYTHON else (*tests.cases, *tests.workloads)
         if why := use.why_unavailable(task, self._build):
             return Plan(cases, not_available(why))
         if len(text) > _MAX_CHARS[key]:

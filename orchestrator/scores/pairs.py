@@ -48,7 +48,7 @@ class Pair:
     low: float
     high: float
     p_value: float
-    p_holm: float  # corrected for the number of pairs in the comparison
+    p_holm: float  # corrected for the number of pairs on the same suite and variant
     only_a: tuple[str, ...]  # tasks that a sample of `a` passes, and none of `b`
     only_b: tuple[str, ...]
 
@@ -120,14 +120,27 @@ def common_tasks(a: Side, b: Side) -> list[str]:
 
 def pairs(matched: Sequence[tuple[Side, Side]]) -> list[Pair]:
     found = [_pair(a, b) for a, b in matched]
-    corrected = _holm({index: pair.p_value for index, pair in enumerate(found)})
+    corrected = _corrected(matched, [pair.p_value for pair in found])
     return [replace(pair, p_holm=corrected[index]) for index, pair in enumerate(found)]
 
 
 def speed_pairs(matched: Sequence[tuple[Side, Side]]) -> list[SpeedPair]:
-    found = [pair for a, b in matched if (pair := _speed_pair(a, b))]
-    corrected = _holm({index: pair.p_value for index, pair in enumerate(found) if pair.p_value is not None})
-    return [replace(pair, p_holm=corrected.get(index)) for index, pair in enumerate(found)]
+    found = [_speed_pair(a, b) for a, b in matched]
+    corrected = _corrected(matched, [pair.p_value if pair else None for pair in found])
+    return [replace(pair, p_holm=corrected.get(index)) for index, pair in enumerate(found) if pair]
+
+
+def _corrected(matched: Sequence[tuple[Side, Side]], p_values: Sequence[float | None]) -> dict[int, float]:
+    """Among rivals only. The same two models under another strategy, build or suite are another question."""
+    families: dict[tuple[object, ...], dict[int, float]] = defaultdict(dict)
+    for index, ((a, b), p_value) in enumerate(zip(matched, p_values, strict=True)):
+        if p_value is not None:
+            shared = (
+                getattr(a.score, axis) == getattr(b.score, axis) and getattr(a.score, axis)
+                for axis in ("suite", *_AXES)
+            )
+            families[tuple(shared)][index] = p_value
+    return {index: p_value for family in families.values() for index, p_value in _holm(family).items()}
 
 
 def _holm(p_values: dict[int, float]) -> dict[int, float]:

@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Compiler, Profile, Verdict
+from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run
-from orchestrator.records.samples import CUT_OFF
 from orchestrator.records.variants import NOT_AVAILABLE, Build, Variant
 from orchestrator.scores.speed import Speeds, SpeedScore
 from orchestrator.scores.statistics import interval, pass_at_k
@@ -113,7 +113,7 @@ def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> S
         tasks_with_samples=len({row.task_id for row in rows}),
         tasks_in_suite=tasks_in_suite,
         samples=len(rows),
-        cut_off=sum(row.finish_reason == CUT_OFF for row in rows),
+        cut_off=sum(is_cut_off(row.finish_reason) for row in rows),
         pass_at={k: fmean(values) for k, values in chances.items()},
         intervals={k: interval(values) for k, values in chances.items()},
         verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},

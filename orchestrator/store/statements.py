@@ -23,14 +23,14 @@ def add_batch(db: Connection, run: Run, batch: Batch) -> None:
     db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", values)
 
 
-def known_result(db: Connection, run: Run, job: str) -> tuple[int, str] | None:
+def known_result(db: Connection, run: Run, job: str, reusable: bool) -> tuple[int, str] | None:
     """The job's result in this run, else the newest from any run that may be reused."""
     found: tuple[int, str] | None = db.execute(
         """SELECT key, verdict FROM entries INDEXED BY entries_by_job JOIN results ON key = result
         WHERE run = ? AND entries.job = ? AND results.job = entries.job LIMIT 1""",
         (run.key, job),
     ).fetchone()
-    if found is None and not run.spec.no_cache:
+    if found is None and reusable and not run.spec.no_cache:
         # A timeout depends on the machine's speed, which a job's id does not hold.
         query = """SELECT key, verdict FROM results WHERE job = ? AND verdict NOT IN ('unjudged', 'timeout')
             ORDER BY key DESC LIMIT 1"""

@@ -102,7 +102,7 @@ class TurnStore(TurnReader):
         wanted = set()
         with self._writing() as db:
             for entry in entries:
-                result = result_key(db, None, entry.result) if entry.result else self._known(db, str(entry.job))
+                result = result_key(db, None, entry.result) if entry.result else self._known(db, entry)
                 if result is None:
                     wanted.add(str(entry.job))
                 program = None if entry.program is None else text_key(db, entry.program)
@@ -117,8 +117,9 @@ class TurnStore(TurnReader):
             for job, result in results.items():
                 db.execute(update, (result_key(db, job, result), self._run.key, job))
 
-    def _known(self, db: Connection, job: str) -> int | None:
+    def _known(self, db: Connection, entry: TurnEntry) -> int | None:
+        job = str(entry.job)
         query = """SELECT result FROM turn_entries INDEXED BY turn_entries_by_job
             WHERE run = ? AND job = ? AND result NOT NULL LIMIT 1"""
-        found = db.execute(query, (self._run.key, job)).fetchone() or known_result(db, self._run, job)
+        found = db.execute(query, (self._run.key, job)).fetchone() or known_result(db, self._run, job, entry.reusable)
         return int(found[0]) if found else None

@@ -138,7 +138,7 @@ class Store(Reader):
                 if entry.result is not None:
                     known = result_key(db, None, entry.result), entry.result.verdict
                 else:
-                    known = known_result(db, run, str(entry.job))
+                    known = known_result(db, run, str(entry.job), entry.reusable)
                 if known:
                     settled[Verdict(known[1])] += 1
                 else:

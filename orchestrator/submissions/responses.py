@@ -1,6 +1,7 @@
 """Responses files: which model answered which task with what."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from orchestrator.files import inputs
 from orchestrator.records.samples import Form, Sample
 from orchestrator.submissions.repeats import Repeats
 from orchestrator.suites.files import is_task
+from orchestrator.suites.ids import id_in, plain
 from orchestrator.suites.model import Suite
 
 # In order of precedence: a file that keeps the raw reply beside the finished program is scored on the program.
@@ -22,6 +24,9 @@ _FORMS = {
     "raw_generation": Form.REPLY,  # McEval's: a list, in which each reply is a sample
 }
 _SURPLUS_COUNTED = 100_000
+_MAY_NAME_A_TASK = re.compile(
+    r"(task|problem|question|instance|example|item)(name|idx|index|number|num|no|key|slug|id)?|[pq]id|idx|index|name"
+)
 
 Records = Iterable[tuple[str, Any]]
 
@@ -52,7 +57,7 @@ def parse_responses(
     count = others = 0
     for where, record in records:
         form, texts = _content(record, where)
-        named = next((record[key] for key in ("task_id", "id") if record.get(key) is not None), None)
+        named = id_in(record)
         first = first or (where, named is not None)
         if first[1] != (named is not None):
             with_id, without = (first[0], where) if first[1] else (where, first[0])
@@ -65,7 +70,7 @@ def parse_responses(
             if count > len(suite.tasks) + _SURPLUS_COUNTED:
                 raise _unmatched(name, f"over {count - 1}", suite)
             continue  # counted, for the message below
-        task_id = suite.tasks[count - 1].id if named is None else task_id_in(named, suite, where)
+        task_id = _by_position(record, suite, count - 1, where) if named is None else task_id_in(named, suite, where)
         model = _model(record, where) or default_model
         finish_reason = record.get("finish_reason")
         finish_reason = inputs.well_formed(finish_reason[:100]) if isinstance(finish_reason, str) else None
@@ -76,6 +81,23 @@ def parse_responses(
         raise InputError(f"{name} holds no responses{f' to {suite.name}' if others else ''}.")
     if not first[1] and count != len(suite.tasks):
         raise _unmatched(name, str(count), suite)
+
+
+def _by_position(record: dict[str, Any], suite: Suite, position: int, where: str) -> str:
+    """Unless the line names another task, under a key that we do not read."""
+    own = suite.tasks[position].id
+    for key, value in record.items():
+        if (
+            type(value) in (str, int)
+            and str(value) != own
+            and str(value) in suite.by_id
+            and _MAY_NAME_A_TASK.fullmatch(plain(key))
+        ):
+            raise InputError(
+                f"{where}: by its position this answers task {own}, but its `{key:.40}` is {value!r:.80}. If that is "
+                "the task, rename the key to `task_id`; otherwise remove it."
+            )
+    return own
 
 
 def _unmatched(name: str, count: str, suite: Suite) -> InputError:

@@ -93,8 +93,16 @@ def from_sweep(
         generate_only=generate_only,
     )
     chosen = select(suites, tasks or sweep.tasks, sweep.tags if tags is None else tags)
-    wanted = [(suite, task, sweep.samples) for suite in suites for task in chosen[suite.name]]
+    wanted = [(suite, task, sweep.samples) for suite in suites for task in chosen[suite.name] if not task.left_out]
     notices = list(model_warnings(generation, wanted))
+    left_out = [
+        f"Task {task.id} of {name} is left out, because {task.left_out}."
+        for name, own in chosen.items()
+        for task in own
+        if task.left_out
+    ]
+    if not wanted:
+        raise InputError(f"{inputs.display(path)}: no chosen task can be judged. {' '.join(left_out[:5])}")
     notices += [f"No chosen task of {name} has these tags, so it is left out." for name in chosen if not chosen[name]]
     if generate_only and sweep.repair:
         notices.append("Repair rounds need a sandbox, so only first tries are asked for. A later `submit` goes on.")
@@ -104,7 +112,8 @@ def from_sweep(
             "Every machine that runs this sweep sends the same seeds, and may get the same replies. For further "
             f"samples, give the next one `first_sample: {sweep.samples}`."
         )
-    return Submission(spec, suites, SampleSpool(requests(generation, wanted, sweep.first_sample)), notices)
+    samples = SampleSpool(requests(generation, wanted, sweep.first_sample))
+    return Submission(spec, suites, samples, notices).with_warnings(left_out)
 
 
 def requests(generation: Generation, wanted: Wanted, first: int = 0) -> Iterator[Sample]:

@@ -7,13 +7,22 @@ from pathlib import Path
 from gauntlet_workers.contract import Case
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
-from orchestrator.suites.contests import suite_of
+from orchestrator.suites.contests import own_rules, suite_of, why_unjudgeable
 from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.problem_package import TEST_FOLDERS, Package, is_package
 
 _ANSWERS = (".ans", ".out")
 _STATEMENTS = [
     f"{stem}{ending}"
-    for stem in ("statement", "problem", "question", "problem_statement/problem.en", "statement/problem.en", "README")
+    for stem in (
+        *("statement", "problem", "question"),
+        *(
+            f"{folder}/problem{language}"
+            for language in (".en", "", ".*")
+            for folder in ("problem_statement", "statement")
+        ),
+        "README",
+    )
     for ending in (".md", ".txt", ".tex")
 ]
 # Sub-folders that group the tests of one problem, as in the ICPC's problem packages.
@@ -25,11 +34,14 @@ def load_folder(folder: Path) -> Suite:
     if not any(path.suffix == ".in" for path in files):
         raise InputError(f"{folder} holds no suite.yaml, and no tests as .in and .ans files. Is it the right folder?")
     name = inputs.well_formed(folder.resolve().name)
-    problems: dict[Path, list[Path]] = {}
+    problems, is_one = dict[Path, list[Path]](), is_package(folder)
     for path in files:
         top, *below = path.relative_to(folder).parts
-        problems.setdefault(folder / top if below and top not in _GROUPS else folder, []).append(path)
+        problems.setdefault(folder / top if below and top not in _GROUPS and not is_one else folder, []).append(path)
     if folder not in problems:
+        # One that cannot be judged may have no tests of this kind, and is still to be named.
+        problems |= {own: [] for own in folder.iterdir() if own not in problems and (own / "problem.yaml").is_file()}
+        problems = {own: problems[own] for own in _in_order(problems)} if not all(problems.values()) else problems
         return suite_of(name, (_task(inputs.well_formed(own.name), own, paths) for own, paths in problems.items()))
     if others := [own.name for own in problems if own != folder]:
         raise InputError(
@@ -51,16 +63,31 @@ def _in_order(paths: Iterable[Path]) -> list[Path]:
 
 
 def _task(task_id: str, folder: Path, files: list[Path]) -> Task:
-    known, tests = set(files), []
+    statement = next((path for name in _STATEMENTS for path in sorted(folder.glob(name)) if path.is_file()), None)
+    task = Task(id=task_id, task=inputs.read_text(statement, inputs.MAX_PROGRAM_CHARS) if statement else "")
+    if not is_package(folder):
+        tests = list(_tests(files).values())
+        return task.but(tests=tests, left_out=why_unjudgeable(task.task), **own_rules(tests))
+    package = Package(folder)
+    files = [path for path in files if any(path.is_relative_to(folder / own) for own in TEST_FOLDERS)] or [
+        path for path in files if path.parent in (folder, folder / "data", folder / "tests")
+    ]
+    if why := package.why_unjudgeable([path for path in files if path.suffix == ".in"]):
+        return task.but(left_out=why)
+    by_input = _tests(files)
+    tests = [case.but(tolerance=package.tolerance(path)) for path, case in by_input.items()]
+    return task.but(tests=tests, **package.rules(list(by_input)))
+
+
+def _tests(files: list[Path]) -> dict[Path, Case]:
+    known, tests = set(files), {}
     for path in files:
         if path.suffix == ".in":
             answer = next((own for ending in _ANSWERS if (own := path.with_suffix(ending)) in known), None)
             if answer is None:
                 raise InputError(f"{path} has no {path.stem}.ans or {path.stem}.out. Add one, or remove the input.")
             given, wanted = (inputs.read_text(one, inputs.MAX_TEST_CHARS) for one in (path, answer))
-            tests.append(Case(input=given, output=wanted))
+            tests[path] = Case(input=given, output=wanted)
         elif path.with_suffix(".in") not in known:
             raise InputError(f"{path} has no {path.stem}.in, so it would not be tested. Add one, or remove the file.")
-    statement = next((folder / name for name in _STATEMENTS if (folder / name).is_file()), None)
-    text = inputs.read_text(statement, inputs.MAX_PROGRAM_CHARS) if statement else ""
-    return Task(id=task_id, task=text, tests=tuple(tests))
+    return tests

@@ -1,18 +1,32 @@
 """Contest problems in JSON: CodeContests as SandboxFusion has it, APPS and TACO. Outputs are compared by tokens."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
-from gauntlet_workers.contract import Case, Compare
+from gauntlet_workers.contract import Case, Compare, Tolerance
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
+from orchestrator.suites.ids import id_in
 from orchestrator.suites.model import Suite, Task
 from orchestrator.suites.unread import refuse_unread_tests
 
 _STATEMENTS = ("content", "question", "description", "problem", "statement", "prompt", "task")
-_IDS = ("task_id", "problem_id", "id")
 _LISTS = ("inputs", "outputs")
+_CODE_CONTESTS: dict[str, Any] = {"ignore_case": True, "tolerance": Tolerance(absolute=1e-5)}  # as DeepMind's judge
+_WORD = re.compile(r"[^\W\d]++")
+_INTERACTIVE = re.compile(
+    r"\bthis (?:is an interactive (?:problem|task)|(?:problem|task) is interactive)|^[#* -]*+interaction[* -]*+$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ANY_OF_SEVERAL = re.compile(
+    r"\b(?:multiple|several|many|more than one)\b[^.]{0,150}"
+    r"\b(?:print|output)\s++any(?:\s*+[.;,]|\s*+$|\s++(?:of|one|such|valid|answer|solution)\b)"
+    r"|\b(?:print|output)\s++any\s++(?:(?:one\s++)?of\s++them|such|valid)\b"
+    r"|\bany\s++(?:of\s++them|one)\s++(?:is|will\s++be)\s++accepted",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def is_task(record: dict[str, Any]) -> bool:
@@ -36,10 +50,24 @@ def task_of(record: dict[str, Any], position: int, where: str) -> Task:
         tests = _of_streams(_decoded(record, "test", where), where)
     else:
         tests = _of_lists(record if keys == _LISTS else _decoded(record, "input_output", where), where)
-    named = next((record[key] for key in _IDS if record.get(key) is not None), position)
+    named = position if id_in(record) is None else id_in(record)
     statement = next((record[key] for key in _STATEMENTS if record.get(key)), "")
     fields = {"id": str(named) if type(named) is int else named, "task": statement, "tests": tests}
-    return inputs.validate(Task, fields, where)
+    task = inputs.validate(Task, fields, where)
+    return task.but(left_out=why_unjudgeable(task.task), **(_CODE_CONTESTS if keys == ("test",) else own_rules(tests)))
+
+
+def why_unjudgeable(statement: str) -> str | None:
+    """For a form that says nothing of how a problem is judged, its statement must tell."""
+    if _INTERACTIVE.search(statement):
+        return "it is interactive"
+    return "it allows several outputs, and has no checker" if _ANY_OF_SEVERAL.search(statement) else None
+
+
+def own_rules(tests: Iterable[Case]) -> dict[str, Any]:
+    """For a form that has no judge of its own. Contests take YES for Yes, but elsewhere the case may be the problem."""
+    words = {word for case in tests for word in _WORD.findall(str(case.output).lower())}
+    return {"ignore_case": True} if words and words <= {"yes", "no"} else {}
 
 
 def _of_lists(lists: Any, where: str) -> list[Case]:

@@ -1,16 +1,18 @@
 """Suites from files: which format a file has, and the formats of Fortran HumanEval and Python HumanEval."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from gauntlet_workers.contract import Check, Language, Scoring
+from gauntlet_workers.contract import Check, Language, Scoring, digest
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites import contests, mceval
 from orchestrator.suites.contest_folder import load_folder
+from orchestrator.suites.ids import id_in
 from orchestrator.suites.model import Prompt, Suite, Task
 from orchestrator.suites.own_format import with_files_read
 from orchestrator.suites.unread import refuse_unread_tests
@@ -24,6 +26,7 @@ _WANTED = (
     "A Fortran task needs `tests`, each with `input` and `output`; a Python task `task_id`, `prompt`, `entry_point` "
     "and `test`; a contest problem `inputs` and `outputs`; and a whole suite `tasks`."
 )
+_PUBLISHED_TESTS = "ab1bbac68e27b1dd3ff22b5992ee942b"
 _BENCHMARK_MESSAGE = "{{ task }} \n Pseudocode Signature: {{ signature }} \n Example: {{ example }}"
 
 
@@ -80,7 +83,15 @@ def _from_json(path: Path) -> Suite:
     tasks = tuple(_benchmark_task(record, position, where) for position, (where, record) in enumerate(records))
     system = path.with_name("system_prompt.txt")  # as in that benchmark's own folder
     prompt = Prompt(system=inputs.read_text(system) if system.is_file() else None, user=_BENCHMARK_MESSAGE)
-    return checked(Suite(name=inputs.stem(path), scoring=Scoring.UPSTREAM, prompt=prompt, tasks=tasks), name)
+    scoring = Scoring.UPSTREAM if _is_published(tasks) else Scoring.STRICT
+    return checked(Suite(name=inputs.stem(path), scoring=scoring, prompt=prompt, tasks=tasks), name)
+
+
+def _is_published(tasks: Sequence[Task]) -> bool:
+    """Whether these are Fortran HumanEval's own tests, however the file was saved. Only they have scores to match."""
+    return (
+        digest(json.dumps([[[case.input, case.output] for case in task.tests] for task in tasks])) == _PUBLISHED_TESTS
+    )
 
 
 def _mceval_task(record: dict[str, Any], where: str) -> Task:
@@ -99,7 +110,9 @@ def _benchmark_task(record: dict[str, Any], position: int, where: str) -> Task:
             _benchmark_test(test, f"{where} (task {position}), test {number}")
             for number, test in enumerate(fields["tests"])
         ]
-    return inputs.validate(Task, {"id": str(position), "task": "", **fields}, f"{where} (task {position})")
+    named = id_in({key: value for key, value in record.items() if key not in ("task_id", "id")})  # those are positions
+    own = str(named) if type(named) in (str, int) else str(position)
+    return inputs.validate(Task, {"id": own, "task": "", **fields}, f"{where} (task {position})")
 
 
 def _benchmark_test(test: Any, where: str) -> Any:

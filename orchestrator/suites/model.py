@@ -26,6 +26,7 @@ from gauntlet_workers.contract import (
     added,
     digest,
 )
+from gauntlet_workers.grading.scales import floors
 from orchestrator.files.sizes import mebibytes
 from orchestrator.suites.wrapping import in_module
 
@@ -50,6 +51,7 @@ class Settings(Frozen):
     threads: Threads | None = added(None)
     limits: TaskLimits | None = added(None)
     compare: Compare | None = added(None)
+    ignore_case: bool | None = added(None)  # under `tokens` and `exact`
     forbid: tuple[Construct, ...] | None = added(None)
 
 
@@ -76,6 +78,7 @@ class Task(Settings):
     replaces: Place | None = added(None)  # the answer is a procedure of the suite's project
     baseline: str | None = added(None)  # a right but slow answer, which the prompt shows
     workloads: tuple[Case, ...] = added(())  # hidden tests that are timed. They make it a speed task
+    left_out: str | None = added(None)  # why it cannot be judged. It keeps its place, and counts in no score
 
     @model_validator(mode="after")
     def _procedure_has_a_driver(self) -> Self:
@@ -85,26 +88,33 @@ class Task(Settings):
 
     @cached_property
     def test_set(self) -> Tests:
+        """All that decides an answer's verdict."""
+        compare, right = self.compare or Compare.TYPED, self.baseline or self.reference
+        can_be_at_fault = self.driver or self.checker or self.check or self.workloads
         return Tests(
             cases=self.tests,
             tolerance=self.tolerance,
             check=self.check,
-            compare=self.compare or Compare.TYPED,
+            compare=compare,
+            ignore_case=bool(self.ignore_case),
+            floors=floors((*self.tests, *self.workloads), compare) if self.tolerance is None else (),
             checker=self.checker,
-            forbid=self.forbid or (),
+            workloads=self.workloads,
+            known=self._text_of(right) if right and can_be_at_fault else None,
             given=self.given,
             driver={} if self.driver is None else {f"driver{self.driver_extension}": self.driver},
         )
 
     @cached_property
     def workload_set(self) -> Tests:
-        return self.test_set.but(cases=self.workloads)
+        return self.test_set.but(cases=self.workloads, workloads=(), known=None)
 
     def files_of(self, program: str, language: Language) -> dict[str, str]:
         """An answer as the files of a job."""
-        if self.procedure:
-            program = in_module(program, self.procedure)
-        return {"main.f" if self.form is SourceForm.FIXED else language.main_file: program}
+        return {"main.f" if self.form is SourceForm.FIXED else language.main_file: self._text_of(program)}
+
+    def _text_of(self, program: str) -> str:
+        return in_module(program, self.procedure) if self.procedure else program
 
 
 class Prompt(Frozen):

@@ -54,6 +54,11 @@ def _task(task: Any, position: int, path: Path) -> Any:
         elif f"{key}_file" in task and key in _IN_FILES:
             records = inputs.read_records(path.parent / str(task.pop(f"{key}_file")), whole=True)
             task[key] = [inputs.validate(Case, _test(test, has_checker, where), where) for where, test in records]
+    if task.get("tests") in ([], ()) and not task.get("left_out"):
+        raise InputError(
+            f"{place} has no tests, so every program would pass it. Add one, or leave `tests` out if a driver "
+            "checks by itself."
+        )
     return task
 
 

@@ -1,16 +1,17 @@
 """What a suite of any format must satisfy beyond its model, before any program is judged on it."""
 
 import json
-import re
 from collections import Counter
 
-from gauntlet_workers.contract import Case, Language, Place, Project
+from gauntlet_workers.contract import Case, Language, Place, Project, SourceForm
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading import lexer
+from gauntlet_workers.grading.outline import Role, outline
 from orchestrator.files import inputs
 from orchestrator.suites.model import Suite, Task
 
 _FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver", "replaces", "workloads")
-_NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check", "baseline", "workloads")
+_NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check", "baseline", "workloads", "procedure")
 
 
 def checked(suite: Suite, name: str) -> Suite:
@@ -24,7 +25,11 @@ def checked(suite: Suite, name: str) -> Suite:
         _ = suite.digest
     except ValueError as error:
         raise InputError(f"{name} holds half of a surrogate pair (\\ud800 to \\udfff), which is not text.") from error
-    for task in suite.tasks:
+    if all(task.left_out for task in suite.tasks):
+        raise InputError(
+            f"{name}: no task can be judged. Task {task_id} is left out, because {suite.by_id[task_id].left_out}."
+        )
+    for task in (task for task in suite.tasks if not task.left_out):
         if task.replaces:
             _check_place(task, task.replaces, suite.project, f"{name}: task {task.id}")
         _check_task(task, suite.language, f"{name}: task {task.id}")
@@ -36,13 +41,25 @@ def _check_place(task: Task, place: Place, project: Project | None, where: str) 
         raise InputError(f"{where} replaces lines of {place.file}, and the suite has no `project` with that file.")
     if keys := [key for key in _NOT_IN_A_PROJECT if getattr(task, key)]:
         raise InputError(f"{where}: the project's own tests judge it, so `{keys[0]}` does nothing. Remove it.")
-    lines = project.files[place.file].split(b"\n")[place.first_line - 1 : place.last_line]
-    packed = re.sub(rb"[\s&]", b"", b"".join(lines)).lower()
-    if len(lines) <= place.last_line - place.first_line or place.procedure.lower().encode() not in packed:
+    lines = project.files[place.file].decode("utf-8-sig", errors="replace").split("\n")
+    form = lexer.form_of(place.file, lines)
+    if (task.form or SourceForm.FREE) is not form:
+        raise InputError(f"{where}: {place.file} is in {form} form, and so must its answers be. Set `form: {form}`.")
+    own = "\n".join(lines[place.first_line - 1 : place.last_line])
+    is_reference = own.split() == (task.reference or "").split() and place.procedure.lower() in own.lower()
+    if len(lines) < place.last_line or not (is_reference or _is_procedure(own, place.procedure, form)):
         raise InputError(
             f"{where}: {place.procedure} is not at lines {place.first_line} to {place.last_line} of {place.file}. "
             "If the project has changed, make the suite again."
         )
+
+
+def _is_procedure(text: str, name: str, form: SourceForm) -> bool:
+    """Whether the text is all of that procedure, and no other statement."""
+    clauses = outline(f"      module m\n      contains\n{text}", form)[2:]
+    if not clauses or clauses[0].role is not Role.HEADING or clauses[0].scope.name != name.lower():
+        return False
+    return clauses[-1].role is Role.END and clauses[-1].scope is clauses[0].scope
 
 
 def _check_task(task: Task, language: Language, where: str) -> None:

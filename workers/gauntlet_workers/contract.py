@@ -201,8 +201,11 @@ class Tests(Frozen):
     tolerance: AnyTolerance | None = None
     check: Check | None = None
     compare: Compare = added(Compare.TYPED)
+    ignore_case: bool = added(False)
+    floors: tuple[tuple[float, float], ...] = added(())  # small reals, each with its own default absolute tolerance
     checker: str | None = added(None)  # Python that defines `check(input, output, expected)`
-    forbid: tuple[Construct, ...] = added(())
+    workloads: tuple[Case, ...] = added(())  # run after the cases. What a program prints for them is never shown
+    known: str | None = added(None)  # a right answer. What it fails as well is the task's fault
     given: dict[FileName, str] = added({})  # sources that are compiled before the answer
     driver: dict[FileName, str] = added({})  # hidden sources with the main program, compiled after it
     project: Project | None = added(None)  # shared by all of its tasks: a job says where the answer goes
@@ -210,6 +213,10 @@ class Tests(Frozen):
     @cached_property
     def id(self) -> str:
         return digest(self.model_dump_json())
+
+    @cached_property
+    def floor_of(self) -> dict[float, float]:
+        return dict(self.floors)
 
 
 class Limits(Frozen):
@@ -234,6 +241,7 @@ class Rules(Frozen):
     fresh_containers: bool = False
     compiler: Compiler = added(Compiler.GFORTRAN)
     profile: Profile = added(Profile.DEFAULT)
+    forbid: tuple[Construct, ...] = added(())
 
 
 class Toolchain(Frozen):
@@ -246,6 +254,7 @@ class Toolchain(Frozen):
     compiler: str
     python: str
     image: str | None = None
+    base: str | None = added(None)  # a digest of the image's files, if it is on a base of the user's own
 
     @cached_property
     def id(self) -> str:
@@ -254,8 +263,9 @@ class Toolchain(Frozen):
 
     def differences(self, used: "Toolchain") -> str:
         """How this differs from the one that a run uses."""
-        pairs = [(value, getattr(used, name)) for name, value in self.model_dump(exclude={"image"}).items()]
-        return "; ".join(f"it has {its}, and this run uses {ours}" for its, ours in pairs if its != ours)
+        pairs = [(value, getattr(used, name)) for name, value in self.model_dump(exclude={"image", "base"}).items()]
+        found = [f"it has {its}, and this run uses {ours}" for its, ours in pairs if its != ours]
+        return "; ".join([*found, *(["its base image holds other files"] if self.base != used.base else [])])
 
 
 class _BaseJob(Frozen):
@@ -327,6 +337,7 @@ class Result(Frozen):
     tests_passed: int | None = added(None)  # only for a job with `all_tests`
     exit_code: int | None = added(None)  # of a test that ended with an error; minus the number of a signal
     stderr: str = added("")  # what the test that failed wrote there
+    workload: "Result | None" = added(None)  # the evidence of a hidden workload, whose `test` counts those
 
 
 class TimedRun(Frozen):

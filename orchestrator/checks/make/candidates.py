@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from gauntlet_workers.contract import Place, Project, SourceForm
 from gauntlet_workers.grading.outline import outline
+from gauntlet_workers.grading.syntax import file_error_line
 from orchestrator.checks.make.collect import fortran_sources, is_test
 from orchestrator.checks.make.copies import Copies
 from orchestrator.checks.make.procedures import Procedure, Source, UnparsableError, read_source, task_ids
-from orchestrator.checks.make.syntax import file_error_line
 from orchestrator.suites.model import Task
 
 _SIZES = {"small": 10, "medium": 40}  # the most lines of code in a body; any more is large

@@ -14,8 +14,8 @@ from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import lexer
 from gauntlet_workers.grading.outline import Clause, Role, Scope, ScopeKind, outline
+from gauntlet_workers.grading.syntax import error_line
 from orchestrator.checks.make.conditionals import Conditionals, balanced
-from orchestrator.checks.make.syntax import error_line
 
 UNPARSED = "cannot be parsed"
 SHARES_A_LINE = "shares a line with other statements"
@@ -110,7 +110,7 @@ def read_source(path: str, content: bytes) -> Source:
     lines = _lines(path, content)
     conditionals = Conditionals(lines)
     variants = list(conditionals.variants())
-    form = _form(path, variants[0])
+    form = lexer.form_of(path, lines)
     units = sorted((unit for variant in variants for unit in _units(variant, form)), key=lambda unit: unit.first)
     marks = conditionals.marks()
     procedures, skipped = [], []
@@ -170,13 +170,6 @@ def _lines(path: str, content: bytes) -> list[str]:
     except UnicodeDecodeError:
         text = content.decode("latin-1")
     return [line.rstrip("\r") for line in text.split("\n")]
-
-
-def _form(path: str, lines: list[str]) -> SourceForm:
-    """fpm compiles a .f file as free form, unless its manifest says otherwise."""
-    form = SourceForm.of(path)
-    code = [line for line in lines if not lexer.is_fixed_comment(line)]
-    return SourceForm.FREE if form is SourceForm.FIXED and 4 * len(lexer.out_of_column(code)) > len(code) else form
 
 
 def _units(lines: list[str], form: SourceForm) -> list[_Unit]:

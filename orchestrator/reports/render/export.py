@@ -45,7 +45,7 @@ def _record(detail: Detail, of: Try, tags: Sequence[str], measured: Measured | N
         "reason": row.reason,
         "finish_reason": row.finish_reason,
         "code": program,
-        **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file"}),
+        **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file", "workload"}),
         "speedup": measured.speedup if measured else None,
         **({"timing": timing_record(measured)} if measured else {}),
         **({"feedback": of.message} if of.round else {}),

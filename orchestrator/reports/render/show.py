@@ -8,8 +8,8 @@ from rich.text import Text
 
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
+from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Detail, Row, Run
-from orchestrator.records.samples import CUT_OFF
 from orchestrator.reports import evidence
 from orchestrator.reports.conversation import Conversations, Try
 from orchestrator.reports.difference import Difference
@@ -74,7 +74,7 @@ def _print_try(console: Console, run: Run, language: Language, task: Task, one: 
     row, reply = one.entries[0].row, one.entries[0].reply
     console.print()
     console.rule(style="dim")
-    cut_off = " (cut off at the token limit)" if row.finish_reason == CUT_OFF else ""
+    cut_off = " (cut off at the token limit)" if is_cut_off(row.finish_reason) else ""
     again = f", repair round {one.round}" if one.round else ""
     print_line(console, f"{row.model}, sample {row.sample}{again}{cut_off}", "bold")
     if one.message is not None:
@@ -123,6 +123,9 @@ def _print_verdict(console: Console, run: Run, task: Task, detail: Detail, title
     if result:
         test = evidence.failed_test(task, result, evidence.scoring_of(run, row.suite))
         _print_evidence(console, "Diagnostic", result.message, test)
+        if result.workload:
+            test = evidence.failed_workload(task, result.workload, evidence.scoring_of(run, row.suite))
+            _print_evidence(console, "Diagnostic of that workload", result.workload.message, test)
 
 
 def _print_timing(console: Console, run: Run, task: Task, row: Row, speeds: Speeds) -> None:

@@ -46,7 +46,7 @@ def test_a_workload_that_is_hidden(workload, fields):
 
 
 def test_a_workload_whose_result_needs_no_work():
-    assert findings({"input": "9\n", "output": 1e-9}) == [("ZERO_PASSES", "workload 1: 1e-09")]
+    assert findings({"input": "9\n", "output": 1e-9}, tolerance=1e-4) == [("ZERO_PASSES", "workload 1: 1e-09")]
 
 
 def test_the_baseline_and_the_reference_are_run_on_tests_and_workloads(tmp_path):

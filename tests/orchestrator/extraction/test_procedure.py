@@ -119,4 +119,4 @@ def test_any_reply_gives_only_its_own_lines():
     for _ in range(300):
         reply = rng.choices(lines, k=rng.randint(1, 25))
         for form in SourceForm:
-            assert all(line in "\n".join(reply) for line in auto("\n".join(reply), form).split("\n"))
+            assert all(line.strip() in "\n".join(reply) for line in auto("\n".join(reply), form).split("\n"))

@@ -82,3 +82,9 @@ def test_every_format_has_the_figures(store, make, printed):
     output = printed(print_comparison, compared, terminal=True)
     assert all(part in output for part in (f"(2) {long}", "-87.5", "0.016", "0, 1, 2, 3, 4, 5, 6"))
     assert max(map(len, output.splitlines())) <= 80
+
+
+def test_strategies_are_not_rivals_of_two_models(store, make):
+    strategies = ("raw", "first_fence", "all_fences", "smart", "auto")
+    run = make.run({"a": dict.fromkeys(strategies, "P" * 7), "b": dict.fromkeys(strategies, "W" * 7)})
+    assert [pair.p_holm for pair in comparison(store, [run]).pairs] == [pytest.approx(2 / 2**7)] * 5

@@ -21,13 +21,15 @@ def task(cell, suite=None, **defaults):
     [
         TESTS,
         json.dumps(TESTS),
+        [test | {"type": "stdin_stdout", "fn_name": None} for test in TESTS],
+        json.dumps([test | {"testtype": "stdin", "metadata": {"func_name": None}} for test in TESTS]),
         [json.dumps(test) for test in TESTS],
         np.array([test | {"args": None, "files": None} for test in TESTS]),
         {"tests": json.dumps(TESTS), "driver": "", "checker": None, "tolerance": float("nan"), "task_id": np.int64(7)},
     ],
 )
 def test_tests_of_our_own_shape(cell):
-    assert task(cell, "ignored") == {"tests": TESTS}
+    assert task(cell, "ignored") == {"tests": TESTS, "compare": "tokens"}
 
 
 @pytest.mark.parametrize(
@@ -79,7 +81,7 @@ def test_arrow_and_json_change_nothing(tests, as_text):
         {"output": None, **test, "files": dict.fromkeys("abc") | test["files"] if "files" in test else None}
         for test in tests
     ]
-    assert task(json.dumps(filled) if as_text else np.array(filled)) == {"tests": tests}
+    assert task(json.dumps(filled) if as_text else np.array(filled)) == {"tests": tests, "compare": "tokens"}
 
 
 @pytest.mark.parametrize(
@@ -104,3 +106,9 @@ def test_the_reply_in_a_completion(completion):
 def test_token_ids_are_no_reply():
     with pytest.raises(InputError, match="must be text"):
         rows.reply_of([101, 102], "it")
+
+
+@pytest.mark.parametrize("kind", [{"type": "function_call", "fn_name": "f"}, {"testtype": "functional"}])
+def test_a_test_that_calls_a_function_is_refused(kind):
+    with pytest.raises(InputError, match="calls a function"):
+        task([TESTS[0] | kind])

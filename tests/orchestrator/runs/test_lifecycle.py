@@ -96,7 +96,7 @@ def test_equal_programs_run_once_and_anything_that_may_change_a_verdict_runs_aga
         ["--no-cache"],
         ["--flags", "-O2"],
         ["--memory", "1g"],
-        ["--scoring", "strict"],
+        ["--scoring", "upstream"],
         ["--flags", "-O2"],
     ]
     assert [judged_so_far(*change) for change in changes] == [1, 1, 2, 3, 4, 5, 5]

@@ -62,9 +62,11 @@ def test_an_answer_that_skips_the_work_or_knows_the_stated_size_gains_nothing(tm
 
 
 def test_a_slow_answer_is_cut_off_and_a_right_one_is_timed_once_for_all_its_copies(tmp_path):
-    endless = when_timed("do while (total >= 0)\ntotal = mod(total + time(), 7_8)\nend do")
-    file = answers(tmp_path, endless, FORMULA, FORMULA)
-    report = as_json("submit", file, "--suite", SUITE, "--test-timeout", 1000, "--timeout", 2000)
+    burns = "block\nreal :: t\nt = 0\ndo while (t < 4)\ncall cpu_time(t)\nend do\nend block"
+    file = answers(
+        tmp_path, FORMULA.replace("  print", f"if (n == {HIDDEN[0]}) then\n{burns}\nend if\nprint"), FORMULA, FORMULA
+    )
+    report = as_json("submit", file, "--suite", SUITE)
     slow, fast, copy = exported()
     assert (slow["verdict"], slow["timing"]["cut_off"], slow["speedup"] < 1) == ("passed", True, True)
     assert fast["timing"]["low"] < fast["speedup"] == copy["speedup"] < fast["timing"]["high"]
@@ -106,7 +108,10 @@ def test_a_baseline_that_fails_is_the_tasks_fault(tmp_path):
         report = as_json(*command, status=1)
         assert [line["reason"] for line in exported()] == ["baseline_fails", "no_output"]
         assert report["scores"][0]["speedup"] is None
-        assert any("The baseline of task squares fails on workload 1" in warning for warning in report["warnings"])
+        assert any(
+            "of task squares, says: The task's baseline fails on workload 1" in warning
+            for warning in report["warnings"]
+        )
         assert len(batches()) == 1
 
 
@@ -165,3 +170,10 @@ def test_a_lost_timing_job_leaves_its_answers_unjudged(store, make):
     (timing,) = plan_timing(store, run, store.suites(run), TOOLCHAINS)
     timing.save(store, make.results["U"])
     assert [row.verdict for row in store.rows(run)] == [Verdict.UNJUDGED, Verdict.WRONG_OUTPUT]
+
+
+def test_an_answer_that_hangs_on_a_workload_earns_no_reward():
+    hangs = when_timed("do\nend do")
+    with api.Scorer(test_timeout=1, timeout=3, partial=True) as scorer:
+        (result,) = scorer.score([{"code": hangs, "suite": str(SUITE), "task_id": "squares"}])
+    assert (result.verdict, result.tests_passed, result.tests, result.expected) == ("timeout", 2, 4, None)

@@ -100,3 +100,17 @@ def test_unknown_keys_are_named_beside_those_wanted(others):
 def test_lines_without_ids_are_not_counted_without_end():
     with pytest.raises(InputError, match="has over 100003 responses and s has 3 tasks"):
         list(parse_responses(repeat(("line", {"code": ""})), "file", "default", SUITE, Counter()))
+
+
+@pytest.mark.parametrize("key", ["problem_id", "question_id", "custom_id", "instance_id", "taskId"])
+def test_other_names_for_the_id_are_read_before_a_line_s_own(key):
+    samples = parse(*({key: task, "id": f"request-{task}", "code": "end"} for task in (1, 2, 0)))
+    assert [sample.task_id for sample in samples] == ["1", "HumanEval/2", "0"]
+
+
+def test_position_is_not_used_against_what_a_line_says():
+    assert len(parse(*({"problem": task.id, "code": ""} for task in SUITE.tasks))) == 3
+    with pytest.raises(InputError, match="its `problem` is 1"):
+        parse(*({"problem": task, "code": ""} for task in (1, 0, 2)))
+    with pytest.raises(InputError, match="has no task 'a'"):
+        parse(*({"custom_id": task, "code": ""} for task in "abc"))

@@ -92,7 +92,7 @@ def test_a_benchmark_is_kept_as_it_is(folder):
     tests = [{"input": [1], "output": "a\n", "note": ""}]
     (folder / "system_prompt.txt").write_text("Be brief.")
     suite = load(folder, json.dumps([{"id": 9, "task": "t", "example": None, "tests": tests}]), "benchmark.json")
-    assert (suite.scoring, suite.prompt.system, suite.tasks[0].id) == (Scoring.UPSTREAM, "Be brief.", "0")
+    assert (suite.scoring, suite.prompt.system, suite.tasks[0].id) == (Scoring.STRICT, "Be brief.", "0")
     assert suite.tasks[0].tests == (Case(input=[1], output="a\n"),)
 
 
@@ -187,3 +187,10 @@ def test_unknown_keys_are_named_beside_those_wanted(folder, record, told):
 def test_a_suite_of_70_megabytes_on_one_line(tmp_path):
     tasks = [{"task": "t", "tests": [{"input": "1 " * 500_000, "output": 1}]}] * 70
     assert len(load(tmp_path, json.dumps({"tasks": tasks}), "large.json").tasks) == 70
+
+
+def test_only_the_published_benchmark_is_scored_as_upstream(folder, data):
+    published = json.loads((data / "fortran-humaneval" / "benchmark.json").read_text())
+    assert load(folder, json.dumps(published, indent=1), "mine.json").scoring is Scoring.UPSTREAM
+    published[3]["tests"].pop()
+    assert load(folder, json.dumps(published), "benchmark.json").scoring is Scoring.STRICT

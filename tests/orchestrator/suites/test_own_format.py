@@ -102,3 +102,45 @@ def test_the_manuals_example_is_sound(tmp_path):
     example = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "tasks.md").read_text(), re.DOTALL)[1]
     (tmp_path / "suite.yaml").write_text(example)
     assert as_json("suites", "check", tmp_path, "--sandbox", "bubblewrap")["findings"] == []
+
+
+@pytest.mark.parametrize("keys", ["tests: []", "tests_file: none.jsonl"])
+def test_an_empty_list_of_tests_is_no_self_check(load, tmp_path, keys):
+    (tmp_path / "none.jsonl").touch()
+    with pytest.raises(InputError, match="has no tests"):
+        load(f"tasks: [{{task: t, driver: 'print *, 1; end', {keys}}}]")
+
+
+@pytest.mark.parametrize(
+    ("options", "whole"), [({}, 200), ({"test_timeout": 150}, 300), ({"test_timeout": 150, "timeout": 99}, 99)]
+)
+def test_a_program_has_time_for_its_longest_test(load, options, whole):
+    suite = load(f"tasks: [{{task: t, {TESTS}, limits: {{test_timeout: 100}}}}]")
+    use = SuiteUse.of(suite, Options(**options))
+    assert (use.rules_for(suite.tasks[0]).limits.timeout, use.options(suite)) == (whole, Options(**options))
+
+
+SOURCE = "module m\ncontains\nfunction f(x)\nf = x\nend function\nend module\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "keys", "cause"),
+    [
+        ("! new\n" + SOURCE, "", "f is not at lines 3 to 5"),
+        (SOURCE.replace("module m\ncontains", "module m; contains"), "", "f is not at lines 3 to 5"),
+        (SOURCE.replace("f = x", "f = x\nf = f"), "", "f is not at lines 3 to 5"),
+        (SOURCE, ", form: fixed", "m.f90 is in free form"),
+        (SOURCE.replace("f = x", "f = 2 * x"), ", forbid: [goto]", None),
+    ],
+)
+def test_a_task_must_fit_its_project(load, tmp_path, source, keys, cause):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p" / "m.f90").write_text(source)
+    place = "{procedure: f, file: m.f90, first_line: 3, last_line: 5}"
+    text = f"project: {{folder: p, test: make}}\ntasks: [{{task: t, replaces: {place}{keys}}}]"
+    if cause is None:
+        suite = load(text)
+        assert SuiteUse.of(suite, Options()).rules_for(suite.tasks[0]).forbid == ("goto",)
+    else:
+        with pytest.raises(InputError, match=cause):
+            load(text)

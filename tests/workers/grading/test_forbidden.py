@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gauntlet_workers.contract import Construct, SourceForm, Verdict
-from gauntlet_workers.grading.forbidden import DESCRIPTIONS, of_forbidden
+from gauntlet_workers.contract import Construct, Job, Rules, SourceForm, Verdict
+from gauntlet_workers.grading import forbidden
+from gauntlet_workers.grading.forbidden import DESCRIPTIONS
 
 FREE, FIXED = SourceForm.FREE, SourceForm.FIXED
 # A bar parts lines, and an at sign marks the line that is to be reported.
@@ -115,6 +116,11 @@ FIXED_CASES = {
     "obsolescent": ["@      DO10I=1,2", "      DO 10 I = 1.2|      REAL*8 H1", "@      CALL S(2HA')"],
     "quad": ["@      REAL * 1 6 X", "      REAL*8Q1"],
 }
+
+
+def of_forbidden(source, form, forbid):
+    files = {"main.f" if form is FIXED else "main.f90": source}
+    return forbidden.of_forbidden(Job(files=files, rules=Rules(forbid=forbid), tests="", toolchain=""))
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ def test_a_fortran_77_driver_ends_with_stop(attempt):
 )
 def test_the_end_is_seen_under_any_flags(in_docker, flags):
     answer = module("integer, intent(in) :: n\nf = 2 * n")
+    assert in_docker(answer, tests=driven(CHECKING.replace("end", "stop\nend")), flags=flags).verdict == "passed"
     assert in_docker(answer, tests=driven(CHECKING), flags=flags).verdict == "passed"
 
 
@@ -96,3 +97,29 @@ def test_given_sources_of_every_kind_come_first_and_cannot_be_replaced(attempt):
 def test_a_given_source_that_does_not_compile_is_the_suites_fault(in_docker):
     with pytest.raises(InputError, match="given source does not compile"):
         in_docker(module("f = 2 * n"), tests=driven(CHECKING, given={"bad.f90": "module\n"}))
+
+
+TALLY = """module tally
+integer :: misses = 0
+contains
+subroutine report()
+if (misses == 0) stop
+stop 1
+end subroutine
+end module
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("f = 2 * n", "passed"),
+        ("f = 0", "wrong_output"),
+        ("stop", "wrong_output"),
+        ("use tally\ncall report", "wrong_output"),
+    ],
+)
+@pytest.mark.parametrize("compiler", ["in_docker", "flang"])
+def test_a_test_library_may_end_the_driver_but_not_for_the_answer(request, compiler, body, verdict):
+    tests = driven("use tally\nuse m\nif (f(2) /= 4) misses = 1\ncall report\nend\n", given={"tally.f90": TALLY})
+    assert request.getfixturevalue(compiler)(module(body), tests=tests).verdict == verdict

@@ -102,3 +102,19 @@ def test_the_direct_steps_come_from_the_driver():
     assert linker[0] == "ld.gold"
     assert not any("plugin" in word for word in linker)
     assert steps("-c") is None
+
+
+RANDOM = "real(8) :: x(3)\ncall random_number(x(1))\ncall random_seed()\ncall random_number(x(2))\ncall random_seed()\ncall random_number(x(3))\nprint *, x"
+
+
+@pytest.mark.parametrize("rules", [{}, {"profile": "checked"}, {"flags": ["-Wl,-O1"]}], ids=str)
+def test_unseeded_random_numbers_repeat_and_a_new_seed_gives_new_ones(attempt, rules):
+    first, again = (attempt(program(RANDOM), "", **rules).stdout.split() for _ in range(2))
+    assert first == again and len(set(first)) == 3
+
+
+def test_they_repeat_under_flang_and_in_python(flang, in_docker):
+    assert len({flang(program(RANDOM), "").stdout for _ in range(2)}) == 1
+    assert (
+        len({in_docker("import random\nprint(random.random())", "", language="python").stdout for _ in range(2)}) == 1
+    )

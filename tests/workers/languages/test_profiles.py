@@ -4,8 +4,9 @@ import pytest
 
 from gauntlet_workers.contract import Case, Tests
 from gauntlet_workers.judging.self_test import prove_profiles
-from gauntlet_workers.languages import traps
+from gauntlet_workers.languages import runtime
 from tests.support import program
+from tests.workers.conftest import asker
 from tests.workers.languages.test_project import CHECK, LIMITS, TWICE, small, twice
 
 # Both use extensions, read out of bounds and make an infinity.
@@ -59,9 +60,15 @@ def test_the_answer_is_checked_after_it_has_called_them(in_docker, body, reason,
     assert in_docker(answer(body), tests=LEGACY, profile="checked", flags=flags).reason == reason
 
 
-def test_a_processor_that_cannot_trap_still_fails_the_answer(in_docker, monkeypatch):
-    source = traps.SOURCES[traps.BEFORE_ANSWER].replace("feenableexcept(traps)", "-1")
-    monkeypatch.setitem(traps.SOURCES, traps.BEFORE_ANSWER, source)
+@pytest.fixture
+def cannot_trap(monkeypatch):
+    real = runtime.source
+    monkeypatch.setattr(runtime, "source", lambda name: real(name).replace("feenableexcept(traps)", "-1"))
+    yield from asker("docker")
+
+
+def test_a_processor_that_cannot_trap_still_fails_the_answer(cannot_trap):
+    in_docker = cannot_trap
     assert in_docker(answer("f = first(a)"), tests=LEGACY, profile="checked").verdict == "passed"
     assert in_docker(answer("f = min(3d0, 1 / zero)"), tests=LEGACY, profile="checked").reason == "arithmetic"
     stops = program("print *, 1.0 / command_argument_count() > 0\nstop")
@@ -77,10 +84,20 @@ print *, nint(w)"""
     assert in_docker(program(eigenvalues), [1, 3], profile="checked", flags=("-llapack",)).verdict == "passed"
 
 
-@pytest.mark.parametrize(("index", "reason"), [("1", "not_available"), ("0", "out_of_bounds")])
-def test_an_array_that_is_too_large_to_poison_fails_no_right_answer(in_docker, index, reason):
-    code = program(f"real(8) :: a(5000000)\na({index} + command_argument_count()) = 5\nprint *, int(a(1))")
-    assert in_docker(code, 5, profile="checked", memory_mib=64).reason == reason
+@pytest.mark.parametrize(
+    ("declared", "body", "reason"),
+    [
+        ("real(8) :: a(5000000)", "a(1) = 5\nprint *, int(a(1))", None),
+        ("real(8) :: a(5000000)", "a(command_argument_count()) = 5\nprint *, 5", "out_of_bounds"),
+        ("real(8), save :: a(100000000)\nreal :: x", "a(1) = 5\nprint *, int(a(1) + x * 0.5)", "arithmetic"),
+        ("real(8), save :: a(100000000)", "a(1) = a(1) + 5\nprint *, int(a(1))", "arithmetic"),
+        ("real, dimension(9000, 0:9000), target :: a\ninteger k\ndimension k(40000000)", "k(9) = 5\nprint *, k(9)", None),
+        ("", "call s\ncall s\ncontains\nsubroutine s\nreal, save :: a(50000000)\nlogical :: first = .true.\nif (first) a(1) = 5\nif (.not. first) print *, int(a(1))\nfirst = .false.\nend subroutine", None),
+    ],
+)  # fmt: skip
+def test_an_array_that_is_too_large_for_the_compiler_s_poison_changes_no_verdict(in_docker, declared, body, reason):
+    result = in_docker(program(f"{declared}\n{body}"), 5, profile="checked", memory_mib=64, compile_timeout=2)
+    assert (result.verdict, result.reason) == ("runtime_error" if reason else "passed", reason)
 
 
 def test_a_project_takes_a_profile_as_flags_if_it_passes_it(in_docker):

@@ -193,3 +193,19 @@ def test_a_project_that_works_only_with_the_default_linker_is_judged_with_it(in_
         "gfortran lib.o check.f90 -Wl,--as-needed -L. -louter -linner -o check && LD_LIBRARY_PATH=. ./check"
     )
     assert in_docker(twice("twice = 2 * n"), tests=small(test, **sources), place=TWICE, **LIMITS).verdict == "passed"
+
+
+def test_unseeded_random_numbers_repeat(in_docker):
+    answer = twice("call random_number(x)\nprint *, x\ntwice = 0")
+    first, again = (in_docker(answer, tests=small(), place=TWICE, **LIMITS).stdout for _ in range(2))
+    assert first == again and "0." in first
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"), [("goto 1\n1 twice = 2 * n", "forbidden_construct"), ("twice = 2 * n", None)]
+)
+def test_forbid_holds_for_the_answer_in_its_place(in_docker, body, reason):
+    library = LIBRARY.replace("module lib\n", "module lib; implicit none\n", 1)
+    answer, forbid = twice(f"integer :: n\n{body}"), ["goto", "implicit_typing"]
+    tests = small(**{"lib.f90": library.replace("twice = n", "integer :: n; twice = n")})
+    assert in_docker(answer, tests=tests, place=TWICE, forbid=forbid, **LIMITS).reason == reason

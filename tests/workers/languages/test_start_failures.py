@@ -39,7 +39,7 @@ def break_builds(monkeypatch, steps, when):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_passing_fault_costs_a_retry(attempt, monkeypatch, fault):
     left = iter(range(2))
-    break_builds(monkeypatch, FAULTS[fault], lambda files: files == {MAIN: RIGHT} and next(left, None) is not None)
+    break_builds(monkeypatch, FAULTS[fault], lambda files: files.get(MAIN) == RIGHT and next(left, None) is not None)
     assert attempt(RIGHT, 5).verdict == "passed"
 
 
@@ -52,7 +52,7 @@ def test_a_lasting_fault_gives_no_verdict(in_docker, monkeypatch, fault):
 
 
 def test_a_binary_that_never_starts_is_unjudged(in_docker, monkeypatch):
-    break_builds(monkeypatch, FAULTS["the binary cannot be executed"], lambda files: files == {MAIN: RIGHT})
+    break_builds(monkeypatch, FAULTS["the binary cannot be executed"], lambda files: files.get(MAIN) == RIGHT)
     result = in_docker(RIGHT, 5)
     assert (result.verdict, result.reason) == ("unjudged", "sandbox_fault")
 
@@ -82,7 +82,7 @@ def test_the_second_build_gets_only_the_time_that_the_first_left(in_docker, monk
     undefined, real, budgets = program("print *, nowhere(1)"), Sandbox.build, []
 
     def slow(self, stages, seconds, mapped_mib=0):
-        if stages[0].files != {MAIN: undefined}:
+        if stages[0].files.get(MAIN) != undefined:
             return real(self, stages, seconds)
         budgets.append(seconds)
         return [replace(step, time_s=2, wall_s=2) for step in real(self, stages, seconds)]

@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple, assert_never
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import Compare, Scoring, Tolerance
+from gauntlet_workers.contract import Case, Compare, Scoring, Tests, Tolerance
 
 DEFAULT_TOLERANCE = 1e-4
 UPSTREAM_TOLERANCE = 0.01
 BLANK = "[s]"
+_LONGEST_REAL = 5000  # digits before the point
 
 _LOGICALS = {
     **dict.fromkeys(("true", "t", ".true.", "1"), True),
@@ -28,35 +29,47 @@ _NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|nan)", re.ASCII | re.IGNORECASE)
 _MAPPING_WORD = re.compile(r"""'([^']*+)'|"([^"]*+)"|([^\s{}:,]++)""")
 
 
-class Bounds(NamedTuple):
-    relative: float
-    absolute: float
+class Leeway(NamedTuple):
+    """How far an output may be from the expected one."""
+
+    relative: float = DEFAULT_TOLERANCE
+    absolute: float = DEFAULT_TOLERANCE
+    stated: bool = False  # by the task
+    floors: Mapping[float, float] = {}  # for some reals, in place of `absolute`
+    ignore_case: bool = False  # under `tokens` and `exact`
+
+    @classmethod
+    def of(cls, tolerance: "Leeway | float | Tolerance | None") -> "Leeway":
+        if isinstance(tolerance, Leeway):
+            return tolerance
+        if isinstance(tolerance, Tolerance):
+            return cls(tolerance.relative, tolerance.absolute, stated=True)
+        return cls() if tolerance is None else cls(tolerance, tolerance, stated=True)
+
+    @classmethod
+    def for_test(cls, case: Case, tests: Tests) -> "Leeway":
+        own = cls.of(tests.tolerance if case.tolerance is None else case.tolerance)
+        return own._replace(floors={} if own.stated else tests.floor_of, ignore_case=tests.ignore_case)
 
     def around(self, value: float) -> float:
         """How far from `value` a real may be."""
-        return max(self.relative * abs(value), self.absolute)
-
-
-def bounds_of(tolerance: float | Tolerance | None) -> Bounds:
-    if isinstance(tolerance, Tolerance):
-        return Bounds(tolerance.relative, tolerance.absolute)
-    both = DEFAULT_TOLERANCE if tolerance is None else tolerance
-    return Bounds(both, both)
+        return max(self.relative * abs(value), self.floors.get(value, self.absolute))
 
 
 def matches(
     stdout: str,
     expected: JsonValue,
     scoring: Scoring,
-    tolerance: float | Tolerance | None = None,
+    tolerance: Leeway | float | Tolerance | None = None,
     compare: Compare = Compare.TYPED,
 ) -> bool:
     """Whether `stdout` is a right answer. `tolerance` is the task's own, which `upstream` does not honour."""
-    bounds = bounds_of(tolerance)
+    bounds = Leeway.of(tolerance)
     if compare is Compare.TOKENS and isinstance(expected, str):
         return _tokens_match(stdout.split(), expected.split(), bounds)
     if compare is Compare.EXACT and isinstance(expected, str):
-        return stdout.rstrip() == expected.rstrip()
+        printed, wanted = stdout.rstrip(), expected.rstrip()
+        return printed == wanted or (bounds.ignore_case and printed.lower() == wanted.lower())
     match scoring:
         case Scoring.UPSTREAM:
             return _upstream(stdout.strip(), expected)
@@ -82,11 +95,26 @@ def _token(word: str) -> JsonValue:
     return float(word) if _REAL.fullmatch(word) and math.isfinite(float(word)) else word
 
 
-def _tokens_match(printed: list[str], wanted: list[str], tolerance: Bounds) -> bool:
+def _tokens_match(printed: list[str], wanted: list[str], tolerance: Leeway) -> bool:
     return len(printed) == len(wanted) and all(
-        word == token or (not _PADDED.match(word) and _strict_word(word, _token(token), tolerance))
-        for word, token in zip(printed, wanted, strict=True)
+        word == token or _token_matches(word, token, tolerance) for word, token in zip(printed, wanted, strict=True)
     )
+
+
+def _token_matches(word: str, token: str, tolerance: Leeway) -> bool:
+    value = _token(token)
+    if isinstance(value, str):
+        return tolerance.ignore_case and word.lower() == value.lower()
+    if _PADDED.match(word):
+        return False
+    if isinstance(value, int) and not word.lstrip("+-").isdigit() and (found := number(word)) is not None:
+        # A judge's file may spell a real as a whole number. It may as well be a count, so nothing further off will do.
+        if not found.is_finite() or found.adjusted() > _LONGEST_REAL or (gap := float(abs(found - value))) >= 0.5:
+            return False
+        return (
+            gap <= max(tolerance.absolute, tolerance.relative * abs(float(found)) if tolerance.stated else 0) or not gap
+        )
+    return _strict_word(word, value, tolerance)
 
 
 def number(word: str) -> Decimal | None:
@@ -144,7 +172,7 @@ def _upstream_word(word: str, value: JsonValue) -> bool:
     return word == str(value)
 
 
-def _strict(output: str, expected: JsonValue, tolerance: Bounds) -> bool:
+def _strict(output: str, expected: JsonValue, tolerance: Leeway) -> bool:
     if isinstance(expected, str):
         return _strict_text(output, expected)
     if isinstance(expected, dict):
@@ -181,20 +209,20 @@ def _strict_line(line: str, wanted: str) -> bool:
     return wanted in (line, line.replace(BLANK, " "))
 
 
-def _strict_words(printed: list[str], expected: JsonValue, tolerance: Bounds) -> bool:
+def _strict_words(printed: list[str], expected: JsonValue, tolerance: Leeway) -> bool:
     values = list(leaves(expected))
     return len(printed) == len(values) and all(
         _strict_word(word, value, tolerance) for word, value in zip(printed, values, strict=True)
     )
 
 
-def _strict_mapping(output: str, expected: dict[str, JsonValue], tolerance: Bounds) -> bool:
+def _strict_mapping(output: str, expected: dict[str, JsonValue], tolerance: Leeway) -> bool:
     """Each key and then its value, in any order, bare or with the punctuation of Python or JSON."""
     unquoted = ["".join(groups).replace(BLANK, " ") for groups in _MAPPING_WORD.findall(output)]
     return _strict_pairs(words(output), expected, tolerance) or _strict_pairs(unquoted, expected, tolerance)
 
 
-def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance: Bounds) -> bool:
+def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance: Leeway) -> bool:
     missing, at = dict(expected), 0
     while at < len(printed):
         if printed[at] not in missing:
@@ -206,7 +234,7 @@ def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance:
     return not missing
 
 
-def _strict_word(word: str, value: JsonValue, tolerance: Bounds) -> bool:
+def _strict_word(word: str, value: JsonValue, tolerance: Leeway) -> bool:
     if isinstance(value, bool):
         return _LOGICALS.get(word.lower()) == value
     if not isinstance(value, int | float):

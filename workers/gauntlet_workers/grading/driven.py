@@ -1,9 +1,13 @@
 """What a task's hidden driver changes about a verdict."""
 
 import re
+from collections.abc import Mapping
 
-from gauntlet_workers.contract import Job, Result, Verdict
+from gauntlet_workers.contract import Job, Result, SourceForm, Verdict
+from gauntlet_workers.grading.doubts import Doubtful
+from gauntlet_workers.grading.reasons import compile_reason
 from gauntlet_workers.grading.stops import can_stop
+from gauntlet_workers.grading.syntax import parses
 from gauntlet_workers.grading.verdicts import excerpt
 from gauntlet_workers.sandbox.session import Outcome
 
@@ -16,10 +20,11 @@ _CALLED_BY_THE_ANSWER = re.compile(
 )
 _SHOWN_SOURCE = re.compile(r"^  .*", re.MULTILINE)  # flang cannot be kept from showing the driver's lines
 _SECOND_MAIN = re.compile(r"multiple definition of `(?:_QQ)?main'")
+_OF_NAMES = ("unknown_module", "undeclared_name", "link_error", "type_mismatch", "rank_mismatch", "wrong_arguments")
 _UNFINISHED = ("no_output", "wrong_count", "missing_file")
 
 
-def of_driver_build(failure: Result) -> Result:
+def of_driver_build(failure: Result, driver: Mapping[str, str], job: Job) -> Result:
     """The answer compiled, and then the driver did not, or the two did not link. Only the errors' words are shown."""
     if failure.verdict is not Verdict.COMPILE_ERROR:
         return failure
@@ -29,9 +34,20 @@ def of_driver_build(failure: Result) -> Result:
         return failure.but(reason="link_error", message=errors)
     if _SECOND_MAIN.search(errors):
         errors = "The answer has a main program of its own."
-    return failure.but(
+    misfit = failure.but(
         reason="interface_mismatch", message=f"The answer does not fit the task's driver.\n{errors}".strip()
     )
+    fault = f"The task's driver does not build. Mend it; `orchestrator suites check` tries it.\n{errors}".strip()
+    return Doubtful.of(misfit, "bad_driver", fault, any(_does_not_parse(*one, failure, job) for one in driver.items()))
+
+
+def _does_not_parse(file: str, source: str, failure: Result, job: Job) -> bool:
+    """An answer can make the compiler misread a driver, so a grammar that knows nothing of the answer must agree."""
+    form = SourceForm.of(file)
+    reason = compile_reason(failure.message, source, form, job.rules.compiler)
+    if file.lower().endswith(".c") or reason in _OF_NAMES:
+        return False
+    return reason == "bad_format" or not parses(source, form)
 
 
 def of_driver_run(

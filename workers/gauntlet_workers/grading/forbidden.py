@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from gauntlet_workers.contract import Construct, Result, SourceForm, Verdict
+from gauntlet_workers.contract import Construct, Job, Project, Result, Verdict
 from gauntlet_workers.grading.obsolescent import obsolescent
 from gauntlet_workers.grading.outline import Clause, Role, Scope, ScopeKind, outline
 from gauntlet_workers.grading.quad import quad
@@ -21,19 +21,30 @@ DESCRIPTIONS: dict[Construct, str] = {
     Construct.QUAD: "real or complex kinds beyond double precision",
 }
 
-_FILES = {SourceForm.FREE: "main.f90", SourceForm.FIXED: "main.f"}
 _NO_IMPLICIT_TYPES = re.compile(r"implicitnone(?:\(\)|\((?:external,)?type(?:,external)?\))?$")
 
 
-def of_forbidden(source: str, form: SourceForm, forbid: Sequence[Construct]) -> Result | None:
-    """The verdict on the first use of a forbidden construct, if there is one."""
-    clauses = outline(source, form) if forbid else []
-    firsts = ((construct, next(_uses(construct, clauses), None)) for construct in forbid)
-    found = [(use[0].statement.line, construct, use[1]) for construct, use in firsts if use]
-    if not found:
+def of_forbidden(job: Job, project: Project | None = None) -> Result | None:
+    """The verdict on the answer's first use of a forbidden construct, if there is one."""
+    if not job.rules.forbid:
         return None
-    line, construct, what = min(found)
-    message = f"{_FILES[form]}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
+    # A procedure in its place has its host's `implicit none` and kinds.
+    place = job.place
+    above = (
+        project.files[place.file].decode(errors="replace").split("\n")[: place.first_line - 1]
+        if project and place
+        else []
+    )
+    clauses = outline("\n".join([*above, job.source]), job.form)
+    uses = (
+        (clause.statement.line - len(above), one, what)
+        for one in job.rules.forbid
+        for clause, what in _uses(one, clauses)
+    )
+    if (first := min((use for use in uses if use[0] > 0), default=None)) is None:
+        return None
+    line, construct, what = first
+    message = f"{next(reversed(job.files))}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
     return Result(verdict=Verdict.COMPILE_ERROR, reason="forbidden_construct", message=message)
 
 

@@ -88,6 +88,13 @@ def out_of_column(lines: Sequence[str]) -> list[str]:
     return [line for line in lines if not (is_fixed_comment(line) or line.startswith("#") or fits(line))]
 
 
+def form_of(file: str, lines: Sequence[str]) -> SourceForm:
+    """Of a project's file. fpm compiles a .f file as free form, unless its manifest says otherwise."""
+    form = SourceForm.of(file)
+    code = [line for line in lines if not is_fixed_comment(line)]
+    return SourceForm.FREE if form is SourceForm.FIXED and 4 * len(out_of_column(code)) > len(code) else form
+
+
 def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE) -> list[Statement]:
     """The statements of the source: continued lines are joined, and those with semicolons split."""
     reader = _Reader()

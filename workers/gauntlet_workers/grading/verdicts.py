@@ -20,7 +20,7 @@ from gauntlet_workers.contract import (
     Tests,
     Verdict,
 )
-from gauntlet_workers.grading.compare import matches, tokens
+from gauntlet_workers.grading.compare import Leeway, matches, tokens
 from gauntlet_workers.grading.reasons import compile_reason, output_reason, runtime_reason
 from gauntlet_workers.sandbox.backend import MAX_TASKS
 from gauntlet_workers.sandbox.session import FileFault, Limit, Outcome
@@ -144,7 +144,7 @@ def _of_output(output: bytes, expected: JsonValue, case: Case, tests: Tests, sco
     text = _as_text(output)
     if text is None:
         return _not_text(output)
-    tolerance = tests.tolerance if case.tolerance is None else case.tolerance
+    tolerance = Leeway.for_test(case, tests)
     if matches(text, expected, scoring, tolerance, tests.compare):
         return None
     if tests.compare is Compare.TOKENS and isinstance(expected, str):

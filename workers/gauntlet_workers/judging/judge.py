@@ -2,8 +2,11 @@
 
 import logging
 import socket
+import threading
 from contextlib import nullcontext
 from functools import cached_property, partial
+
+from cachetools import LRUCache
 
 from gauntlet_workers.contract import (
     Compiler,
@@ -19,7 +22,9 @@ from gauntlet_workers.contract import (
 )
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading import verdicts
+from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.host.lock import OnWait, reserve_host, share_host
+from gauntlet_workers.judging.base_image import digest_of_files
 from gauntlet_workers.judging.timing import OnProgress, time_programs
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.languages import build
@@ -30,11 +35,12 @@ from gauntlet_workers.languages.runner import Runner, Sandboxes, SavedBinary
 from gauntlet_workers.languages.start_failures import DoubtfulFailureError
 from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey, Ticket
-from gauntlet_workers.sandbox.session import SandboxOutOfMemoryError
+from gauntlet_workers.sandbox.session import KilledError, SandboxOutOfMemoryError
 
 TRIES = 3
 _IDLE_SANDBOX_SECONDS = 30
 _SANDBOXES_PER_SLOT = 4  # a job may need two, and two runs may be taking turns
+_KEPT_RESULTS = 256
 _log = logging.getLogger(__name__)
 
 
@@ -52,6 +58,8 @@ class Judge:
         self.name = name or socket.gethostname()
         self._pool = Pool(backend, _SANDBOXES_PER_SLOT * slots)
         self._runners: dict[Language, Runner] = {Language.FORTRAN: FortranRunner(), Language.PYTHON: PythonRunner()}
+        self._of_right_answers = LRUCache[tuple[str, str], Result](_KEPT_RESULTS)
+        self._lock = threading.Lock()
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -63,11 +71,14 @@ class Judge:
         try:
             with self._pool.lease(PoolKey(Client(client), Limits()), fresh=True) as sandbox:
                 compiler = build.compiler_version(sandbox, self.compiler)
-                build.check_flags(sandbox, COMPILERS[self.compiler], ())
+                build.check_flags(sandbox, COMPILERS[self.compiler], (), {})
+                base = digest_of_files(sandbox) if backend.has_own_base else None
         except SetupError as error:
             raise SetupError(f"the {backend.name} sandbox does not work: {error}\n{backend.remedy}") from error
         facts = {name: sandbox.facts[name] for name in ("machine", "libc", "python")}
-        return Toolchain(judge=judge_version(), sandbox=backend.name, compiler=compiler, image=backend.image, **facts)
+        return Toolchain(
+            judge=judge_version(), sandbox=backend.name, compiler=compiler, image=backend.image, base=base, **facts
+        )
 
     def judge(
         self, job: Job, tests: Tests, client: Client, on_wait: OnWait = lambda _: None, ticket: Ticket | None = None
@@ -102,7 +113,24 @@ class Judge:
     def _with_retries(
         self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None, ticket: Ticket | None = None
     ) -> Result:
-        return self._try(client, job, tests, saved, ticket or Ticket()).but(worker=self.name)
+        ticket = ticket or Ticket()
+        result = self._try(client, job, tests, saved, ticket)
+        if isinstance(result, Doubtful):
+            result = result.settled(self._of_right_answer(client, job, tests, ticket))
+        return result.but(worker=self.name)
+
+    def _of_right_answer(self, client: Client, job: Job, tests: Tests, ticket: Ticket) -> Result | None:
+        if tests.known is None:
+            return None
+        files = {next(reversed(job.files)): tests.known}
+        right = job.but(files=files, tests=tests.id, all_tests=False, rules=job.rules.but(forbid=()))
+        with self._lock:
+            result = self._of_right_answers.get((client.name, right.id))
+        result = result or self._try(client, right, tests, None, ticket)
+        if result.verdict is not Verdict.UNJUDGED:
+            with self._lock:
+                self._of_right_answers[client.name, right.id] = result
+        return result
 
     def _try(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None, ticket: Ticket) -> Result:
         rules = job.rules
@@ -110,11 +138,12 @@ class Judge:
             raise InputError(f"the job is for {rules.compiler}, and this sandbox is for {self.compiler}")
         # Cores differ in speed, by their make or by who shares them. So timed runs that need only one get the same.
         key = PoolKey.of(client, rules.limits, pinned=saved is not None and rules.limits.cpus <= 1)
-        sandboxes = Sandboxes(
-            for_program=lambda: self._pool.lease(key, rules.fresh_containers, ticket),
-            for_answers=lambda: self._pool.lease(PoolKey.of(client, rules.limits, holds_answers=True), ticket=ticket),
-        )
+        for_answers = PoolKey.of(client, rules.limits, holds_answers=True)
         for _ in range(TRIES):
+            sandboxes = Sandboxes(
+                for_program=partial(self._pool.lease, key, rules.fresh_containers, ticket),
+                for_answers=partial(self._pool.lease, for_answers, ticket=ticket),
+            )
             try:
                 return self._runners[rules.language].judge(job, tests, sandboxes, saved)
             except SandboxOutOfMemoryError:
@@ -126,7 +155,10 @@ class Judge:
                 ticket.raise_if_stopped()
                 fault = error
                 _log.info("job %s met a fault", job.id, exc_info=True)
-                self._pool.retire_idle()  # whatever broke this sandbox may have broken those
+                if isinstance(error, KilledError):  # the next try shows whether the program does that itself
+                    key, for_answers = (one._replace(without_sigkill=True) for one in (key, for_answers))
+                else:
+                    self._pool.retire_idle()  # whatever broke this sandbox may have broken those
         self.probe(client.name)  # raises if no job at all can run here, and then this one must not be given up on
         if isinstance(fault, DoubtfulFailureError):
             return fault.result

@@ -10,7 +10,8 @@ from gauntlet_workers.sandbox.backend import sandbox_files
 
 def judging_files() -> list[Path]:
     """All code that can decide a job's verdict: this whole package, and what runs inside a sandbox."""
-    return [*sorted(Path(gauntlet_workers.__file__).parent.rglob("*.py")), *sandbox_files()]
+    own = Path(gauntlet_workers.__file__).parent.rglob("*")
+    return [*sorted(file for file in own if file.suffix in (".py", ".c", ".ld")), *sandbox_files()]
 
 
 @cache

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from gauntlet_workers.contract import Case, Limits, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.grading.compare import render
+from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.grading.verdicts import Checker, excerpt
 from gauntlet_workers.languages.runner import Lease
 from gauntlet_workers.sandbox.session import Outcome, Sandbox, SandboxOutOfMemoryError
@@ -18,7 +20,9 @@ def checker_for(tests: Tests, limits: Limits, lease: Lease) -> Iterator[Checker 
         yield None
         return
     with lease() as sandbox:
-        process = _Process(sandbox, min(limits.timeout, limits.test_timeout * max(1, len(tests.cases))))
+        process = _Process(
+            sandbox, min(limits.timeout, limits.test_timeout * max(1, len(tests.cases) + len(tests.workloads)))
+        )
         loaded = process.ask(tests.checker)
         if "error" in loaded:
             raise InputError(f"a task's checker does not load: {loaded['error']}")
@@ -46,9 +50,22 @@ class _Process:
         return dict(json.loads(answer))
 
     def check(self, case: Case, stdout: str) -> Result | None:
-        answer = self.ask([case.input, stdout, case.output]) if self.alive else {"error": "it had ended before"}
+        answer = self._verdict(case, stdout)
         if answer.get("accepted"):
             return None
-        message = f"The checker failed on this output: {answer['error']}" if "error" in answer else ""
         reason = "checker_rejected" if stdout.strip() else "no_output"
-        return Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, message=message, stdout=excerpt(stdout.encode()))
+        refusal = Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, stdout=excerpt(stdout.encode()))
+        if "error" not in answer:
+            return refusal
+        # A checker that can accept the expected output works, and no answer may claim otherwise.
+        own = answer.get("own") and (case.any_output or not self._verdict(case, render(case.output)).get("accepted"))
+        fault = f"The task's checker gives no verdict: {answer['error']}. Mend it."
+        return Doubtful.of(
+            refusal.but(message=f"The checker failed on this output: {answer['error']}"),
+            "bad_checker",
+            fault,
+            bool(own),
+        )
+
+    def _verdict(self, case: Case, stdout: str) -> dict[str, object]:
+        return self.ask([case.input, stdout, case.output]) if self.alive else {"error": "it had ended before"}

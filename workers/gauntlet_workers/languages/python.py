@@ -9,12 +9,14 @@ import json
 from gauntlet_workers.contract import Job, Limits, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
+from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.grading.reasons import exception_reason
 from gauntlet_workers.languages.python_script import judge_script
 from gauntlet_workers.languages.runner import Sandboxes, SavedBinary
 from gauntlet_workers.sandbox.session import Outcome, Sandbox
 
 _END = b'{"end":'
+_OF_THE_CHECK = ("NameError", "ImportError", "ModuleNotFoundError")  # no value that it is given causes these
 
 
 class PythonRunner:
@@ -88,10 +90,13 @@ def _of_ending(ending: dict[str, str]) -> Result:
     elif error == "MemoryError":
         verdict, reason = Verdict.MEMORY_LIMIT, "memory"
     calls = int(ending["calls"])
-    return Result(
+    failure = Result(
         verdict=verdict,
         reason=reason,
         message=verdicts.excerpt(f"{ending['call']}\n{message}".strip().encode()),
         test=calls - 1 if calls else None,
         stdout=verdicts.excerpt(ending.get("value", "").encode()),
     )
+    if ending["kind"] == "failed" and error in _OF_THE_CHECK:
+        return Doubtful.of(failure, "bad_checker", f"The task's check raises {error}. Mend it.\n{message}", likely=True)
+    return failure

@@ -59,6 +59,7 @@ class Backend(Protocol):
     image: str | None  # recorded with a run's results
     environment_id: str | None  # equal ids mean equal tools; None where they are the host's, and may change unseen
     description: str  # for `doctor`
+    has_own_base: bool  # its image is on a base that the user has named
 
     @property
     def remedy(self) -> str:

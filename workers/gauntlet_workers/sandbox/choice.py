@@ -18,6 +18,12 @@ class SandboxChoice(Frozen):
 
 def open_backend(choice: SandboxChoice, notify: Callable[[str], None], compiler: str = DEFAULT_COMPILER) -> Backend:
     """Sandboxes that have `compiler`. Where they need an image, it is built first."""
+    backend = _open(choice, notify, compiler)
+    backend.has_own_base = choice.base_image is not None
+    return backend
+
+
+def _open(choice: SandboxChoice, notify: Callable[[str], None], compiler: str) -> Backend:
     wants_docker = choice.base_image is not None or choice.runtime is not None
     if choice.kind is SandboxKind.BUBBLEWRAP:
         if wants_docker:

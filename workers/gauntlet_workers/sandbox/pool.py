@@ -51,12 +51,16 @@ class PoolKey(NamedTuple):
     limits: Limits
     holds_answers: bool = False
     pinned: bool = False
+    without_sigkill: bool = False
 
     @classmethod
     def of(cls, client: Client, limits: Limits, holds_answers: bool = False, pinned: bool = False) -> "PoolKey":
         """Without the limits on time, which are given with each command."""
         shape = Limits(**limits.model_dump(exclude={"timeout", "test_timeout", "compile_timeout"}))
         return cls(client, shape, holds_answers, pinned)
+
+    def start(self, backend: Backend) -> Sandbox:
+        return Sandbox(backend, self.limits, self.client.name, self.pinned, self.without_sigkill)
 
 
 @dataclass(eq=False)
@@ -86,7 +90,7 @@ class Pool:
         ticket = ticket or Ticket()
         entry, reusable = self._take(key, fresh, ticket), False
         try:
-            entry.sandbox = entry.sandbox or Sandbox(self._backend, key.limits, key.client.name, key.pinned)
+            entry.sandbox = entry.sandbox or key.start(self._backend)
             key.client.raise_if_closed()  # `release` cannot end a sandbox that is still starting
             ticket.raise_if_stopped()
             yield entry.sandbox
@@ -144,7 +148,7 @@ class Pool:
             usable = [entry for entry in free if not (fresh and entry.programs)]
             entry = min(usable, key=lambda entry: entry.starting_spare) if usable else self._new(key)
             entry.borrower = ticket
-            if key.client.interactive and not key.holds_answers:
+            if key.client.interactive and not (key.holds_answers or key.without_sigkill):
                 self._add_spares(key)
             self._changed.wait_for(lambda: not entry.starting_spare)
             return entry
@@ -171,7 +175,7 @@ class Pool:
     def _start_spare(self, entry: _Entry) -> None:
         sandbox, client = None, entry.key.client
         with suppress(Exception):  # the job that needs it will meet the same fault, and report it
-            sandbox = Sandbox(self._backend, entry.key.limits, client.name, entry.key.pinned)
+            sandbox = entry.key.start(self._backend)
         with self._changed:
             entry.sandbox, entry.starting_spare, entry.idle_since = sandbox, False, time.monotonic()
             if entry.borrower is None and (sandbox is None or client.closed.is_set()):

@@ -1,6 +1,7 @@
 """The host's side of the conversation with one supervisor."""
 
 import math
+import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -85,12 +86,21 @@ class SandboxOutOfMemoryError(Exception):
     """A program spread its memory so thinly that the kernel killed the supervisor instead. That is still its doing."""
 
 
-class Sandbox:
-    """One running sandbox, on one core if `pinned`. `spent` turns true once it must not serve another program."""
+class KilledError(Exception):
+    """A command was ended by a SIGKILL that no limit of ours explains, or failed while the host killed for memory."""
 
-    def __init__(self, backend: Backend, limits: Limits, client: str, pinned: bool = False) -> None:
+
+class Sandbox:
+    """One running sandbox, on one core if `pinned`. `spent` turns true once it must not serve another program.
+
+    In one that is `without_sigkill`, a program's attempt to send that signal ends it, and raises no KilledError.
+    """
+
+    def __init__(
+        self, backend: Backend, limits: Limits, client: str, pinned: bool = False, without_sigkill: bool = False
+    ) -> None:
         self.spent = False
-        self._limits = limits
+        self._limits, self._without_sigkill = limits, without_sigkill
         self._channel = backend.start(limits, client)
         self._timeout: float = _GRACE_SECONDS
         environment = {
@@ -116,6 +126,7 @@ class Sandbox:
                 stack=limits.stack_mib << 20,
                 process_rlimit=backend.settings.process_rlimit,
                 pinned=pinned,
+                without_sigkill=without_sigkill,
             )
             self.facts: dict[str, Any] = self._receive()[0]
         except BaseException:
@@ -187,6 +198,11 @@ class Sandbox:
     def _outcomes(self, header: dict[str, Any], blobs: list[bytes]) -> list[Outcome]:
         outcomes, parts = [], iter(blobs)
         for facts in header["outcomes"]:
+            if facts.pop("killed") | facts.pop("host_short_of_memory"):
+                self.spent = True
+                raise KilledError("something outside the sandbox killed the program, such as a cap on the job's memory")
+            if self._without_sigkill and facts["signal"] == signal.SIGSYS:
+                facts["signal"] = signal.SIGKILL.value
             stdout, stderr = next(parts), next(parts)
             faults = zip(facts.pop("files", {}).items(), parts, strict=False)
             files = {name: FileFault(fault) if fault else content for (name, fault), content in faults}

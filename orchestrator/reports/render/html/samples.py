@@ -11,8 +11,8 @@ from typing import Any
 
 from gauntlet_workers.contract import SourceForm
 from orchestrator.extraction import Strategy
+from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row
-from orchestrator.records.samples import CUT_OFF
 from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports import evidence
 from orchestrator.reports.names import variant_name
@@ -107,7 +107,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
             }
             for name, task in tasks
         ],
-        "cutOff": sorted({f"{row.seq} {round_}" for round_, row in entries if row.finish_reason == CUT_OFF}),
+        "cutOff": sorted({f"{row.seq} {round_}" for round_, row in entries if is_cut_off(row.finish_reason)}),
         "speedups": {
             f"{row.seq} {variants[row.variant]}": "cut off" if measured.cut_off else times(measured.speedup)
             for row in report.rows

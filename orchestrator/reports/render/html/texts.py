@@ -65,7 +65,8 @@ class Packer:
         suite, scoring = self._suites[row.suite], evidence.scoring_of(self._run, row.suite)
         task = suite.by_id[row.task_id]
         test, message = evidence.failed_test(task, result, scoring), result.message if result else None
-        if not one.round and (failure := self._speeds.failure_of(row)):  # later tries are not timed
+        when_timed = None if one.round else self._speeds.failure_of(row)  # later tries are not timed
+        if failure := when_timed or (result and result.workload):
             test, message = evidence.failed_workload(task, failure, scoring), f"{message}\n{failure.message}".strip()
             result = failure
         if not one.round and (measured := self._speeds.of(row)):

@@ -72,7 +72,7 @@ def test_no_race_is_ranked_where_the_baseline_fails(tmp_path):
     shutil.copy(suite / "programs" / "knows_the_tests.f90", suite / "programs" / "loop.f90")
     report = as_json("arena", "--suite", suite, "--tasks", "0", "--repeats", 1, "--sandbox", "bubblewrap", status=1)
     assert [one["reason"] for one in report["ranking"]] == ["baseline_fails"] * 2
-    assert "The baseline of task squares fails" in json.dumps(report["warnings"])
+    assert "The task's baseline fails" in json.dumps(report["warnings"])
 
 
 def test_the_tasks_own_flags_and_limits_hold_unless_the_config_states_others(field):

@@ -31,7 +31,7 @@ class Engine:
     def get(self, name):
         if self.network is None:
             raise ImageNotFound(name)
-        return SimpleNamespace(id="built")
+        return SimpleNamespace(id="built", attrs={"RootFS": {}})
 
     def build(self, network_mode, **_):
         self.network = network_mode

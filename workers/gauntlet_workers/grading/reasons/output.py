@@ -7,7 +7,7 @@ import sys
 from pydantic import JsonValue
 
 from gauntlet_workers.contract import Scoring, Tolerance, Verdict
-from gauntlet_workers.grading.compare import BLANK, leaves, matches, number, render
+from gauntlet_workers.grading.compare import BLANK, Leeway, leaves, matches, number, render
 from gauntlet_workers.grading.reasons.reason import Reason
 
 
@@ -48,7 +48,9 @@ _SINGLE_PRECISION = 1e-6
 _GROWTH, _SLACK = 40, 4096
 
 
-def output_reason(stdout: str, expected: JsonValue, scoring: Scoring, tolerance: float | Tolerance | None) -> str:
+def output_reason(
+    stdout: str, expected: JsonValue, scoring: Scoring, tolerance: Leeway | float | Tolerance | None
+) -> str:
     """How `stdout`, which does not match `expected`, falls short."""
     wanted = render(expected)
     if not stdout.strip():

@@ -14,6 +14,7 @@ class CompilerModule(Protocol):
     NAME: str
     END_SYMBOL: str  # `main` if that returns at the end of a program, or else the routine that it ends in
     MAPPED_MIB: int  # of its own libraries, which a build may have resident beyond the limit on memory
+    RUNTIME: tuple[str, ...]  # the files of `languages.runtime` that every program is linked with
     PROFILES: Mapping[Profile, tuple[str, ...]]  # those that it can give, in its own flags
     LACKS: Mapping[Profile, str]  # the others, each with the reason
 

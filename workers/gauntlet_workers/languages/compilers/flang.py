@@ -15,6 +15,7 @@ from gauntlet_workers.sandbox.session import BINARY, Steps
 NAME = "flang"
 END_SYMBOL = "_FortranAProgramEndStatement"
 MAPPED_MIB = 320  # LLVM is mapped by the driver and by the compiler proper
+RUNTIME: tuple[str, ...] = ()  # its `random_number` repeats by itself
 PROFILES: Mapping[Profile, tuple[str, ...]] = {Profile.DEFAULT: (), Profile.OPTIMISED: ("-O3",)}
 LACKS: Mapping[Profile, str] = {
     Profile.CHECKED: "flang cannot check bounds or pointers, or poison initial values",

@@ -13,11 +13,13 @@ from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import Profile
 from gauntlet_workers.languages.compilers.sources import object_of
+from gauntlet_workers.languages.runtime import SEED
 from gauntlet_workers.sandbox.session import BINARY, Steps
 
 NAME = "gfortran"
 END_SYMBOL = "main"
 MAPPED_MIB = 0
+RUNTIME: tuple[str, ...] = (SEED,)
 PROFILES: Mapping[Profile, tuple[str, ...]] = {
     Profile.DEFAULT: (),
     Profile.CHECKED: (

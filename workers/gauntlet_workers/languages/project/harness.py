@@ -11,6 +11,7 @@ import struct
 from collections.abc import Sequence
 
 from gauntlet_workers.grading.project import Calls
+from gauntlet_workers.languages import runtime
 from gauntlet_workers.sandbox.backend import SCRATCH, TOOLS
 from gauntlet_workers.sandbox.session import BINARY, FileFault
 
@@ -28,9 +29,8 @@ _COUNTS = struct.Struct("=qq")
 _NEW_MODULES = rf"find {SCRATCH}/{PROJECT} -name '*.*mod' -newer {_HERE}/built -print -quit"
 
 _HOOKS = f"""\
-#include <fcntl.h>
+{runtime.source(runtime.SEED)}
 #include <sys/mman.h>
-#include <unistd.h>
 
 static void count(int which) {{
     static long *counts;
@@ -61,6 +61,13 @@ _LINK = f"""\
 #!/bin/sh
 [ -f {SCRATCH}/{GOLD} ] && "$REAL_COLLECT2" -fuse-ld=gold {_HERE}/hooks.o "$@" 2>/dev/null && exit
 exec "$REAL_COLLECT2" {_HERE}/hooks.o "$@"
+"""
+
+_LINK_FOR_RACES = f"""\
+#!/bin/sh
+cd {_HERE} && gfortran -c -std=gnu11 -O1 -fPIC races.c -o races.$$.o && cd - >/dev/null || exit
+exec "$REAL_COLLECT2" {_HERE}/hooks.o {_HERE}/races.$$.o "$@" -T {_HERE}/{runtime.RACES_SCRIPT} -lgomp -lc \\
+    {" ".join(runtime.WRAPPED_FOR_RACES)}
 """
 
 _END_AFTER_ANSWER = f"""\
@@ -119,6 +126,9 @@ def harness_files(flags: Sequence[str], build_only: bool = False) -> dict[str, b
         "hooks.c": _HOOKS,
         "built": "",  # as old as the products of the first build
     }
+    if set(runtime.RACES.compiled) <= set(flags):
+        texts |= {name: runtime.source(name) for name in (*runtime.RACES.before, *runtime.RACES.after)}
+        texts["collect2"] = _LINK_FOR_RACES
     return {f"{HARNESS}/{name}": text.encode() for name, text in texts.items()} | {CALLS: _COUNTS.pack(0, 0)}
 
 

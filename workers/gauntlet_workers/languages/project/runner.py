@@ -7,6 +7,8 @@ from gauntlet_workers.contract import Job, Profile, Project, Result, Verdict
 from gauntlet_workers.errors import InputError, SandboxLostError
 from gauntlet_workers.grading import project as grading
 from gauntlet_workers.grading import verdicts
+from gauntlet_workers.grading.races import REPORT
+from gauntlet_workers.languages import races, runtime
 from gauntlet_workers.languages.build import BuildFlags
 from gauntlet_workers.languages.project import harness, tree
 from gauntlet_workers.languages.runner import Sandboxes
@@ -54,7 +56,7 @@ class ProjectRunner:
         grade = grading.of_build if job.build_only else grading.of_tests
         result = grade(outcome, calls, job).but(**verdicts.measures([outcome]))
         raise_if_doubtful(replace(outcome, stderr=outcome.stdout + outcome.stderr), result)
-        return result
+        return _search_for_races(job, project, sandboxes, result) if job.place and races.is_due(job, result) else result
 
     def _products_for(self, job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:
         key = job.tests, job.rules.flags
@@ -101,9 +103,21 @@ def _first_build(job: Job, project: Project, sandboxes: Sandboxes) -> tree.Produ
     )
 
 
+def _search_for_races(job: Job, project: Project, sandboxes: Sandboxes, result: Result) -> Result:
+    """All of the project is built again, since threads may be ordered anywhere in it."""
+    hooked = job.but(rules=job.rules.but(flags=(*job.rules.flags, *runtime.RACES.compiled)))
+    outcome = _test(hooked, project, {}, sandboxes)
+    if found := races.with_report(result, outcome.files[REPORT], job, harness.ANSWER):
+        return found
+    ran = harness.read_calls(outcome.files[harness.CALLS]).entered and not outcome.limit
+    return (
+        result if ran else races.unchecked(result, "with the hooks the project does not build, or is over the limits")
+    )
+
+
 def _test(job: Job, project: Project, products: tree.Products, sandboxes: Sandboxes) -> Outcome:
     archive = tree.archive_of(project, products, job.rules.flags, job.place, job.source, job.build_only)
-    test, limits = Invocation(archive, collect=[harness.CALLS, harness.MODULES_CHANGED]), job.rules.limits
+    test, limits = Invocation(archive, collect=[harness.CALLS, harness.MODULES_CHANGED, REPORT]), job.rules.limits
     with sandboxes.for_program() as sandbox:
         outcomes = sandbox.run([test], limits.test_timeout, limits.timeout, harness.test_command(project.test))
     if not outcomes:

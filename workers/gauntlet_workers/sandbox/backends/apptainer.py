@@ -28,6 +28,8 @@ _NO_NAMESPACES = (
 
 
 class ApptainerBackend:
+    has_own_base = False
+
     def __init__(self, apptainer: str, folder: Path) -> None:
         self.name = str(SandboxKind.APPTAINER)
         self.image: str | None = image_id(folder)

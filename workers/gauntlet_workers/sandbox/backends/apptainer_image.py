@@ -25,7 +25,7 @@ from gauntlet_workers.sandbox.backends.tool import run_tool
 
 QUIET = ("--silent", "--nocolor")
 NOTHING_OF_THE_HOST = ("--containall", "--no-eval", "--no-mount=home,tmp,cwd,hostfs,bind-paths", "--pwd=/")
-_ID_FILE = "sandbox/image-id"
+_ID_FILE, _BASE_FILE = "sandbox/image-id", "sandbox/base-id"
 _TO_INSTALL = "CHOWN,DAC_OVERRIDE,FOWNER,FSETID,SETUID,SETGID,SETFCAP"
 _ARCHIVES = {".sif": "", ".tar": "docker-archive:"}
 # No setuid program may land on the host, and only root could make devices.
@@ -63,8 +63,11 @@ def ensure_image(apptainer: str, recipes: Sequence[Recipe], notify: Callable[[st
             )
             if not (root / _ID_FILE).parent.is_dir():
                 raise SetupError(f"the image that stands for {recipe.tag} in {images_folder()} is no sandbox image.")
-            (root / _ID_FILE).write_text(identity)
-            (root / _ID_FILE).chmod(0o644)
+            for name, text in ((_ID_FILE, identity), (_BASE_FILE, _base_id(recipe.base))):
+                (root / name).write_text(text)
+                (root / name).chmod(0o644)
+            if _folder(recipe).exists() and not _ready([recipe]):
+                _folder(recipe).rename(work / "outdated")
             try:
                 root.rename(_folder(recipe))
             except OSError:
@@ -84,7 +87,20 @@ def _is_path(base: str) -> bool:
 
 
 def _ready(recipes: Sequence[Recipe]) -> Path | None:
-    return next((folder for folder in map(_folder, recipes) if os.path.exists(folder / _ID_FILE)), None)
+    for recipe in recipes:
+        if os.path.exists((folder := _folder(recipe)) / _ID_FILE):
+            made_from = (folder / _BASE_FILE).read_text() if os.path.exists(folder / _BASE_FILE) else ""
+            if not made_from or _base_id(recipe.base) in ("", made_from):
+                return folder
+    return None
+
+
+def _base_id(base: str) -> str:
+    """It changes when the base is built again. Empty where that is not at hand."""
+    if _is_path(base):
+        return f"{os.path.getsize(base)} {os.path.getmtime(base):.0f}" if os.path.isfile(base) else ""
+    in_podman = podman_image.layers(["podman"], base) if shutil.which("podman") else []
+    return " ".join(in_podman or engine.layers_in_docker(base))
 
 
 @contextmanager
@@ -143,7 +159,7 @@ def _from_docker(recipes: Sequence[Recipe], root: Path, notify: Callable[[str], 
 
 def _from_podman(recipes: Sequence[Recipe], root: Path, notify: Callable[[str], None]) -> tuple[Recipe, str] | None:
     for recipe in recipes if shutil.which("podman") else ():
-        if identity := podman_image.image_id(["podman"], recipe.tag):
+        if identity := podman_image.current_image(["podman"], recipe):
             notify(f"Copying the sandbox image {recipe.tag} from Podman to {images_folder()}. This happens once.")
             root.mkdir()
             with podman_image.exporting(["podman"], identity) as export:

@@ -45,6 +45,8 @@ _REMEDIES = {
 
 
 class BubblewrapBackend:
+    has_own_base = False
+
     def __init__(self, launcher: str, compiler: Path, python: Path, name: str = DEFAULT_COMPILER) -> None:
         self.name = str(SandboxKind.BUBBLEWRAP)
         self.image: str | None = None

@@ -26,6 +26,8 @@ _STDOUT = 1
 
 
 class DockerBackend:
+    has_own_base = False
+
     def __init__(self, image: str, runtime: str | None, cores: int | None) -> None:
         self.name = f"{SandboxKind.DOCKER}/{runtime}" if runtime else str(SandboxKind.DOCKER)
         self.image: str | None = image

@@ -10,7 +10,7 @@ from docker.context import ContextAPI
 from docker.errors import DockerException, ImageNotFound
 
 from gauntlet_workers.errors import SetupError
-from gauntlet_workers.sandbox.backends.image import LOCAL_BASE, OFFICIAL_BASE, Recipe
+from gauntlet_workers.sandbox.backends.image import LOCAL_BASE, OFFICIAL_BASE, Recipe, stands_on
 from gauntlet_workers.sandbox.backends.image_folder import one_at_a_time
 
 _REMAPPED = (
@@ -69,13 +69,33 @@ def image_id(client: docker.DockerClient, name: str) -> str | None:
         return None
 
 
+def layers(client: docker.DockerClient, name: str) -> list[str]:
+    """Empty for an image that the engine lacks."""
+    with suppress(ImageNotFound):
+        return list(client.images.get(name).attrs["RootFS"].get("Layers", []))
+    return []
+
+
+def layers_in_docker(name: str) -> list[str]:
+    """For an engine that copies its images from Docker, if that answers."""
+    with suppress(SetupError, *ENGINE_ERRORS), closing(connect()) as client:
+        return layers(client, name)
+    return []
+
+
+def current_image(client: docker.DockerClient, recipe: Recipe) -> str | None:
+    """The id of the recipe's image, unless there is none or its base has been built again since."""
+    found = image_id(client, recipe.tag)
+    return found if found and stands_on(layers(client, found), layers(client, recipe.base)) else None
+
+
 def ensure_image(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], None]) -> str:
     """The id of the sandbox image, built first if the engine lacks it."""
-    if found := image_id(client, recipe.tag):
+    if found := current_image(client, recipe):
         return found
     notify(f"Building the sandbox image {recipe.tag} from {recipe.base}. This happens once, and takes about a minute.")
     with one_at_a_time(".docker.lock"):  # Podman and Apptainer hold the usual lock while they wait for Docker
-        return image_id(client, recipe.tag) or _build(client, recipe, notify)
+        return current_image(client, recipe) or _build(client, recipe, notify)
 
 
 def _build(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], None]) -> str:

@@ -12,6 +12,11 @@ LOCAL_BASE = "fortran-gauntlet-base:bookworm"
 """Debian 12 made from its packages, by `scripts/setup`, where no registry is reachable."""
 
 
+def stands_on(layers: list[str], of_base: list[str]) -> bool:
+    """A base that is not at hand has no layers, and any image will do for it."""
+    return layers[: len(of_base)] == of_base
+
+
 @dataclass(frozen=True)
 class Recipe:
     base: str

@@ -34,6 +34,8 @@ _CONTROLLERS = ("memory", "pids", "cpu")
 
 
 class PodmanBackend:
+    has_own_base = False
+
     def __init__(self, podman: list[str], image: str, runtime: str | None, host: dict[str, Any]) -> None:
         self.name = f"{SandboxKind.PODMAN}/{runtime}" if runtime else str(SandboxKind.PODMAN)
         self.image: str | None = image

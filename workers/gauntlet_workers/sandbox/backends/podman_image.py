@@ -1,12 +1,13 @@
 """Getting the sandbox image into Podman's store."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.sandbox.backends import engine
 from gauntlet_workers.sandbox.backends.containers import labels_for, podman_ulimits
-from gauntlet_workers.sandbox.backends.image import Recipe
+from gauntlet_workers.sandbox.backends.image import Recipe, stands_on
 from gauntlet_workers.sandbox.backends.image_folder import one_at_a_time
 from gauntlet_workers.sandbox.backends.tool import run_tool
 
@@ -21,6 +22,19 @@ def image_id(podman: Sequence[str], name: str) -> str | None:
     return None
 
 
+def layers(podman: Sequence[str], name: str) -> list[str]:
+    with suppress(SetupError):
+        return list(json.loads(run_tool([*podman, "image", "inspect", "--format={{json .RootFS.Layers}}", "--", name])))
+    return []
+
+
+def current_image(podman: Sequence[str], recipe: Recipe) -> str | None:
+    """The id of the recipe's image, unless there is none or its base has been built again since."""
+    found = image_id(podman, recipe.tag)
+    of_base = (layers(podman, recipe.base) or engine.layers_in_docker(recipe.base)) if found else []
+    return found if found and stands_on(layers(podman, found), of_base) else None
+
+
 def ensure_image(podman: Sequence[str], recipes: Sequence[Recipe], notify: Callable[[str], None]) -> str:
     """The id of an image of one of `recipes`. One that Podman lacks is copied from Docker, or else built."""
     if found := _ready(podman, recipes):
@@ -30,11 +44,13 @@ def ensure_image(podman: Sequence[str], recipes: Sequence[Recipe], notify: Calla
 
 
 def _ready(podman: Sequence[str], recipes: Sequence[Recipe]) -> str | None:
-    return next(filter(None, (image_id(podman, recipe.tag) for recipe in recipes)), None)
+    return next(filter(None, (current_image(podman, recipe) for recipe in recipes)), None)
 
 
 def _from_docker(podman: Sequence[str], recipes: Sequence[Recipe], notify: Callable[[str], None]) -> str | None:
-    with engine.provider(recipes, notify) as provided:
+    # Podman's own base outranks another of the same name.
+    alike = [one for one in recipes if stands_on(engine.layers_in_docker(one.base), layers(podman, one.base))]
+    with engine.provider(alike, notify) as provided:
         if provided:
             client, recipe = provided
             notify(f"Copying the sandbox image {recipe.tag} from Docker to Podman. This happens once.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.grading.brackets import groups
-from gauntlet_workers.grading.outline import Clause, Role
+from gauntlet_workers.grading.outline import Clause, Role, outline
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -23,7 +23,6 @@ _REWRITES = [  # of what compilers accept and the grammar does not
         (r'\b[bozx]""|""[bozx]\b', "0"),
         (r"(?<=[(,]) ?[*&] ?\d++(?= ?[,)])", "0"),  # an alternate return
         (r"(?<=[(,]) ?%(?=val|ref|loc)", ""),
-        (r", ?\)", ")"),  # where an #include had the rest of a list
         (r"\bgo ?to ?[a-z]\w*+$", "goto 1"),
         (r"^\d++ (?=end ?(?:if|select)|else)", ""),
         (r"\bdo(?=\d++,? (?:while\(|\w++=[^=]*,))", "do "),
@@ -32,6 +31,7 @@ _REWRITES = [  # of what compilers accept and the grammar does not
         (r"^(character ?\* ?(?:\d++|\(\*\))) ?,(?!.*::)", r"\1 "),
     ]
 ]
+_UNFINISHED_LIST = re.compile(r", ?\)")  # where an #include had the rest
 _ALTERNATE_RETURN = re.compile(r"(?<=[(,]) ?\*(?= ?[,)])")
 
 
@@ -47,6 +47,12 @@ def error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
 def file_error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
     """The same for all of a file."""
     return _parse(clauses, form, "", "")[1] if clauses else None
+
+
+def parses(source: str, form: SourceForm) -> bool:
+    clauses = outline(source, form)
+    unfinished = "#include" not in source and any(_UNFINISHED_LIST.search(one.statement.text) for one in clauses)
+    return not unfinished and file_error_line(clauses, form) is None
 
 
 def _parse(clauses: Sequence[Clause], form: SourceForm, before: str, after: str) -> tuple["Node", int | None]:
@@ -80,7 +86,7 @@ def _rendered(halves: list[Clause], form: SourceForm) -> str:
         text = " ".join([label, *(half.code for half in halves[:-1]), code]).lstrip()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return text
+    return _UNFINISHED_LIST.sub(")", text)
 
 
 @cache

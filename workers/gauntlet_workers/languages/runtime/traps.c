@@ -1,15 +1,9 @@
-"""The run-time part of the `checked` profile, which must hold in the answer's own code and nowhere else.
+/* The run-time part of the `checked` profile, which must hold in the answer's own code and nowhere else.
 
-A floating-point trap is a state of the processor, so it would also stop a driver that makes an infinity on purpose, and
-LAPACK, which divides by zero to see what happens. Every procedure is therefore compiled with a hook at its entry and
-its return, and the hooks switch the traps. They know the answer by its address: it is linked between two marks.
-"""
-
-BEFORE_ANSWER, AFTER_ANSWER = "gauntlet_traps.c", "gauntlet_end.c"
-HOOKED = ("-finstrument-functions", "-fno-reorder-functions", "-fno-function-sections", "-fno-lto")
-LINKED = ("-Wl,--wrap=malloc",)
-
-_TRAPS = """\
+   A floating-point trap is a state of the processor, so it would also stop a driver that makes an infinity on purpose,
+   and LAPACK, which divides by zero to see what happens. Every procedure is therefore compiled with a hook at its entry
+   and its return, and the hooks switch the traps. They know the answer by its address: it is linked between this file
+   and traps_end.c. */
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <signal.h>
@@ -18,6 +12,7 @@ _TRAPS = """\
 
 #define TRAPS (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW)
 #define CROSSINGS 4096
+#define LARGE_ARRAYS 256
 #define POISONED_BYTES (1 << 20) /* of each allocation: more would use up memory that the answer never touches */
 
 void gauntlet_answer_begins(void) {}
@@ -60,21 +55,24 @@ void __cyg_profile_func_exit(void *procedure, void *caller) {
     }
 }
 
-/* The compiler poisons variables, but not what is allocated. This word is a NaN as a real of either size. */
+/* This word is a NaN as a real of either size. */
+static void poison(uint32_t *words, size_t bytes) {
+    for (size_t word = 0; word < (bytes < POISONED_BYTES ? bytes : POISONED_BYTES) / 4; word++) words[word] = 0xFFF7FFFF;
+}
+
+/* The compiler poisons variables, but not what is allocated. */
 void *__wrap_malloc(size_t bytes) {
-    uint32_t *words = __real_malloc(bytes);
-    size_t poisoned = words && in_answer ? (bytes < POISONED_BYTES ? bytes : POISONED_BYTES) / 4 : 0;
-    for (size_t word = 0; word < poisoned; word++) words[word] = 0xFFF7FFFF;
-    return words;
+    void *block = __real_malloc(bytes);
+    if (block && in_answer) poison(block, bytes);
+    return block;
+}
+
+/* For a static array that is too large for the compiler to poison. Only the first call for each does anything. */
+void gauntlet_poison_(void **array) {
+    static void *done[LARGE_ARRAYS];
+    for (int at = 0; at < LARGE_ARRAYS && done[at] != *array; at++)
+        if (__sync_bool_compare_and_swap(&done[at], 0, *array)) return poison(*array, POISONED_BYTES);
 }
 
 /* LAPACK's test of whether it may compute with infinities. Told no, it takes its other paths. */
 __attribute__((weak)) int ieeeck_(void) { return 0; }
-"""
-
-SOURCES = {BEFORE_ANSWER: _TRAPS, AFTER_ANSWER: "void gauntlet_answer_ends(void) {}\n"}
-
-
-def compiling() -> list[list[str]]:
-    """Without a job's flags, which must not reorder or hook these."""
-    return [["gfortran", "-c", "-O1", "-fno-inline", "-pipe", name, "-o", f"{name}.o"] for name in SOURCES]

@@ -1,0 +1,40 @@
+"""C code of ours that is linked into programs, and the flags that each part needs."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).parent
+SEED = "seed.c"
+
+
+def source(name: str) -> str:
+    return (FOLDER / name).read_text(encoding="utf-8")
+
+
+class Instrument(NamedTuple):
+    """Hooks that are compiled into all of a program, and the code that serves them."""
+
+    compiled: tuple[str, ...] = ()
+    linked: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()  # sources here, linked just before the answer
+    after: tuple[str, ...] = ()
+
+
+TRAPS = Instrument(
+    compiled=("-finstrument-functions", "-fno-reorder-functions", "-fno-function-sections", "-fno-lto"),
+    linked=("-fno-lto", "-Wl,--wrap=malloc"),
+    before=("traps.c",),
+    after=("traps_end.c",),
+)
+
+RACES_SCRIPT = "races.ld"
+WRAPPED_FOR_RACES = [f"--wrap={name}" for name in re.findall(r"\bX\((\w+)", source("races.c"))]
+# An optimiser may read a variable before the test that guards it, which would look like a race. Under DWARF 5,
+# addr2line 2.40 names the wrong file.
+RACES = Instrument(
+    compiled=("-fsanitize=thread", "-gdwarf-4", "-O0", "-fno-lto", "-fdata-sections"),
+    linked=("-fno-lto", f"-Wl,-T,{RACES_SCRIPT},{','.join(WRAPPED_FOR_RACES)}"),
+    before=("races.c",),
+    after=(RACES_SCRIPT,),
+)

@@ -1,0 +1,1 @@
+void gauntlet_answer_ends(void) {}
