@@ -4,7 +4,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,8 @@ def score(
     broker: str | None = None,
     jobs: int | None = None,
     sandbox: str | None = None,
+    base_image: str | None = None,
+    runtime: str | None = None,
     **options: Any,
 ) -> RunReport:
     """Score programs, and store the run as the command line would.
@@ -68,7 +70,7 @@ def score(
         raise InputError(str(error)) from error
     if language not in (None, *Language):
         raise InputError(f"there is no language {language!r}; there are {' and '.join(Language)}")
-    placement = inputs.validate(Placement, {"broker": broker, "jobs": jobs, "sandbox": {"kind": sandbox}}, "score()")
+    placement = Placement.of("score()", jobs, sandbox, broker=broker, base_image=base_image, runtime=runtime)
     if isinstance(responses, Mapping):
         responses = [
             {"task_id": task_id, "code" if extract is None else "response": text}
@@ -76,12 +78,13 @@ def score(
             for text in (texts if isinstance(texts, list | tuple) else [texts])
         ]
     records = ((f"response {number}", record) for number, record in enumerate(responses))
-    loaded = load_suite(
-        suite if isinstance(suite, str) else Path(suite), language=Language(language) if language else None
-    )
+    with inputs.recording() as read:
+        loaded = load_suite(
+            suite if isinstance(suite, str) else Path(suite), language=Language(language) if language else None
+        )
     samples, repeats = parse_responses(records, "`responses`", model, loaded, Counter()), Repeats()
     submission = from_samples(repeats.watch("`responses`", samples), loaded, chosen)
-    submission = submission.with_warnings(repeats.warnings())
+    submission = replace(submission, inputs=read).with_warnings(repeats.warnings())
     for warning in submission.spec.warnings:
         warnings.warn(warning, stacklevel=2)
     with Store() as store, open_scorer(placement) as scorer:

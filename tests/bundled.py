@@ -79,12 +79,11 @@ def sweep(make, *models, name=None, tag="", **spec):
     store.begin_attempt(run, Placement(broker="redis://broker.invalid:6379/0", sandbox={"base_image": "their-image"}))
     for seq, sample in enumerate(samples):
         reply = Reply(f"reply {tag}{seq} é", "stop", 10, 20 + seq, 0.25, 2.0, Reasoning(f"hm {tag}{seq}", 7, seq == 1))
-        store.save_reply(run, [seq], sample.request, reply)
+        store.save_reply(sample.request, reply)
+        store.take_up_replies(run, {seq: sample.request})
         store.plan(run, [Planned(seq, run.spec.variants[0], f"program {tag}{seq}", f"job {tag}{seq}", None)])
         store.save_results(run, {f"job {tag}{seq}": make.results["PCW"[seq % 3]]})
-    store.save_reply(
-        run, [], f"again {tag}", Reply(f"mended {tag}", "stop", 50, 9, 0.5, 1.0, Reasoning("ah", 2, False))
-    )
+    store.save_reply(f"again {tag}", Reply(f"mended {tag}", "stop", 50, 9, 0.5, 1.0, Reasoning("ah", 2, False)))
     with store._db.writing() as db:
         told, mended = text_key(db, f"It does not compile. {tag}"), text_key(db, f"mended {tag}")
         db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?)", (f"failure {tag}", told))

@@ -29,7 +29,8 @@ def redis_image():
 class RedisServer:
     """The Compose stack's own Redis, started by testcontainers. It keeps its port through kills."""
 
-    def __init__(self, tls_folder=None):
+    def __init__(self, tls_folder=None, command="sh /start.sh"):
+        self._command = command
         self.port, self.tls_port, self._tls_folder = free_port(), free_port(), tls_folder
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
@@ -37,7 +38,7 @@ class RedisServer:
     def __enter__(self):
         from testcontainers.community.redis import RedisContainer
 
-        self._container = RedisContainer(redis_image(), password=PASSWORD).with_command("sh /start.sh")
+        self._container = RedisContainer(redis_image(), password=PASSWORD).with_command(self._command)
         self._container.with_env("REDIS_PASSWORD", PASSWORD)
         self._container.ports = {"6379": ("127.0.0.1", self.port), "6380": ("127.0.0.1", self.tls_port)}
         if self._tls_folder:

@@ -7,6 +7,5 @@ models:
   - model: ollama_chat/qwen2.5-coder:3b
     api_base: http://127.0.0.1:11434
     max_tokens: 1024
-    extra: {num_ctx: 8192} # room for the whole conversation
   - model: gpt-4o-mini
     max_tokens: 1024

@@ -60,7 +60,7 @@ class Command:
                 environment,
                 file_actions=[(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(theirs)],
                 resetids=True,
-                setsid=True,
+                setpgroup=0,  # conda-forge's Pythons lack `setsid`
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores both
             )
         except OSError as error:

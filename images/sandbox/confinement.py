@@ -70,6 +70,8 @@ def confine(user: int, stack_bytes: int, process_rlimit: int | None, without_sig
     if os.getpid() != 1:
         # Clean-up is kill(-1), and only the first process of a namespace is deaf to SIGKILL.
         raise RuntimeError("the supervisor must be process 1 of its own PID namespace")
+    with suppress(PermissionError):  # it leads one already
+        os.setsid()  # so that no program can join a process group from outside
     os.umask(0o022)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets only the signals that it has a handler for
     _lend_real_user(user)

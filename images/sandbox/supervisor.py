@@ -11,7 +11,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from command import Command
 from confinement import confine, stay_on_this_core
@@ -20,6 +20,7 @@ from scratch import as_program, read_file, write_files
 from usage import SCRATCH
 
 GUESS_SECONDS = 0.1
+_NO_TEST: Header = {"args": [], "environment": {}}
 
 
 class Supervisor:
@@ -93,7 +94,7 @@ class Supervisor:
             stdin = next(texts)
             if test["files"] or test["collect"]:
                 write_files(test["files"], texts, test["collect"])
-            outcome, printed = self._execute(command, guess if outcomes else limits, stdin, test["args"])
+            outcome, printed = self._execute(command, guess if outcomes else limits, stdin, test)
             room = limits["output"]
             for name in test["collect"]:
                 fault, content = read_file(name, room)
@@ -129,15 +130,14 @@ class Supervisor:
         self._wipe()
         return {"outcomes": [outcome]}, printed
 
-    def _start(self, argv: list[str] | None, limits: Header, args: Sequence[str] = ()) -> Command:
+    def _start(self, argv: list[str] | None, limits: Header, test: Header = _NO_TEST) -> Command:
+        args, environment = test["args"], {**self._environment, **test["environment"]}
         if argv is None:  # the binary has no name left, so it survives every wipe
-            return Command(f"/proc/self/fd/{self._binary}", ["./main", *args], self._environment, limits)
-        return Command(
-            shutil.which(argv[0], path=self._environment["PATH"]) or argv[0], [*argv, *args], self._environment, limits
-        )
+            return Command(f"/proc/self/fd/{self._binary}", ["./main", *args], environment, limits)
+        return Command(shutil.which(argv[0], path=environment["PATH"]) or argv[0], [*argv, *args], environment, limits)
 
-    def _execute(self, argv: list[str] | None, limits: Header, stdin: bytes, args: Sequence[str] = ()) -> Message:
-        command = self._start(argv, limits, args)
+    def _execute(self, argv: list[str] | None, limits: Header, stdin: bytes, test: Header = _NO_TEST) -> Message:
+        command = self._start(argv, limits, test)
         command.feed(stdin)
         return self._finish(command)
 

@@ -66,12 +66,21 @@ class CheckedRun:
             tasks.append(record.task)
         suite = start.suite.but(tasks=tasks)
         # Suites are shared by their digests, so a false one would put these tests into the user's own runs.
-        stated = (use.name, use.digest, use.rules.language, use.speed_tasks)
-        found = (suite.name, suite.digest, suite.language, tuple(task.id for task in tasks if task.workloads))
+        stated = (use.name, use.digest, use.stored_as or use.digest, use.rules.language, use.speed_tasks)
+        found = (
+            suite.name,
+            suite.digest,
+            suite.key,
+            suite.language,
+            tuple(task.id for task in tasks if task.workloads),
+        )
         self._need(found == stated, f"the suite {use.name:.80} is not the one that the run's settings name")
         self._need(0 < len(suite.by_id) == len(tasks), "a suite has no tasks, or two with one id")
         files = suite.project.files if suite.project else {}
-        self._need(all(task.replaces.file in files for task in tasks if task.replaces), "a project lacks a file")
+        left_out = suite.project is not None and suite.original is not None and not files
+        self._need(
+            left_out or all(one.replaces.file in files for one in tasks if one.replaces), "a project lacks a file"
+        )
         return suite
 
     def _check_sample(self, sample: SampleRecord) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -19,6 +19,8 @@ from orchestrator.records.runs import Run
 from orchestrator.reports.render.export import export_lines
 from orchestrator.reports.render.formats import render
 from orchestrator.store.transfer import Transfer
+from orchestrator.suites.model import Suite
+from orchestrator.suites.secret_scan import secrets_in, without_secrets
 
 MAX_FILE_BYTES = 4 << 30
 
@@ -26,6 +28,7 @@ MAX_FILE_BYTES = 4 << 30
 class Exported(NamedTuple):
     run: Run
     redacted: bool
+    lacks_project: bool
 
 
 class Imported(NamedTuple):
@@ -34,13 +37,13 @@ class Imported(NamedTuple):
     new: bool
 
 
-def export_bundle(store: Transfer, which: str, file: IO[bytes]) -> Exported:
+def export_bundle(store: Transfer, which: str, file: IO[bytes], with_project: bool = False) -> Exported:
     """The same run always gives the same bytes. One that is running is taken as it stands."""
     with store.snapshot():
         run = store.run(which)
-        redactor = Redactor(run.spec)
-        lines.write(file, _lines(store, run, redactor))
-    return Exported(run, redactor.changed)
+        suites, redactor = _published(store, run, with_project)
+        lines.write(file, _lines(store, run, suites, redactor))
+    return Exported(run, redactor.changed, any(suite.project and not suite.project.files for suite in suites))
 
 
 def import_bundle(store: Transfer, path: Path) -> Imported:
@@ -55,7 +58,21 @@ def import_bundle(store: Transfer, path: Path) -> Imported:
         return Imported(store.add_run(checked.head, checked.contents(), bundle.checksum), checked.head, True)
 
 
-def _lines(store: Transfer, run: Run, redactor: Redactor) -> Iterator[bytes]:
+def _published(store: Transfer, run: Run, with_project: bool) -> tuple[list[Suite], Redactor]:
+    suites, secrets = [], []
+    for whole in store.suites(run).values():
+        suite = without_secrets(whole)
+        secrets += secrets_in(whole.project) if whole.project and suite is not whole else []
+        if suite.project and suite.project.files and not with_project:
+            suite = suite.but(project=suite.project.but(files={}, executable=()))
+        suites.append(suite.standing_for(whole))
+    uses = [
+        use.but(stored_as=one.key if one.original else None) for use, one in zip(run.spec.suites, suites, strict=True)
+    ]
+    return suites, Redactor(run.spec.but(suites=uses), [secret.value for secret in secrets])
+
+
+def _lines(store: Transfer, run: Run, suites: Sequence[Suite], redactor: Redactor) -> Iterator[bytes]:
     head = RunRecord(
         kind="run",
         id=run.id,
@@ -66,13 +83,12 @@ def _lines(store: Transfer, run: Run, redactor: Redactor) -> Iterator[bytes]:
         toolchains=run.toolchains,
         on_workers=run.placement.broker is not None,
     )
-    for record in chain([head], _suites(store, run), store.contents(run)):
+    for record in chain([head], _suites(suites), store.contents(run)):
         yield lines.line_of(redactor.record(record))
 
 
-def _suites(store: Transfer, run: Run) -> Iterator[Record]:
-    for use in run.spec.suites:
-        suite = store.suite(run, use.name)
+def _suites(suites: Sequence[Suite]) -> Iterator[Record]:
+    for suite in suites:
         yield SuiteRecord(kind="suite", suite=suite.but(tasks=()))
         yield from (TaskRecord(kind="task", task=task) for task in suite.tasks)
 
@@ -81,7 +97,10 @@ def _original(store: Transfer, run_id: str, checksum: str) -> Run | None:
     """The store's own run of that id, if it is the very run that the bundle holds."""
     with store.snapshot():
         run = next((run for run in store.runs() if run.id == run_id), None)
-        return run if run and lines.checksum(_lines(store, run, Redactor(run.spec))) == checksum else None
+        if run is None:
+            return None
+        forms = (_published(store, run, with_project) for with_project in (False, True))
+        return run if any(lines.checksum(_lines(store, run, *form)) == checksum for form in forms) else None
 
 
 def _rehearse(bundle: BundleFile) -> None:

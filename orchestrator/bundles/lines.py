@@ -16,7 +16,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.records.bundle import BatchRecord, Record, SampleRecord, TimingRecord
 
 FORMAT = "fortran-gauntlet-bundle"
-VERSION = 1
+VERSION = 2
 MAX_LINE_BYTES = 128 << 20
 MAX_RATIO = 100  # of the unpacked size to the file's, once that is over FREE_BYTES
 FREE_BYTES = 16 << 20

@@ -7,6 +7,7 @@ to be published gets this stricter look as well.
 import json
 import os
 import re
+from collections.abc import Sequence
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import JsonValue
@@ -40,20 +41,21 @@ _PARAMETER = re.compile(r"""([?&]([\w.-]+)=)[^\s&"']+""")
 
 
 class Redactor:
-    def __init__(self, spec: RunSpec) -> None:
-        self.changed = False
+    def __init__(self, spec: RunSpec, known: Sequence[str] = ()) -> None:
+        """`known` are a project's secrets, which a reply may repeat."""
+        self.changed = bool(known)
         self._secrets: set[str] = set()  # of the settings
         self._labels: dict[str, str] = {}
         models = spec.generation.models if spec.generation else ()
         named = {entry.api_key_env for entry in models}
         values = [value.strip() for name, value in os.environ.items() if name in named or is_secret(name)]
-        keys = {value for value in values if len(value) >= _SHORTEST_KEY and not os.path.exists(value)}
+        keys = {value for value in (*values, *known) if len(value) >= _SHORTEST_KEY and not os.path.exists(value)}
         self._keys = sorted(keys, key=len, reverse=True)
         generation = spec.generation and self._generation(spec.generation)
         self._spec = spec.but(generation=generation, warnings=list(map(self._text, spec.warnings)))
 
     def record(self, record: Record) -> Record:
-        """Suites are left as they are: their digests name them."""
+        """Suites are left as they are."""
         match record:
             case RunRecord():
                 return record.but(settings=self._spec)

@@ -169,7 +169,7 @@ def _lost_values(task: Task, scoring: Scoring) -> Iterator[str]:
         tolerance, leeway = _tolerance(case, task), Leeway.for_test(case, task.test_set)
         for name, expected in _compared(case, task).items():
             as_tokens = _is_tokens(expected, task)
-            values = list(leaves(tokens(str(expected)) if as_tokens else expected))
+            values = list(tokens(str(expected)) if as_tokens else leaves(expected))
             reals = {at: value for at, value in enumerate(values) if isinstance(value, float) and value}
             rules = Scoring.STRICT if as_tokens else scoring
             small = {at: value for at, value in reals.items() if matches("0", value, rules, leeway)}
@@ -200,7 +200,7 @@ def _numbers_as_text(task: Task, scoring: Scoring) -> Iterator[str]:
     ]
     if any(_ALIGNED.search(text) for _, text in texts):
         return
-    split = [(index, text, tokens(text)) for index, text in texts]
+    split = [(index, text, list(tokens(text))) for index, text in texts]
     numbers = [sum(not isinstance(token, str) for token in own) for _, _, own in split]
     if 3 * sum(numbers) >= sum(len(own) for _, _, own in split):
         for (index, text, own), count in zip(split, numbers, strict=True):

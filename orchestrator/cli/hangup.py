@@ -1,9 +1,12 @@
-"""Ending in good order when a scheduler says so, or when the terminal goes away."""
+"""Ending or stopping in good order when a scheduler or the user says so, or when the terminal goes away."""
 
 import io
 import signal
 import sys
+import threading
 from typing import Any, NoReturn
+
+_suspending = threading.Lock()
 
 
 def stop_on_signals() -> None:
@@ -11,6 +14,23 @@ def stop_on_signals() -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         signal.signal(signal.SIGHUP, _interrupt)
+    if signal.getsignal(signal.SIGTSTP) is not signal.SIG_IGN:
+        signal.signal(signal.SIGTSTP, _suspend)
+
+
+def _suspend(*_: object) -> None:
+    """Ctrl-Z waits for the end of a transaction, whose lock would keep other commands from the store."""
+
+    def stop() -> None:
+        from orchestrator.store.sharing import between_transactions
+
+        try:
+            between_transactions(lambda: signal.raise_signal(signal.SIGSTOP))
+        finally:
+            _suspending.release()
+
+    if _suspending.acquire(blocking=False):
+        threading.Thread(target=stop, daemon=True).start()
 
 
 def _interrupt(*_: object) -> NoReturn:

@@ -90,7 +90,9 @@ def report(which: tuple[str, ...], form: str | None, by: str | None, figures: st
     check_output(output)
     form = form or format_for(output, _REPORT_FORMS)
     with Reader() as store:
-        print_runs(store, [store.run(one) for one in which or ["latest"]], form, output, by == "tag", figures)
+        runs = [store.run(one) for one in which or ["latest"]]
+        check_output(output, store.inputs(runs))
+        print_runs(store, runs, form, output, by == "tag", figures)
 
 
 @click.command()
@@ -124,7 +126,9 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
     check_output(output)
     form = "json" if as_json else form or format_for(output, _COMPARISON_FORMS)
     with Reader() as store:
-        compared = comparison(store, [store.run(one) for one in which])
+        runs = [store.run(one) for one in which]
+        check_output(output, store.inputs(runs))
+        compared = comparison(store, runs)
     if form == "table":
         print_tables(lambda console: print_comparison(console, compared), output)
     else:
@@ -135,20 +139,25 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
 @_run
 @click.option("--replies", is_flag=True, help="The raw replies, as a responses file that `submit` takes.")
 @click.option("--bundle", metavar="FILE", help="Write the whole run to FILE, which `import` takes.")
+@click.option("--with-project", is_flag=True, help="Put a project's files into the bundle, so that it can be rescored.")
 @options.output
-def export(which: str, replies: bool, bundle: str | None, output: str | None) -> None:
+def export(which: str, replies: bool, bundle: str | None, with_project: bool, output: str | None) -> None:
     """Print one JSON line for each sample and variant, or write the run as a bundle."""
     from orchestrator.cli.output import check_output, format_for, write_output
     from orchestrator.reports.render.export import export_lines, reply_lines
     from orchestrator.store.reader import Reader
 
+    if with_project and bundle is None:
+        raise click.UsageError("--with-project goes with --bundle.")
     if bundle is not None:
         if replies or output is not None:
             raise click.UsageError("--bundle names its own file, and holds the replies. Give it alone.")
-        storage.write_bundle(which, bundle)
+        storage.write_bundle(which, bundle, with_project)
         return
     check_output(output)
     format_for(output, ("jsonl", "json"))
     with Reader() as store:
-        lines = (reply_lines if replies else export_lines)(store, store.run(which))
+        run = store.run(which)
+        check_output(output, store.inputs([run]))
+        lines = (reply_lines if replies else export_lines)(store, run)
         write_output(output, (line.rstrip("\n") + "\n" for line in lines))

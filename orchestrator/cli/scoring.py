@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from dataclasses import asdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,11 +52,16 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: 
 
     A file may be gzipped, or - for standard input. The same command again runs only what is missing.
     """
+    _check_detailed(values["output"], files)
+    _submit(lambda: _from_arguments(files, suite, tasks, tags, values), values)
+
+
+def _from_arguments(
+    files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: str | None, values: dict[str, Any]
+) -> "Submission":
     from orchestrator.files import inputs
     from orchestrator.submissions.submission import from_files
 
-    sources = [*files, Path(os.path.expanduser(suite or "-"))]
-    _check_detailed(values["output"], [*sources, *(source / "suite.yaml" for source in sources)])
     chosen, language = options.to_options(values), values["language"]
     if (len(files) == 1 and suite is None and files[0] == inputs.STDIN) or inputs.suffix(files[0]) in (".yaml", ".yml"):
         from orchestrator.submissions.sweep import from_sweep
@@ -71,12 +77,11 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: 
         named = files[1] if os.path.exists(files[1]) else str(files[1])
         submission = from_files(files[:1], named, chosen, tasks, language, tags)
     elif len(files) == 1 and os.path.isfile(beside := files[0].parent / "benchmark.json"):
-        _check_detailed(values["output"], [beside])
         click.echo("No suite is named, so the benchmark.json beside the responses is used.", err=True)
         submission = from_files(files, beside, chosen, tasks, language, tags)
     else:
         raise click.UsageError("name the suite with --suite NAME|FILE. `orchestrator suites list` shows the names.")
-    _submit(submission, values)
+    return submission
 
 
 @click.command(short_help="Race programs on one task, and rank them.")
@@ -121,8 +126,12 @@ def arena(
     if config is None and suite is None and Path("config.yaml").is_file():
         config = Path("config.yaml")
         click.echo("Using config.yaml.", err=True)
-    loaded, chosen = load_config(config, bounds, repeats), options.to_options(values)
-    _submit(from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks, tags), values)
+
+    def read() -> "Submission":
+        loaded, chosen = load_config(config, bounds, repeats), options.to_options(values)
+        return from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks, tags)
+
+    _submit(read, values)
 
 
 @click.command(short_help="Judge a run's replies under other options.")
@@ -151,16 +160,16 @@ def rescore(which: str, suite: str | None, tasks: str | None, tags: str | None, 
 
     if values["language"] and suite is None:
         raise click.UsageError("--language goes with --suite. The replies' own language cannot change.")
-    source = Path(os.path.expanduser(suite or "-"))
-    _check_detailed(values["output"], [source, source / "suite.yaml"])
-    chosen, other = (
-        options.to_options(values),
-        None if suite is None else load_suite(suite, language=values["language"]),
-    )
     with Reader() as store:
         run = store.run(which)
-        submission = from_run(store, run, chosen, other, tasks, tags)
-    new = _submit(submission, values, for_rescoring(run, options.to_placement(values)))
+
+        def read() -> "Submission":
+            other = None if suite is None else load_suite(suite, language=values["language"])
+            return replace(
+                from_run(store, run, options.to_options(values), other, tasks, tags), inputs=store.inputs([run])
+            )
+
+        new = _submit(read, values, for_rescoring(run, options.to_placement(values)))
     if new and not (run.spec.race or run.spec.generate_only):
         notify(f"To list the samples that changed: orchestrator compare {run.id} {new.id}")
 
@@ -168,10 +177,13 @@ def rescore(which: str, suite: str | None, tasks: str | None, tags: str | None, 
 @click.command(short_help="Run what a run still lacks.")
 @click.argument("which", metavar="RUN", default="latest")
 @click.option("--rejudge", is_flag=True, help="Accept another toolchain than the run's, and then judge all again.")
+@click.option(
+    "--max-cost", type=click.FloatRange(0, 1e12), metavar="DOLLARS", help="A new max_cost for the whole sweep."
+)
 @options.placement
 @options.as_json
 @_detailed
-def resume(which: str, rejudge: bool, **values: Any) -> None:
+def resume(which: str, rejudge: bool, max_cost: float | None, **values: Any) -> None:
     """Run what a run still lacks: missing results, failed requests, and whatever was left unjudged.
 
     RUN is an id, a name or `latest`. Without options it goes on where it ran before.
@@ -182,8 +194,10 @@ def resume(which: str, rejudge: bool, **values: Any) -> None:
 
     _check_detailed(values["output"], [])
     with Store() as store:
+        run = store.run(which)
+        _check_detailed(values["output"], store.inputs([run]))
         with watching() as watcher:
-            run = lifecycle.resume(store, store.run(which), options.to_placement(values), watcher, rejudge)
+            run = lifecycle.resume(store, run, options.to_placement(values), watcher, rejudge, max_cost)
         _print_outcome(store, run, values)
 
 
@@ -202,20 +216,27 @@ def cancel(which: str, broker: str | None) -> None:
     click.echo(f"Run {run.id} is {run.state}.")
 
 
-def _check_detailed(output: str | None, sources: list[Path]) -> None:
+def _check_detailed(output: str | None, sources: Iterable[Path]) -> None:
     from orchestrator.cli.output import check_output, format_for
 
     check_output(output, sources)
     format_for(output, ("json", "jsonl"))
 
 
-def _submit(submission: "Submission", values: dict[str, Any], placement: "Placement | None" = None) -> "Run | None":
+def _submit(
+    read: Callable[[], "Submission"], values: dict[str, Any], placement: "Placement | None" = None
+) -> "Run | None":
     """Gives the run, unless it is a dry one."""
     from orchestrator.cli.display import watching
     from orchestrator.dispatch.scorer import open_scorer
+    from orchestrator.files import inputs
     from orchestrator.runs import lifecycle
     from orchestrator.store.writer import Store
 
+    with inputs.recording() as paths:
+        submission = read()
+    submission = replace(submission, inputs=[*submission.inputs, *paths])
+    _check_detailed(values.get("output"), submission.inputs)
     with Store() as store:
         if values["dry_run"]:
             _print_estimate(store, submission, values["as_json"])

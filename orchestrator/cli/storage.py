@@ -74,7 +74,7 @@ def delete(which: tuple[str, ...], yes: bool, replies: bool) -> None:
         notify(f"Freed {freed / 2**20:,.1f} MiB." if freed >= 1 << 20 else f"Freed {freed >> 10:,} KiB.")
 
 
-def write_bundle(which: str, path: str) -> None:
+def write_bundle(which: str, path: str, with_project: bool) -> None:
     """By way of a temporary file, so that a slow reader of a pipe does not hold up the store."""
     import tempfile
 
@@ -90,9 +90,12 @@ def write_bundle(which: str, path: str) -> None:
         raise click.UsageError("a bundle is not text. Name a file, or send stdout to one.")
     with tempfile.TemporaryFile() as draft:
         with Transfer() as store:
-            run, redacted = export_bundle(store, which, draft)
+            check_output(path, store.inputs([store.run(which)]), "--bundle")
+            run, redacted, lacks_project = export_bundle(store, which, draft, with_project)
         draft.seek(0)
         write_bytes(path, iter(lambda: draft.read(1 << 20), b""))
+    if lacks_project:
+        notify("The project's files are left out, but its prompts and references hold parts of it. See --with-project.")
     if redacted:
         notify(f"What may be a key or a password was replaced by {MARK} in the bundle.")
     if run.state is not State.COMPLETE:

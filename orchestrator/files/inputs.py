@@ -3,12 +3,14 @@
 import gzip
 import io
 import json
+import os
 import re
 import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -22,6 +24,7 @@ from gauntlet_workers.errors import InputError
 STDIN = Path("-")
 MAX_PROGRAM_CHARS = 1 << 20
 MAX_REPLY_CHARS = 4 << 20
+MAX_STATEMENTS = 100_000
 MAX_TEST_CHARS = 4 << 20
 MAX_LINE_CHARS = 64 << 20
 MAX_DOCUMENT_CHARS = 512 << 20
@@ -34,6 +37,27 @@ _GAP = re.compile(r"[\s\ufeff]*")  # files joined by `cat` keep their byte-order
 _CHUNK_CHARS = 1 << 20
 _KEYS_SHOWN = 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_read = ContextVar[list[Path]]("read")
+
+
+@contextmanager
+def recording() -> Iterator[list[Path]]:
+    """The files that are read in the block, by their real paths."""
+    token = _read.set(paths := list[Path]())
+    try:
+        yield paths
+    finally:
+        _read.reset(token)
+
+
+def _record(path: Path) -> None:
+    if path != STDIN and (paths := _read.get(None)) is not None and os.path.isfile(path):
+        paths.append(Path(os.path.realpath(path)))
+
+
+def read_bytes(path: Path) -> bytes:
+    _record(path)
+    return path.read_bytes()
 
 
 def display(path: Path) -> str:
@@ -74,6 +98,7 @@ def within_memory(path: Path) -> Iterator[None]:
 @contextmanager
 def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
     try:
+        _record(path)
         with within_memory(path), ExitStack() as stack:
             raw: Any = stack.enter_context(
                 open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN)
@@ -240,7 +265,8 @@ def validate(
         return model.model_validate(data)
     except ValidationError as error:
         # A list whose only element is wrong is also reported as too short.
-        faults = [fault for fault in error.errors() if fault["type"] != "too_short"][:5] or error.errors()[:5]
+        found = error.errors(include_url=False, include_context=False)
+        faults = list(islice((fault for fault in found if fault["type"] != "too_short"), 5)) or found[:5]
         told = [(f"line {line_of(fault['loc'])}: " if line_of else "") + _describe(fault, model) for fault in faults]
         raise InputError(f"{where}{',' if line_of else ':'} {'; '.join(told)}.") from None
 

@@ -11,15 +11,18 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_aft
 
 from orchestrator.files.inputs import MAX_REPLY_CHARS, well_formed
 from orchestrator.generation import endings
+from orchestrator.generation.concessions import Concessions
 from orchestrator.generation.config import VARIABLE, ModelEntry
-from orchestrator.generation.environment import expanded
+from orchestrator.generation.environment import expanded, is_ollama_as_openai
 from orchestrator.generation.faults import ModelError, PassingError, RequestError, classified
-from orchestrator.generation.library import litellm, price
+from orchestrator.generation.library import litellm
 from orchestrator.generation.prompts import Messages, seed_for
 from orchestrator.generation.reply import Reasoning, Reply
 from orchestrator.generation.routes import routed_name, with_openai_key
+from orchestrator.generation.token_limits import ollama_context, setting, token_limit
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_LEAST_TIMEOUT, _SLOWEST_RATE = 600, 20  # seconds; tokens a second
 _QUIET_WAIT = 10  # seconds; the user is told of a longer one
 
 
@@ -33,6 +36,7 @@ class Client:
         # A line end, from `$(cat key)` on Windows, makes the HTTP library quote the whole key in its error.
         self._key = (key or os.environ.get(entry.api_key_env or "", "")).strip()
         self._not_before, self._lock = 0.0, threading.Lock()
+        self._concessions = Concessions()
         named = set(VARIABLE.findall(str(entry.extra)))
         known = {value.strip() for name, value in os.environ.items() if name in named or _SECRET_VARIABLE.search(name)}
         self._secrets = sorted(
@@ -67,18 +71,23 @@ class Client:
         def keep_body(call: dict[str, Any]) -> None:  # LiteLLM shows it only to a logger
             body.update(endings.parsed(call.get("original_response")))
 
-        try:
-            parameters = self._parameters(sample)
-            started = time.monotonic()
-            response = litellm().completion(messages=messages, logger_fn=keep_body, **parameters)
-            return self._reply(response, body, time.monotonic() - started)
-        except RequestError:
-            raise
-        except Exception as error:
-            fault = self._fault(error, body)
-            if isinstance(fault, PassingError):
-                self._hold_back(fault.wait)
-            raise fault from None
+        parameters: dict[str, Any] = {}
+        while True:
+            try:
+                parameters = self._parameters(sample, sum(len(message["content"]) for message in messages))
+                started = time.monotonic()
+                response = litellm().completion(messages=messages, logger_fn=keep_body, **parameters)
+                return self._reply(response, body, parameters, time.monotonic() - started)
+            except RequestError:
+                raise
+            except Exception as error:
+                fault, status = self._fault(error, body), getattr(error, "status_code", None)
+            limit = parameters.get("max_tokens") if self._entry.max_tokens == "auto" else None
+            if not self._concessions.make(fault, status, "seed" in parameters, limit, "claude" in self._entry.model):
+                if isinstance(fault, PassingError):
+                    self._hold_back(fault.wait)
+                raise fault
+            body.clear()
 
     def _hold_back(self, seconds: float) -> None:
         with self._lock:
@@ -87,23 +96,27 @@ class Client:
                 self._on_wait(seconds)
             self._not_before = max(self._not_before, now + seconds)
 
-    def _parameters(self, sample: int) -> dict[str, Any]:
+    def _parameters(self, sample: int, prompt_chars: int) -> dict[str, Any]:
         entry = self._entry
         if entry.api_key_env and not self._key:
             raise ModelError(f"the environment variable {entry.api_key_env}, which should hold the key, is not set")
         extra: dict[str, Any] = {name: expanded(value) for name, value in entry.extra.items()}
-        route = extra.get("custom_llm_provider")
-        model = entry.model if route else routed_name(entry.model, entry.api_base)
-        name, route, *_ = litellm().get_llm_provider(model, route, entry.api_base)
+        route, api_base = extra.get("custom_llm_provider"), entry.api_base
+        model = entry.model if route else routed_name(entry.model, api_base)
+        if is_ollama_as_openai(entry):
+            model, api_base = f"ollama_chat/{model.partition('/')[2]}", str(api_base).rstrip("/").removesuffix("/v1")
+        name, route, *_ = litellm().get_llm_provider(model, route, api_base)
         takes_seed = "seed" in (litellm().get_supported_openai_params(name, route) or ())
+        limit = self._concessions.limit(token_limit(entry, prompt_chars))
         parameters = {
             "model": model,
-            "api_base": entry.api_base,
+            "api_base": api_base,
             "api_key": self._key or None,
             "temperature": entry.temperature,
-            "max_tokens": entry.max_tokens,
-            "seed": seed_for(entry, sample) if takes_seed else None,
-            "timeout": entry.request_timeout,
+            "max_tokens": None if "max_completion_tokens" in extra else limit,
+            "num_ctx": ollama_context(entry, prompt_chars) if setting(extra, "num_ctx") is None else None,
+            "seed": seed_for(entry, sample) if takes_seed and not self._concessions.no_seed else None,
+            "timeout": entry.request_timeout or max(_LEAST_TIMEOUT, (limit or 0) / _SLOWEST_RATE),
             **extra,
             # Its own retries do not wait, and repeat a 401.
             "max_retries": 0,
@@ -111,11 +124,11 @@ class Client:
         }
         return with_openai_key({name: value for name, value in parameters.items() if value is not None})
 
-    def _reply(self, response: Any, body: dict[str, Any], seconds: float) -> Reply:
+    def _reply(self, response: Any, body: dict[str, Any], parameters: dict[str, Any], seconds: float) -> Reply:
         if cause := endings.abort_cause(response, body):
             raise self._aborted(cause)
         choice, usage = response.choices[0], getattr(response, "usage", None)
-        text, finish_reason = well_formed(choice.message.content or ""), endings.finish_reason(choice, body)
+        text, finish_reason = well_formed(endings.text_of(choice, body)), endings.finish_reason(choice, body)
         if len(text) > MAX_REPLY_CHARS:
             text, finish_reason = text[:MAX_REPLY_CHARS], "length"
         thought = well_formed(str(getattr(choice.message, "reasoning_content", None) or ""))[:MAX_REPLY_CHARS]
@@ -126,15 +139,17 @@ class Client:
         reasoning = Reasoning(thought, counted, False) if thought or counted else None
         if usage is None or not usage.total_tokens:
             return Reply(text, finish_reason, None, None, None, seconds, reasoning)
-        limit = self._entry.max_tokens
+        limit = parameters.get("max_tokens")
         if self._entry.model.startswith("ollama/") and limit and usage.completion_tokens >= limit:
             finish_reason = "length"  # that route says "stop" regardless
-        cost = price(self._entry.model, usage.prompt_tokens, usage.completion_tokens)
+        # LiteLLM takes the provider's own figure, or else prices cached tokens and the service tier by its list.
+        cost = 0.0 if parameters["model"].startswith("ollama") else response._hidden_params.get("response_cost")
         return Reply(text, finish_reason, usage.prompt_tokens, usage.completion_tokens, cost, seconds, reasoning)
 
     def _fault(self, error: Exception, body: dict[str, Any]) -> RequestError:
         entry, status = self._entry, getattr(error, "status_code", None)
-        inner = body.get("error")  # an error inside an HTTP 200, of which LiteLLM may drop the words
+        # An error inside an HTTP 200, of which LiteLLM may drop the words. On some routes it logs a refusal's body too.
+        inner = None if getattr(error, "litellm_response_headers", None) else body.get("error")
         message = self._shown(f"{error} {inner}" if inner and str(error).rstrip().endswith("-") else str(error))
         # LiteLLM makes up a 400 or a 422 for one that has no status of its own.
         if inner and status in (400, 422) and str(endings.parsed(inner).get("code")) != str(status):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
@@ -10,7 +10,6 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from gauntlet_workers.contract import Frozen, added
 from orchestrator.suites.model import Prompt
 
-DEFAULT_MAX_TOKENS = 4096  # part of stored replies' keys, so it cannot change
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie|token)$", re.I)
 _OURS = {"model", "messages", "n", "stream", "api_base", "base_url", "temperature", "max_tokens", "seed", "timeout"}
@@ -22,11 +21,11 @@ class ModelEntry(Frozen):
     api_base: str | None = None
     api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     temperature: float | None = Field(None, ge=0, allow_inf_nan=False)  # None leaves it to the provider
-    max_tokens: int | None = Field(DEFAULT_MAX_TOKENS, gt=0)  # None leaves it to the provider
+    max_tokens: int | Literal["auto"] | None = "auto"  # None leaves it to the provider
     seed: int | None = 0  # sample n gets seed + n
     concurrency: int = Field(4, gt=0, le=512)
     retries: int = Field(5, ge=0)
-    request_timeout: float = Field(600, gt=0, le=1e6)
+    request_timeout: float | None = Field(None, gt=0, le=1e6)  # None: time for the longest reply
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     ignore_env: tuple[str, ...] = added(())  # variables whose values do not shape a reply
     prompt: Prompt = Field(default_factory=Prompt)
@@ -37,6 +36,14 @@ class ModelEntry(Frozen):
         if isinstance(data, dict) and "api_key" in data:
             raise ValueError("`api_key` does not belong in a file: name its environment variable in `api_key_env`")
         return {"model": data} if isinstance(data, str) else data
+
+    @field_validator("max_tokens", mode="before")
+    @classmethod
+    def _a_limit(cls, limit: Any) -> Any:
+        """Checked here, so that a mistake gets one message and not one for each form."""
+        if limit in (None, "auto") or (str(limit).removesuffix(".0").isdigit() and float(limit) > 0):
+            return limit
+        raise ValueError("must be a whole number above 0, `auto` or null")
 
     @field_validator("api_base")
     @classmethod
@@ -76,6 +83,7 @@ class Generation(Frozen):
     samples: int = Field(1, gt=0, le=100_000)
     prompt: Prompt = Field(default_factory=Prompt)
     repair: int = added(0, ge=0, le=100, strict=True)  # the most further tries for a sample
+    max_cost: float | None = added(None, ge=0, allow_inf_nan=False)  # US dollars, for all the replies of a run
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

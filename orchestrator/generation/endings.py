@@ -62,6 +62,14 @@ def finish_reason(choice: Any, body: dict[str, Any]) -> str | None:
     return reason
 
 
+def text_of(choice: Any, body: dict[str, Any]) -> str:
+    """Of several parts of text, LiteLLM keeps only the last on Mistral's route."""
+    parts = parsed(_first_choice(body).get("message")).get("content")
+    if isinstance(parts, list):
+        return "".join(str(parsed(part).get("text") or "") for part in parts if parsed(part).get("type") == "text")
+    return str(choice.message.content or "")
+
+
 def _fields(choice: Any) -> dict[str, Any]:
     return getattr(choice, "provider_specific_fields", None) or {}
 

@@ -39,6 +39,7 @@ _PREFIXES = {
     "vertex_ai": ("VERTEXAI", "VERTEX"),
 }
 _FALL_BACK_ON_OPENAI = ("litellm_proxy", "hosted_vllm", "lm_studio")  # having no address of their own
+_OLLAMA_PORT = 11434
 _USUAL_HOSTS = ("api.openai.com", "api.anthropic.com")
 
 
@@ -79,6 +80,13 @@ def route_of(entry: ModelEntry) -> str:
     unlisted = "anthropic" if entry.model.startswith("claude") else "openai"
     route = str(listing(entry.model).get("litellm_provider", unlisted))
     return "vertex_ai" if route.startswith("vertex_ai") else route
+
+
+def is_ollama_as_openai(entry: ModelEntry) -> bool:
+    """Whether the entry has Ollama's address in OpenAI's style, which cannot be told the size of the context."""
+    address = urlsplit(entry.api_base or "")
+    known = route_of(entry) in ("openai", "hosted_vllm") and "custom_llm_provider" not in entry.extra
+    return known and address.port == _OLLAMA_PORT and address.path.rstrip("/") == "/v1"
 
 
 def addresses(route: str) -> dict[str, str]:

@@ -22,6 +22,11 @@ _NO_CREDIT = re.compile(
 )
 _FLAGGED = re.compile(r"input was flagged|flagged_input|moderation|guardrail|content[_ ](policy|filter)", re.IGNORECASE)
 _THINKING_BUDGET = re.compile(r"max_tokens\W+must be greater than\W+thinking", re.IGNORECASE)
+_CONTEXT = re.compile(
+    r"context[ _]?(length|window|size|limit)|(prompt|input) is too long|maximum (model|prompt) length|max_model_len"
+    r"|exceeds the maximum number of tokens|too many (input )?tokens",
+    re.IGNORECASE,
+)
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
@@ -35,6 +40,10 @@ class PassingError(RequestError):
     def __init__(self, message: str, wait: float = 0) -> None:
         super().__init__(message)
         self.wait = wait  # the seconds that the provider asked for
+
+
+class ContextError(RequestError):
+    """The conversation does not fit the model's context."""
 
 
 class ModelError(RequestError):
@@ -57,11 +66,11 @@ def classified(error: Exception, message: str) -> RequestError:
     if status in (401, 403):
         return ModelError(f"{message} (`api_key_env` names the variable whose key is sent)")
     if _THINKING_BUDGET.search(said):
-        return ModelError(f"{message} (raise `max_tokens`, or set it to null)")
+        return ModelError(f"{message} (raise `max_tokens`, or leave it out)")
     if status == 404 or _LASTING.search(message) or type(error).__name__ == "UnsupportedParamsError":
         return ModelError(message)
     if isinstance(status, int) and 400 <= status < 500 and status not in (408, 409, 425, 429):
-        return RequestError(message)
+        return (ContextError if _CONTEXT.search(said + type(error).__name__) else RequestError)(message)
     return _after(wait or 0, message)
 
 

@@ -10,6 +10,7 @@ from gauntlet_workers.contract import Compare, digest
 from gauntlet_workers.errors import InputError
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.task_text import examples_with_files_or_args, requirements, system_text, values_of
+from orchestrator.generation.token_limits import SHORT_LIMIT
 from orchestrator.suites.model import Prompt, Suite, Task
 
 if TYPE_CHECKING:
@@ -77,6 +78,13 @@ def _template(source: str, role: str) -> tuple["Template", set[str]]:
 
 def seed_for(entry: ModelEntry, sample: int) -> int | None:
     return None if entry.seed is None else entry.seed + sample
+
+
+def shorter_key(entry: ModelEntry, messages: Messages, sample: int, values: Mapping[str, str]) -> str | None:
+    """That of a request whose reply serves this one too, unless it was cut off."""
+    return (
+        request_key(entry.but(max_tokens=SHORT_LIMIT), messages, sample, values) if entry.max_tokens == "auto" else None
+    )
 
 
 def request_key(entry: ModelEntry, messages: Messages, sample: int, values: Mapping[str, str] | None = None) -> str:

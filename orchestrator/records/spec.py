@@ -1,5 +1,6 @@
 """What a run is: everything that decides its results, stored with it, so that it can be resumed and described."""
 
+import os
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -25,11 +26,17 @@ from gauntlet_workers.errors import InputError
 from gauntlet_workers.languages.compilers import gfortran, why_no_profile, why_unavailable
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
+from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
 from orchestrator.records.variants import DEFAULT_BUILD, Build, Compilers, Profiles, Variant
 from orchestrator.suites.model import Suite, Task, TaskLimits
 
 _LIMITS = Limits()
+PLACEMENT_VARIABLES = {
+    "broker": "ORCHESTRATOR_BROKER",
+    "base_image": "ORCHESTRATOR_BASE_IMAGE",
+    "runtime": "ORCHESTRATOR_RUNTIME",
+}
 _OUTRANKING = ("timeout", "test_timeout", "memory_mib", "stack_mib")  # the options that outrank a task's limits
 
 
@@ -92,6 +99,7 @@ class SuiteUse(Frozen):
     rules: Rules
     chosen: tuple[str, ...] = added(())  # the limits that options set, where a task has limits for them to outrank
     speed_tasks: tuple[str, ...] = added(())  # the ids of the tasks that have workloads
+    stored_as: str | None = added(None)  # the key of a suite that is not whole, where that is not its digest
 
     @classmethod
     def of(cls, suite: Suite, options: Options) -> "SuiteUse":
@@ -103,6 +111,7 @@ class SuiteUse(Frozen):
             tasks=len(suite.tasks),
             rules=options.rules_for(suite),
             chosen=chosen,
+            stored_as=suite.key if suite.original else None,
             speed_tasks=tuple(task.id for task in suite.tasks if task.workloads),
         )
 
@@ -204,3 +213,13 @@ class Placement(Frozen):
     broker: str | None = Field(None, repr=False)  # stored without its password
     jobs: int | None = Field(None, gt=0)
     sandbox: SandboxChoice = Field(default_factory=SandboxChoice)
+
+    @classmethod
+    def of(cls, where: str, jobs: int | None, sandbox: str | None, **given: str | None) -> "Placement":
+        """From the keywords `broker`, `base_image` and `runtime`, each by default that of the environment."""
+        chosen = {
+            key: (os.environ.get(name) if given[key] is None else given[key]) or None
+            for key, name in PLACEMENT_VARIABLES.items()
+        }
+        fields = {"broker": chosen.pop("broker"), "jobs": jobs, "sandbox": {"kind": sandbox, **chosen}}
+        return inputs.validate(cls, fields, where)

@@ -123,7 +123,7 @@ def _differences(a: Side, b: Side) -> Iterator[str]:
         runs = f"between runs {a.run.id} and {b.run.id}"
         if a.suite.digest != b.suite.digest:
             changed = sum(
-                a.suite.tests_of(a.suite.by_id[task]).id != b.suite.tests_of(b.suite.by_id[task]).id for task in tasks
+                a.suite.tests_id(a.suite.by_id[task]) != b.suite.tests_id(b.suite.by_id[task]) for task in tasks
             )
             yield (
                 f"The suite differs {runs}: {a.suite.name} ({a.suite.digest[:8]}) against {b.suite.name} "

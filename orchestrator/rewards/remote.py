@@ -4,8 +4,11 @@ import json
 import logging
 import random
 import socket
+import threading
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -17,7 +20,8 @@ from orchestrator.files import inputs
 _log = logging.getLogger("orchestrator.rewards")
 _WAITS_BEFORE_SPLITTING = 5  # a large batch could wait for ever behind other callers' small ones
 _AWAY = (502, 503, 504)
-# A batch may take any time, so no read has a time limit. The kernel's probes notice a host that has gone.
+_PROBE_SECONDS = 5
+# A batch may take any time, so no read has a time limit. The kernel's probes end one that we have given up.
 _SOCKET_OPTIONS = [
     (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
     (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
@@ -61,7 +65,7 @@ class Remote:
         for waits in count():
             answer = self._post(body)
             crowded_out = answer.status == 429 and waits >= _WAITS_BEFORE_SPLITTING
-            if len(items) > 1 and (answer.status == 413 or crowded_out):
+            if len(items) > 1 and (answer.status in (408, 413) or crowded_out):
                 half = len(items) // 2
                 return self.score(items[:half], partial) + self.score(items[half:], partial)
             if answer.status != 429:
@@ -76,7 +80,7 @@ class Remote:
         give_up, pause = None, 0.05
         while True:
             try:
-                answer = self._pool.request("POST", f"{self._url}/v1/score", body=body, redirect=False)
+                answer = self._while_it_lives(body)
                 if answer.status not in _AWAY:
                     return answer
                 fault = _complaint(answer)
@@ -89,6 +93,33 @@ class Remote:
                 raise SetupError(f"the server at {self._url} did not answer for {self._patience:g} s: {fault}")
             time.sleep(min(pause, left))
             pause = min(2 * pause, 2)
+
+    def _while_it_lives(self, body: bytes) -> urllib3.BaseHTTPResponse:
+        """A busy server and a stopped one both say nothing, but the first answers /health."""
+        answer: Future[urllib3.BaseHTTPResponse] = Future()
+
+        def post() -> None:
+            try:
+                answer.set_result(self._pool.request("POST", f"{self._url}/v1/score", body=body, redirect=False))
+            except Exception as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=post, name="rewards", daemon=True).start()
+        heard, step = time.monotonic(), min(max(self._patience / 4, 0.25), _PROBE_SECONDS)
+        while not wait([answer], step).done:
+            with suppress(urllib3.exceptions.HTTPError):
+                timeout = max(self._patience / 2, 1)
+                if (
+                    self._pool.request("GET", f"{self._url}/health", timeout=timeout, redirect=False).status
+                    not in _AWAY
+                ):
+                    heard = time.monotonic()
+                    continue
+            if time.monotonic() - heard >= self._patience and not answer.done():
+                raise SetupError(
+                    f"the server at {self._url} took the request, and said nothing for {self._patience:g} s."
+                )
+        return answer.result()
 
     def _results(self, answer: urllib3.BaseHTTPResponse, wanted: int) -> list[dict[str, Any]]:
         if answer.status != 200:

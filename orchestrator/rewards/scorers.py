@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
+from orchestrator.records.spec import PLACEMENT_VARIABLES
 from orchestrator.rewards.remote import Remote
 
 if TYPE_CHECKING:
@@ -48,7 +49,8 @@ def _scorer(settings: Mapping[str, Any]) -> "Scorer | Remote":
         given["url"] = os.environ["ORCHESTRATOR_URL"]
     if "url" in given:
         given.setdefault("token", os.environ.get("ORCHESTRATOR_TOKEN"))
-    key = os.getpid(), repr(sorted(given.items()))
+    variables = [os.environ.get(name) for name in PLACEMENT_VARIABLES.values()]
+    key = os.getpid(), repr((sorted(given.items()), variables))
     with _lock:
         if key not in _open:
             _open[key] = _new(given)

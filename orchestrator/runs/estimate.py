@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from orchestrator.generation.environment import shaping_values
 from orchestrator.generation.library import listing, price
-from orchestrator.generation.prompts import messages_for, request_key
+from orchestrator.generation.prompts import messages_for, request_key, shorter_key
 from orchestrator.generation.token_limits import CHARS_PER_TOKEN, token_limit, turn_chars
 from orchestrator.store.reader import Reader
 from orchestrator.submissions.submission import Submission
@@ -39,7 +40,8 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
             continue
         suite, entry = suites[sample.suite], entries[sample.model]
         messages = messages_for(generation, entry, suite, suite.by_id[sample.task_id])
-        if store.has_old_reply(request_key(entry, messages, sample.number)):
+        shorter = shorter_key(entry, messages, sample.number, shaping_values(entry))
+        if store.has_old_reply(request_key(entry, messages, sample.number)) or store.has_whole_reply(shorter or ""):
             cached[sample.model] += 1
             continue
         asked.add(sample.request)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
-from gauntlet_workers.contract import Compiler, Toolchain
+from gauntlet_workers.contract import Compiler, Result, Toolchain
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.dispatch.session import Needs, Scorer, Session
@@ -15,6 +15,7 @@ from orchestrator.runs.placement import as_before, must_keep_toolchain, storable
 from orchestrator.runs.planning import compilers_needed
 from orchestrator.runs.progress import Watcher
 from orchestrator.store.claims import claim, is_claimed
+from orchestrator.store.turns import TurnStore
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.submissions.submission import Submission
 from orchestrator.suites.model import Suite
@@ -31,7 +32,9 @@ def submit(store: Store, submission: Submission, name: str | None, scorer: Score
         with claim(store.folder, run_id) as ours:
             if ours:
                 watcher.notify(f"Run {run_id} of this same command is unfinished. Going on with it.")
-                run = store.run(run_id)
+                generation = submission.spec.generation
+                run = store.set_max_cost(store.run(run_id), generation.max_cost if generation else None)
+                store.add_inputs(run, submission.inputs)
                 needs = _needs(store, run, scorer.placement)
                 with _session(store, scorer, run_id, run.spec, suites, needs, watcher) as session:
                     return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
@@ -42,6 +45,7 @@ def submit(store: Store, submission: Submission, name: str | None, scorer: Score
         _session(store, scorer, run_id, submission.spec, suites, Needs(), watcher) as session,
     ):
         run = store.create_run(run_id, name, fingerprint, submission.spec, submission.suites, submission.samples)
+        store.add_inputs(run, submission.inputs)
         watcher.notify(f"Run {run_id}: {submission.samples.count:,} samples.")
         if namesake:
             watcher.notify(f"The name {name} now means this run. Run {namesake}, which had it, is kept under its id.")
@@ -53,7 +57,9 @@ def submit(store: Store, submission: Submission, name: str | None, scorer: Score
             raise
 
 
-def resume(store: Store, run: Run, placement: Placement, watcher: Watcher, rejudge: bool = False) -> Run:
+def resume(
+    store: Store, run: Run, placement: Placement, watcher: Watcher, rejudge: bool = False, max_cost: float | None = None
+) -> Run:
     """Where `placement` is silent, the run goes on where it ran before. `rejudge` accepts another toolchain."""
     if run.state is State.COMPLETE:
         watcher.notify(f"Run {run.id} is complete. Nothing is left to do.")
@@ -63,6 +69,7 @@ def resume(store: Store, run: Run, placement: Placement, watcher: Watcher, rejud
         if not ours:
             raise InputError(f"run {run.id} is still running in another process. `orchestrator status` shows it.")
         run = store.run(run.id)  # before the claim, another process could delete it
+        run = run if max_cost is None else store.set_max_cost(run, max_cost)
         placement, suites = as_before(run, placement), store.suites(run)
         needs = Needs(toolchains=run.toolchains) if rejudge else _needs(store, run, placement)
         if run.state is State.CANCELLED:  # now, so that a cancel which comes while the sandbox starts is kept
@@ -86,7 +93,7 @@ def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
         while is_claimed(store.folder, run.id) and time.monotonic() < deadline:
             time.sleep(0.1)
     elif run.placement.broker and (address := broker or usable_broker(run)):
-        _clear(address, run)
+        _collect_and_clear(store, address, run)
     elif run.placement.broker:
         watcher.notify(f"To clear its jobs from {run.placement.broker}, cancel it again with --broker.")
     return store.run(run.id)
@@ -101,11 +108,16 @@ def _refuse_imported(run: Run, done: str) -> None:
         )
 
 
-def _clear(address: str, run: Run) -> None:
+def _collect_and_clear(store: Store, address: str, run: Run) -> None:
+    """Take what a killed submitter left in Redis: first the results that workers have finished since."""
     from gauntlet_workers.cluster.broker import Broker
     from orchestrator.dispatch.celery.session import clear_run
 
-    clear_run(Broker(address), run.id)
+    def save(results: Mapping[str, Result]) -> None:
+        store.save_results(run, results)
+        TurnStore(store, run).save_results(results)
+
+    clear_run(Broker(address), run.id, save)
 
 
 def _needs(store: Store, run: Run, placement: Placement) -> Needs:
@@ -158,7 +170,7 @@ def _attempt(
 ) -> Run:
     if run.placement.broker and not placement.broker and (left := usable_broker(run)):
         with suppress(SetupError):  # its absence may be why the run has moved
-            _clear(left, run)
+            _collect_and_clear(store, left, run)
     store.begin_attempt(run, storable(placement))
     execute(store, run, suites, session, keys, watcher)
     return store.run(run.id)

@@ -118,6 +118,9 @@ class Repairs:
         if self._store.has_reply(request):
             self._turns.take_up_reply(seq, turns[-1].round, request)
             return True
+        if self._replies.has_overflowed(request):  # the conversation ends with the reply before
+            self._turns.drop_turn(seq, turns[-1].round)
+            return False
         if request not in self._waiting:
             self._replies.ask_again(turns[0].sample, further, request)
         self._wait(seq, request)

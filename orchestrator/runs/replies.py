@@ -1,6 +1,7 @@
 """The replies that a run still lacks: asked for on threads, and each stored the moment that it arrives."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -12,11 +13,14 @@ from typing import TYPE_CHECKING
 from gauntlet_workers.contract import Result, Verdict
 from orchestrator.generation.config import ModelEntry
 from orchestrator.generation.environment import shaping_values
-from orchestrator.generation.faults import ModelError, PassingError, RequestError
-from orchestrator.generation.prompts import Messages, messages_for, request_key
+from orchestrator.generation.faults import ContextError, ModelError, PassingError, RequestError
+from orchestrator.generation.prompts import Messages, messages_for, request_key, shorter_key
+from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Run
 from orchestrator.records.samples import Sample
+from orchestrator.runs.budget import Budget, OverBudgetError
 from orchestrator.runs.reasoning import set_apart
+from orchestrator.store.claims import claim_request
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite
 
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from orchestrator.generation.client import Client
 
 _FAILURES_IN_A_ROW = 8  # each after all its retries: the server is down, and the rest would only wait as long
+_QUIET_SECONDS = 60  # of waiting for another process's request
 
 
 @dataclass
@@ -32,6 +37,7 @@ class _Request:
     seqs: list[int] = field(default_factory=list)  # two suites may ask the very same thing
     further: Messages = field(default_factory=list)  # of a repair round: what follows the sample's own prompt
     key: str = ""  # of such a request
+    waiting_since: float | None = None  # for another process, which is making the same
 
 
 @dataclass
@@ -45,7 +51,7 @@ class _Model:
     told: bool = False
     threads: int = 0
     client: "Client | None" = None
-    why_stopped: str = ""
+    why_stopped: Result | None = None
 
 
 def request_failed(message: str) -> Result:
@@ -61,9 +67,12 @@ class ReplyFetcher:
         self._lock = threading.Lock()
         self._closed = False
         self._models: list[_Model] = []
+        self._told_of_other = False
         self.awaited = 0
         if run.spec.generation:
             self._adopt_old_replies(self._waiting_models())
+            self._take_up_shorter(self._waiting_models())
+            self._budget = Budget(run.spec.generation.max_cost, store.spent(run), notify)
             self._models = self._waiting_models()
             self.awaited = sum(len(request.seqs) for model in self._models for request in model.requests)
 
@@ -78,20 +87,30 @@ class ReplyFetcher:
         model = self._model(sample.model)
         messages = self._messages(model, sample)
         key = request_key(model.entry, messages, sample.number, model.values)
-        if sample.request not in (key, request_key(model.entry, messages, sample.number)):
+        shorter = shorter_key(model.entry, messages, sample.number, model.values)
+        if sample.request not in (key, shorter, request_key(model.entry, messages, sample.number)):
             names = ", ".join(sorted(model.values)) or "a variable that is now unset"
             raise ModelError(
                 f"the run began with another value of {names}, and one score must not mix two models. Restore "
                 "the value and `resume`, or submit again for a new run"
             )
-        return request_key(model.entry, [*messages, *further], sample.number, model.values) if further else key
+        if not further:
+            return key
+        shorter = shorter_key(model.entry, [*messages, *further], sample.number, model.values)
+        if shorter and self._store.has_whole_reply(shorter):
+            return shorter
+        return request_key(model.entry, [*messages, *further], sample.number, model.values)
+
+    def has_overflowed(self, key: str) -> bool:
+        """Whether that request of this run was too long for the model's context."""
+        return self._store.has_reply(self._overflow_key(key))
 
     def ask_again(self, sample: Sample, further: Messages, key: str) -> None:
         """`take_turns` tells when the reply is stored under `key`."""
         model = self._model(sample.model)
         with self._lock:
-            if model.stop.is_set():
-                self._turns.put((key, request_failed(model.why_stopped)))
+            if model.why_stopped:
+                self._turns.put((key, model.why_stopped))
                 return
             model.requests.append(_Request(sample, further=further, key=key))
         self._start_threads(model)
@@ -169,6 +188,21 @@ class ReplyFetcher:
                     f"of {names}. They now count for the present values. If those differ, give the model a new `name`."
                 )
 
+    def _take_up_shorter(self, models: list[_Model]) -> None:
+        found: dict[int, str] = {}
+        for model in models:
+            for request in model.requests:
+                key = shorter_key(
+                    model.entry, self._messages(model, request.sample), request.sample.number, model.values
+                )
+                if key and self._store.has_whole_reply(key):
+                    found |= dict.fromkeys(request.seqs, key)
+        self._store.take_up_replies(self._run, found)
+
+    def _overflow_key(self, key: str) -> str:
+        """Another run may meet a server with a larger context."""
+        return f"{key}/{self._run.id}"
+
     def _tell_of_wait(self, model: _Model, seconds: float) -> None:
         self._notify(f"Waiting {seconds:,.0f} s before asking {model.label} again, as its provider demands.")
 
@@ -193,37 +227,71 @@ class ReplyFetcher:
             return None
 
     def _serve(self, model: _Model, client: "Client", request: _Request) -> None:
-        sample, messages = request.sample, self._messages(model, request.sample)
         try:
-            key = self.key_of(sample, request.further)
-            reply = set_apart(client.ask([*messages, *request.further], sample.number))
+            key = self.key_of(request.sample, request.further)
+            with claim_request(self._store.folder, key) as ours:
+                if ours and not self._store.has_reply(key):
+                    self._ask(model, client, request, key)
+        except OverBudgetError as error:
+            self._fail(model, request, Result(verdict=Verdict.UNJUDGED, reason="over_budget", message=str(error)), True)
         except RequestError as error:
             model.failures += isinstance(error, PassingError)
             give_up = isinstance(error, ModelError) or model.failures >= _FAILURES_IN_A_ROW
-            if not self._closed:
-                self._fail(model, request, str(error), give_up)
+            self._fail(model, request, request_failed(str(error)), give_up)
         else:
-            model.failures = 0
-            self._store.save_reply(self._run, request.seqs, key, reply)
-            if request.further:
-                self._turns.put((key, None))
+            if not ours:
+                self._put_off(model, request)
+            elif request.further:
+                self._turns.put((request.key, None))
             else:
+                self._store.take_up_replies(self._run, dict.fromkeys(request.seqs, key))
                 self._finished.put((request.seqs, True))
 
-    def _fail(self, model: _Model, request: _Request, message: str, give_up: bool) -> None:
+    def _ask(self, model: _Model, client: "Client", request: _Request, key: str) -> None:
+        messages = [*self._messages(model, request.sample), *request.further]
+        with self._budget.request(model.label):
+            try:
+                reply = set_apart(client.ask(messages, request.sample.number))
+            except ContextError:
+                if not request.further:
+                    raise
+                self._store.save_reply(self._overflow_key(key), Reply("", None, None, None, 0, 0))
+            else:
+                model.failures = 0
+                self._store.save_reply(key, reply)
+                self._budget.charge(model.label, reply.cost)
+
+    def _put_off(self, model: _Model, request: _Request) -> None:
+        """Another process is paying for this very reply. The other requests go first."""
+        if request.waiting_since is None:
+            request.waiting_since = time.monotonic()
+        else:
+            time.sleep(0.1)
+        with self._lock:
+            stopped = model.why_stopped
+            model.requests += [] if stopped else [request]
+            if time.monotonic() - request.waiting_since > _QUIET_SECONDS and not self._told_of_other:
+                self._told_of_other = True
+                self._notify(f"Waiting for another process, which is asking {model.label} the same. Is it stopped?")
+        if stopped:
+            self._fail(model, request, stopped, False)
+
+    def _fail(self, model: _Model, request: _Request, result: Result, give_up: bool) -> None:
+        if self._closed:
+            return
         failed = [request]
         with self._lock:
             if give_up and not model.stop.is_set():
                 model.stop.set()
                 failed += model.requests
-                model.why_stopped = message
-                self._notify(f"Stopped asking {model.label}: {message}")
+                model.why_stopped = result
+                self._notify(f"Stopped asking {model.label}: {result.message}")
             elif not model.told and not model.stop.is_set():
                 model.told = True
-                self._notify(f"A request to {model.label} failed, and stays unjudged until `resume`: {message}")
+                self._notify(f"A request to {model.label} failed, and stays unjudged until `resume`: {result.message}")
         if seqs := [seq for one in failed for seq in one.seqs]:
-            self._store.fail_samples(self._run, seqs, request_failed(message))
+            self._store.fail_samples(self._run, seqs, result)
             self._finished.put((seqs, False))
         for one in failed:
             if one.further:
-                self._turns.put((one.key, request_failed(message)))
+                self._turns.put((one.key, result))

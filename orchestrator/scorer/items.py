@@ -1,6 +1,8 @@
 """From a caller's item to the job that judges it."""
 
+import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +25,7 @@ from orchestrator.suites.validation import checked
 
 _FORMS = {"response": Form.REPLY, "code": Form.PROGRAM}
 _MAX_CHARS = {"response": inputs.MAX_REPLY_CHARS, "code": inputs.MAX_PROGRAM_CHARS}
+_STATEMENT = re.compile(r"[^\s;][^\n;]*+")
 _OF_A_SUITE = ("language", "scoring")
 # An item is planned before any worker is known. Its job gets the real toolchain when it is sent.
 _ANY_TOOLCHAIN = Toolchain(judge="", sandbox="", machine="", libc="", compiler="", python="")
@@ -64,8 +67,8 @@ class ItemPlanner:
         cases = () if tests.check and suite.language is Language.PYTHON else (*tests.cases, *tests.workloads)
         if why := use.why_unavailable(task, self._build):
             return Plan(cases, not_available(why))
-        if len(text) > _MAX_CHARS[key]:
-            message = f"`{key}` has {len(text):,} characters, over the limit of {_MAX_CHARS[key]:,}."
+        if excess := _excess(text, _MAX_CHARS[key]):
+            message = f"`{key}` has {excess}."
             return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="too_large", message=message))
         sample = Sample("", suite.name, task.id, 0, _FORMS[key], inputs.well_formed(text).removeprefix("\ufeff"))
         program = program_of(sample, self._strategy, suite)
@@ -99,8 +102,18 @@ class ItemPlanner:
         written = {"id": "inline", "task": "", **{key: _without_gaps(value) for key, value in keys.items()}}
         (ready,) = with_files_read({"tasks": [written]}, Path(where))["tasks"]
         task = inputs.validate(Task, ready, where)
+        sources = [task.prefix, task.driver, task.checker, task.reference, task.baseline, *task.given.values()]
+        if excess := _excess("\n".join(filter(None, sources)), inputs.MAX_PROGRAM_CHARS):
+            raise InputError(f"{where}: its task's sources have {excess}.")
         suite = checked(Suite(name="inline", language=shared.language, scoring=shared.scoring, tasks=(task,)), where)
         return UsedSuite(suite, SuiteUse.of(suite, self._options)), task
+
+
+def _excess(text: str, most_chars: int) -> str | None:
+    if len(text) > most_chars:
+        return f"{len(text):,} characters, over the limit of {most_chars:,}"
+    too_many = next(islice(_STATEMENT.finditer(text), inputs.MAX_STATEMENTS, None), None)
+    return f"more than the limit of {inputs.MAX_STATEMENTS:,} lines or statements" if too_many else None
 
 
 def _text(item: Mapping[str, Any], where: str) -> tuple[str, str]:

@@ -33,15 +33,17 @@ class Stats(NamedTuple):
     slots: int  # how many programs they can judge at once
 
 
-def item_result(result: Result, cases: Sequence[Case], partial: bool) -> ItemResult:
-    """There are no `cases` where a task's tests pass or fail as a whole."""
+def item_result(result: Result, cases: Sequence[Case], partial: bool, rendered: dict[int, str]) -> ItemResult:
+    """There are no `cases` where a task's tests pass or fail as a whole. Items share the large texts in `rendered`."""
     count, passed = len(cases) or 1, result.verdict is Verdict.PASSED
     case = cases[result.test] if cases and result.test is not None else None
     tests_passed = count if passed else result.tests_passed or (result.test if case and not partial else 0) or 0
     expected = None
     if case and (result.file or not case.any_output):
         value = case.output_files[result.file] if result.file else case.output
-        expected = value if isinstance(value, str) else render(value)
+        if id(value) not in rendered:
+            rendered[id(value)] = value if isinstance(value, str) else render(value)
+        expected = rendered[id(value)]
     return ItemResult(
         verdict=result.verdict.value,
         reason=result.reason,

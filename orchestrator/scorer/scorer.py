@@ -68,8 +68,10 @@ class Scorer:
             raise InputError(f"{_WHERE}: an item has one result, so `extract` must name one strategy.")
         chosen = inputs.validate(Options, {**options, "extract": strategies}, _WHERE)
         self._build = chosen.one_build("a scorer")
-        choice = {"kind": sandbox, "base_image": base_image, "runtime": runtime}
-        self._placement = inputs.validate(Placement, {"broker": broker, "jobs": jobs, "sandbox": choice}, _WHERE)
+        placement = Placement.of(_WHERE, jobs, sandbox, broker=broker, base_image=base_image, runtime=runtime)
+        # A model in training looks for ways out, so a weaker sandbox is never taken unless it is named.
+        unnamed = not (placement.broker or placement.sandbox.kind)
+        self._placement = placement.but(sandbox=placement.sandbox.but(kind="docker")) if unnamed else placement
         self._limits = chosen.rules_for(Suite(name="", tasks=())).limits
         self._cache_bytes = 0 if chosen.no_cache else int(keywords.cache_mib * 2**20)
         self._partial, self._closed = keywords.partial, False
@@ -152,8 +154,10 @@ def _outcome(future: Future[_T]) -> _T:
 
 
 def _results(plans: list[Plan], judged: Mapping[str, Result], partial: bool) -> list[ItemResult]:
+    rendered: dict[int, str] = {}
     return [
-        item_result(work if isinstance(work, Result) else judged[work.job.id], cases, partial) for cases, work in plans
+        item_result(work if isinstance(work, Result) else judged[work.job.id], cases, partial, rendered)
+        for cases, work in plans
     ]
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import time
+from contextlib import AsyncExitStack, suppress
 from functools import cache
 from typing import Any
 
@@ -16,11 +17,10 @@ from starlette.types import Receive, Scope, Send
 
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.verdicts import excerpt
-from orchestrator.files import inputs
 from orchestrator.scorer.results import ItemResult
 from orchestrator.scorer.scorer import Scorer
 from orchestrator.service.access import Access
-from orchestrator.service.capacity import Capacity
+from orchestrator.service.capacity import BODY_SECONDS, Capacity
 from orchestrator.service.ceiling import Ceiling
 from orchestrator.service.metrics import Metrics
 from orchestrator.service.refusal import Refusal
@@ -28,6 +28,7 @@ from orchestrator.service.schema import Health, Result, ScoreRequest, describe
 
 _SCORE = "/v1/score"
 _HUNG_UP = 499
+_RESULTS_AT_ONCE = 16
 _log = logging.getLogger("orchestrator.serve")
 
 
@@ -62,12 +63,11 @@ class App:
             raise Refusal(415, "send the header `Content-Type: application/json`.")
         began = time.monotonic()
         try:
-            async with self._capacity.body(request) as body:
-                batch = inputs.validate(ScoreRequest, _parse(body), "the request")
-                body.clear()
-                with self._capacity.places(len(batch.items)):
-                    self._ceiling.check(batch.items)
-                    results = await self._judge(batch, request)
+            async with AsyncExitStack() as held:
+                batch = await held.enter_async_context(self._capacity.batch(request))
+                self._ceiling.check(batch.items)
+                results = await self._judge(batch, request)
+                response = _Results(results, held.pop_all())
         except ClientDisconnect:
             self._metrics.requests.labels(_HUNG_UP).inc()
             return Response(status_code=_HUNG_UP)
@@ -82,21 +82,21 @@ class App:
             _log.exception("A request was not scored")
             raise Refusal(500, f"a fault in the server ({type(error).__name__}). Its log has the details.") from None
         for result in results:
-            self._metrics.items.labels(result["verdict"]).inc()
-        if faults := [result["message"] for result in results if result["reward"] is None]:
+            self._metrics.items.labels(result.verdict).inc()
+        if faults := [result.message for result in results if result.reward is None]:
             _log.warning("%d of %d items were not judged: %s", len(faults), len(results), faults[0])
         self._metrics.requests.labels(200).inc()
         self._metrics.seconds.observe(time.monotonic() - began)
-        return _json({"results": results})
+        return response
 
-    async def _judge(self, batch: ScoreRequest, request: Request) -> list[dict[str, Any]]:
+    async def _judge(self, batch: ScoreRequest, request: Request) -> list[ItemResult]:
         scoring = asyncio.ensure_future(self._scorer.ascore(batch.items, partial=batch.partial))
         hang_up = asyncio.ensure_future(request.receive())  # after the body, nothing else can come
         try:
             await asyncio.wait([scoring, hang_up], return_when=asyncio.FIRST_COMPLETED)
             if not scoring.done():
                 raise ClientDisconnect
-            return [_on_the_wire(result) for result in scoring.result()]
+            return scoring.result()
         finally:
             scoring.cancel()
             hang_up.cancel()
@@ -129,17 +129,32 @@ class App:
         return await self._refuse(request, Refusal(error.status_code, routes, error.headers))
 
 
+class _Results(Response):
+    """Is written as the caller reads it, and counts against the server's capacity until then."""
+
+    def __init__(self, results: list[ItemResult], held: AsyncExitStack) -> None:
+        super().__init__()
+        self._results, self._held = results, held
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        starts = range(0, len(self._results) or 1, _RESULTS_AT_ONCE)
+        with suppress(TimeoutError):
+            async with self._held, asyncio.timeout(BODY_SECONDS):
+                headers = [(b"content-type", b"application/json")]
+                await send({"type": "http.response.start", "status": 200, "headers": headers})
+                for start in starts:
+                    some = ", ".join(
+                        json.dumps(_on_the_wire(one)) for one in self._results[start : start + starts.step]
+                    )
+                    more = start != starts[-1]
+                    text = (", " if start else '{"results": [') + some + ("" if more else "]}")
+                    await send({"type": "http.response.body", "body": text.encode(), "more_body": more})
+
+
 def _on_the_wire(result: ItemResult) -> dict[str, Any]:
     """A suite's test may expect megabytes, which a small request could ask for thousands of times."""
     expected = result.expected and excerpt(result.expected.encode())
     return {key: getattr(result, key) for key in Result.model_fields} | {"expected": expected}
-
-
-def _parse(body: bytearray) -> Any:
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(400, f"the body is not JSON: {error}.") from None
 
 
 def _json(value: Any) -> Response:

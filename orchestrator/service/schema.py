@@ -13,7 +13,7 @@ _REFERENCE = "#/components/schemas/{model}"
 
 
 class ScoreRequest(Frozen):
-    items: list[dict[str, Any]]
+    items: list[dict[str, Any]] = Field(fail_fast=True)
     partial: StrictBool = Field(False, description="Run all tests, and give the share passed as the reward.")
 
 
@@ -80,8 +80,8 @@ def describe(suites: list[str], max_body_bytes: int, max_queue: int, has_token: 
     refusals = {
         400: "The body is not JSON.",
         **({401: "The token is missing or wrong."} if has_token else {403: "It came from a web page."}),
-        408: "The body stopped coming.",
-        413: f"Over {max_body_bytes:,} bytes or {max_queue:,} items. Split the batch: it can never fit.",
+        408: "The body came too slowly.",
+        413: f"Over {max_body_bytes:,} bytes or {max_queue:,} items, or too many values. Split the batch.",
         415: "The content type is not application/json.",
         422: "An item is malformed, or asks for more than the server's limits. None has been judged.",
         429: "The queue is full. Send the request again after the seconds in Retry-After.",

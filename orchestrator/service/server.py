@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.scorer.scorer import Scorer
@@ -16,6 +17,7 @@ from orchestrator.service.capacity import Capacity
 from orchestrator.service.ceiling import Ceiling
 
 _KEEP_ALIVE_SECONDS = 600  # longer than a training step, so that a trainer keeps its connection
+_SPARE_CONNECTIONS, _READ_BYTES = 256, 16 << 10
 
 
 def serve(
@@ -32,6 +34,8 @@ def serve(
         scorer.start()
         config = uvicorn.Config(
             App(scorer, Access(token, address), capacity, ceiling),
+            http=_connections(capacity.max_queue + _SPARE_CONNECTIONS),
+            h11_max_incomplete_event_size=_READ_BYTES,
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -49,6 +53,22 @@ def serve(
         server = _Server(config, scorer, banner, notify)
         server.run([listener])
     return not server.dropped
+
+
+def _connections(most: int) -> type[asyncio.Protocol]:
+    class Connection(H11Protocol):
+        """Each holds buffers, so their number and size are limited. One that is idle gives way to a new one."""
+
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
+            if len(self.connections) > most:
+                others = (one for one in self.connections if one is not self and isinstance(one, H11Protocol))
+                idle = next((one for one in others if one.cycle is None or one.cycle.response_complete), self)
+                self.connections.discard(idle)
+                idle.transport.abort()
+
+    return Connection
 
 
 def _bound(address: str, port: int, token: str | None) -> socket.socket:

@@ -4,13 +4,13 @@ import fcntl
 import os
 import re
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from gauntlet_workers.errors import SetupError
 from orchestrator.store.migrations import MIGRATIONS
+from orchestrator.store.sharing import Turns, holder
 
 _APPLICATION_ID = 0x46474E54
 _WAIT_SECONDS = 300
@@ -28,7 +28,6 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._turn = threading.RLock()
         with self._explained():
             if not path.exists():
                 _create(path)
@@ -37,6 +36,7 @@ class Database:
             self._connection = sqlite3.connect(
                 path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
+        self._turns = Turns(path)
         try:
             self._check_length()
             self._migrate()
@@ -45,13 +45,14 @@ class Database:
             raise
 
     def close(self) -> None:
-        with self._turn:
+        with self._turns.take():
+            self._turns.close()
             self._connection.close()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Fetch all rows before leaving: an open cursor would keep other processes from writing."""
-        with self._turn, self._explained():
+        with self._turns.take(), self._explained():
             yield self._connection
 
     @contextmanager
@@ -128,7 +129,15 @@ class Database:
         except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage
             raise self.damaged("its list of tables is garbled") from error
         except (sqlite3.DatabaseError, OSError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_BUSY:
+                who = (
+                    holder(self.path) or "another process holds, perhaps on another machine. See that it is not stopped"
+                )
+                raise SetupError(
+                    f"waited {_WAIT_SECONDS} s for the store {self.path}, which {who}. Then `resume`: nothing is lost."
+                ) from error
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged(str(error)) from error
             if _SIGNS_OF_DAMAGE.match(str(error)):
                 raise self.damaged(str(error).partition(" with text")[0]) from error

@@ -127,4 +127,16 @@ def _format_5(db: Connection) -> None:
         db.execute(statement)
 
 
-MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2, _format_3, _format_4, _format_5)
+def _format_6(db: Connection) -> None:
+    """The files that each run read, which no output may overwrite."""
+    db.execute("CREATE TABLE inputs (run INTEGER NOT NULL, path BLOB NOT NULL, PRIMARY KEY (run, path)) WITHOUT ROWID")
+
+
+MIGRATIONS: tuple[Callable[[Connection], None], ...] = (
+    _format_1,
+    _format_2,
+    _format_3,
+    _format_4,
+    _format_5,
+    _format_6,
+)

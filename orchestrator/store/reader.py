@@ -1,5 +1,6 @@
 """Questions to the store. Reports ask nothing else."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,7 +14,7 @@ from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
 from orchestrator.records.runs import IMPORTED, Detail, Progress, Row, Run, State, Timing, Usage
-from orchestrator.records.samples import Form, Sample
+from orchestrator.records.samples import CUT_OFF, Form, Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.speed import Batch
 from orchestrator.records.variants import NOT_AVAILABLE, Variant
@@ -96,7 +97,7 @@ class Reader:
 
     def suite(self, run: Run, name: str) -> Suite:
         """The suite as it was when the run began."""
-        key = next(use.digest for use in run.spec.suites if use.name == name)
+        key = next(use.stored_as or use.digest for use in run.spec.suites if use.name == name)
         with self._parsing():
             return Suite.model_validate_json(self._all("SELECT body FROM suites WHERE digest = ?", key)[0][0])
 
@@ -173,6 +174,19 @@ class Reader:
 
     def has_reply(self, request: str) -> bool:
         return bool(self._all("SELECT 1 FROM replies WHERE request = ?", request))
+
+    def has_whole_reply(self, request: str) -> bool:
+        return bool(self._all("SELECT 1 FROM replies WHERE request = ? AND finish_reason IS NOT ?", request, CUT_OFF))
+
+    def spent(self, run: Run) -> float:
+        """US dollars, for those of its replies whose cost is known."""
+        query = f"SELECT total(cost) FROM replies WHERE request IN (SELECT request FROM {ALL_TURNS})"
+        return float(self._all(query, run.key)[0][0])
+
+    def inputs(self, runs: Sequence[Run]) -> list[Path]:
+        """The files that they read."""
+        rows = (row for run in runs for row in self._all("SELECT path FROM inputs WHERE run = ?", run.key))
+        return [Path(os.fsdecode(path)) for (path,) in rows]
 
     @contextmanager
     def _parsing(self) -> Iterator[None]:

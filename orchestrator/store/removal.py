@@ -46,7 +46,8 @@ class Removal(Store):
             db.execute(f"DELETE FROM texts WHERE key NOT IN {_values(TEXT_USERS)}")
             db.execute(
                 """DELETE FROM suites WHERE digest NOT IN
-                    (SELECT json_extract(value, '$.digest') FROM runs, json_each(spec, '$.suites'))"""
+                    (SELECT coalesce(json_extract(value, '$.stored_as'), json_extract(value, '$.digest'))
+                    FROM runs, json_each(spec, '$.suites'))"""
             )
 
     def size(self) -> int:

@@ -101,7 +101,7 @@ class Transfer(Store):
             run, seqs = self.run(run_id), count()
             for part in contents:
                 if isinstance(part, Suite):
-                    db.execute("INSERT OR IGNORE INTO suites VALUES (?, ?)", (part.digest, part.model_dump_json()))
+                    db.execute("INSERT OR IGNORE INTO suites VALUES (?, ?)", (part.key, part.model_dump_json()))
                 elif isinstance(part, SampleRecord):
                     _add_sample(db, run, next(seqs), part, checksum)
                 elif isinstance(part, TimingRecord):

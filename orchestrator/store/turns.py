@@ -88,6 +88,11 @@ class TurnStore(TurnReader):
                 (self._run.key, seq, number, failure),
             )
 
+    def drop_turn(self, seq: int, number: int) -> None:
+        with self._writing() as db:
+            for table in ("turns", "turn_entries"):
+                db.execute(f"DELETE FROM {table} WHERE run = ? AND seq = ? AND round = ?", (self._run.key, seq, number))
+
     def take_up_reply(self, seq: int, number: int, request: str) -> None:
         with self._writing() as db:
             db.execute(
@@ -111,11 +116,13 @@ class TurnStore(TurnReader):
         return wanted
 
     def save_results(self, results: Mapping[str, Result]) -> None:
-        update = """UPDATE turn_entries INDEXED BY turn_entries_by_job SET result = ?
-            WHERE run = ? AND job = ? AND result IS NULL"""
+        waiting, where = "turn_entries INDEXED BY turn_entries_by_job", "WHERE run = ? AND job = ? AND result IS NULL"
         with self._writing() as db:
             for job, result in results.items():
-                db.execute(update, (result_key(db, job, result), self._run.key, job))
+                if db.execute(f"SELECT 1 FROM {waiting} {where}", (self._run.key, job)).fetchall():
+                    db.execute(
+                        f"UPDATE {waiting} SET result = ? {where}", (result_key(db, job, result), self._run.key, job)
+                    )
 
     def _known(self, db: Connection, entry: TurnEntry) -> int | None:
         job = str(entry.job)

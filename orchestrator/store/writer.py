@@ -4,6 +4,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from sqlite3 import Connection
 
 from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict
@@ -16,7 +17,7 @@ from orchestrator.store.reader import SAMPLE, TOOLCHAINS, Reader, sample_of
 from orchestrator.store.statements import add_batch, known_result, result_key, text_key
 from orchestrator.suites.model import Suite
 
-RUN_TABLES = ("timings", "batches", "turn_entries", "turns", "entries", "samples")
+RUN_TABLES = ("inputs", "timings", "batches", "turn_entries", "turns", "entries", "samples")
 """Those whose every row belongs to one run."""
 
 
@@ -40,7 +41,7 @@ class Store(Reader):
                 (run_id, name, time.time(), fingerprint, State.INCOMPLETE, spec.model_dump_json()),
             ).lastrowid
             for suite in suites:
-                db.execute("INSERT OR IGNORE INTO suites VALUES (?, ?)", (suite.digest, suite.model_dump_json()))
+                db.execute("INSERT OR IGNORE INTO suites VALUES (?, ?)", (suite.key, suite.model_dump_json()))
             for seq, sample in enumerate(samples):
                 text = None if sample.text is None else text_key(db, sample.text)
                 db.execute(
@@ -173,18 +174,34 @@ class Store(Reader):
         query = f"SELECT s.seq, {SAMPLE.replace('t.body', 'NULL')} FROM samples s WHERE run = ? AND text IS NULL"
         return [(seq, sample_of(fields)) for seq, *fields in self._all(query, run.key)]
 
-    def save_reply(self, run: Run, seqs: Sequence[int], request: str, reply: Reply) -> None:
+    def save_reply(self, request: str, reply: Reply) -> None:
         with self._db.writing() as db:
             thought = reply.reasoning
             reasoning = (text_key(db, thought.text), *thought[1:]) if thought else (None, None, None)
             values = (request, text_key(db, reply.text), *reply[1:6], time.time(), *reasoning)
             db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?,?,?,?)", values)
+
+    def take_up_replies(self, run: Run, requests: Mapping[int, str]) -> None:
+        """Give samples the stored replies to these requests."""
+        with self._db.writing() as db:
             db.executemany(
                 """UPDATE samples SET (text, finish_reason, request) =
                     (SELECT text, finish_reason, request FROM replies WHERE request = ?)
                 WHERE run = ? AND seq = ?""",
-                [(request, run.key, seq) for seq in seqs],
+                [(request, run.key, seq) for seq, request in requests.items()],
             )
+
+    def set_max_cost(self, run: Run, dollars: float | None) -> Run:
+        if run.spec.generation is None or run.spec.generation.max_cost == dollars:
+            return run
+        spec = run.spec.but(generation=run.spec.generation.but(max_cost=dollars))
+        with self._db.writing() as db:
+            db.execute("UPDATE runs SET spec = ? WHERE key = ?", (spec.model_dump_json(), run.key))
+        return self.run(run.id)
+
+    def add_inputs(self, run: Run, paths: Iterable[Path]) -> None:
+        with self._db.writing() as db:
+            db.executemany("INSERT OR IGNORE INTO inputs VALUES (?, ?)", [(run.key, bytes(path)) for path in paths])
 
     def adopt_replies(self, run: Run, keys: Mapping[str, str]) -> None:
         """Give replies of the first release their new keys as well, once and for all. `keys` maps old to new."""

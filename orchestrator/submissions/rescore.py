@@ -25,6 +25,11 @@ def from_run(
     """What `options` do not set stays as the run had it. `suite` takes the place of the run's own, by task id."""
     before = store.suites(run)
     suites = before | ({_replaced(run, before, suite): suite} if suite else {})  # by their names in the run
+    if lacking := [name for name, one in suites.items() if one.project and not one.project.files]:
+        raise InputError(
+            f"run {run.id} came from a bundle without the project of {lacking[0]}, so it cannot be judged here. Give "
+            "that suite's folder with --suite, or have the bundle made with --with-project."
+        )
     spec = _spec(run, before, suites, options)
     if spec.race:
         refuse_variants(options)

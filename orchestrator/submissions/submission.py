@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from gauntlet_workers.contract import Language, digest
 from gauntlet_workers.errors import InputError
@@ -24,10 +25,12 @@ class Submission:
     samples: SampleSpool
     notices: Sequence[str] = ()
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by model label; never stored
+    inputs: Sequence[Path] = ()  # the files that it was read from
 
     def fingerprint(self, name: str | None) -> str:
         """Equal for the same command on the same content."""
-        spec = self.spec.model_dump_json(exclude={"warnings": True, "race": {"timed_bounds", "timed_answers"}})
+        free: dict[str, Any] = {"warnings": True, "race": {"timed_bounds", "timed_answers"}, "generation": {"max_cost"}}
+        spec = self.spec.model_dump_json(exclude=free)
         return digest(f"{name!r} {self.samples.digest} {spec}")
 
     def with_warnings(self, warnings: Sequence[str]) -> "Submission":

@@ -78,7 +78,7 @@ def from_sweep(
     tags: str | None = None,
 ) -> Submission:
     sweep = inputs.read_yaml(path, SweepFile)
-    generation = Generation(models=sweep.models, samples=sweep.samples, prompt=sweep.prompt, repair=sweep.repair)
+    generation = Generation(**{name: getattr(sweep, name) for name in Generation.model_fields})
     suites = [load_suite(entry.suite, path.parent, language or entry.language) for entry in sweep.suites]
     name, count = Counter(suite.name for suite in suites).most_common(1)[0]
     if count > 1:

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from gauntlet_workers.contract import (
     AnyTolerance,
@@ -124,6 +125,13 @@ class Prompt(Frozen):
     user: str | None = None
 
 
+class Original(Frozen):
+    """What names a suite that a bundle holds without its project's files, or without their secrets."""
+
+    digest: str
+    project_tests: str
+
+
 class Suite(Settings):
     name: str
     description: str = ""
@@ -133,6 +141,7 @@ class Suite(Settings):
     prompt: Prompt = Field(default_factory=Prompt)
     tolerance: AnyTolerance | None = added(None)
     project: Project | None = added(None)
+    original: SkipJsonSchema[Original | None] = added(None)
     tasks: tuple[Task, ...]  # each with the suite's settings filled in
 
     @field_validator("tasks")
@@ -151,8 +160,22 @@ class Suite(Settings):
         return tuple(map(inherit, tasks)) if shared else tasks
 
     @cached_property
+    def key(self) -> str:
+        """Names its content."""
+        return digest(self)
+
+    @property
     def digest(self) -> str:
-        return digest(self.model_dump_json())
+        """Names it in reports."""
+        return self.original.digest if self.original else self.key
+
+    def standing_for(self, whole: "Suite") -> "Suite":
+        if self is whole:
+            return self
+        return self.but(original=whole.original or Original(digest=whole.digest, project_tests=whole.project_tests.id))
+
+    def tests_id(self, task: Task) -> str:
+        return self.original.project_tests if self.original and task.replaces else self.tests_of(task).id
 
     @cached_property
     def by_id(self) -> dict[str, Task]:

@@ -30,7 +30,7 @@ def read_project(written: Any, suite_file: Path) -> Project:
         raise InputError(f"{where}: {odd[0]} is a link, or no plain file. Put a copy in its place.")
     sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths if path.is_file()}
     check_size(sizes, str(folder), "Remove what the tests do not need.")
-    files = {name: (folder / name).read_bytes() for name in sizes}
+    files = {name: inputs.read_bytes(folder / name) for name in sizes}
     return inputs.validate(Project, {"files": files, **keys.model_dump(exclude={"folder"})}, where)
 
 

@@ -9,8 +9,10 @@ from gauntlet_workers.grading import lexer
 from gauntlet_workers.grading.outline import Role, outline
 from orchestrator.files import inputs
 from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.secret_scan import without_secrets
 
 _FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver", "replaces", "workloads")
+_COMPILED_CHARS = 1 << 17
 _NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check", "baseline", "workloads", "procedure")
 
 
@@ -18,6 +20,8 @@ def checked(suite: Suite, name: str) -> Suite:
     """`name` is its file's, for messages."""
     if not suite.tasks:
         raise InputError(f"{name} holds no tasks.")
+    if suite.original:
+        raise InputError(f"{name}: unknown key `original`.")
     task_id, count = Counter(task.id for task in suite.tasks).most_common(1)[0]
     if count > 1:
         raise InputError(f"{name}: {count} tasks have the id {task_id!r}. Give each its own.")
@@ -33,7 +37,7 @@ def checked(suite: Suite, name: str) -> Suite:
         if task.replaces:
             _check_place(task, task.replaces, suite.project, f"{name}: task {task.id}")
         _check_task(task, suite.language, f"{name}: task {task.id}")
-    return suite
+    return without_secrets(suite)
 
 
 def _check_place(task: Task, place: Place, project: Project | None, where: str) -> None:
@@ -88,11 +92,12 @@ def _check_speed_task(task: Task, where: str) -> None:
 
 
 def _check_checker(task: Task, where: str) -> None:
-    """It is compiled here, and run only in a sandbox."""
+    """It is run only in a sandbox. Compiling takes 600 bytes a character, so a long one's faults show only there."""
     if not task.tests or task.check:
         raise InputError(f"{where} has a checker, and no `tests` whose output it could check. Add one.")
     try:
-        compile(task.checker or "", "checker.py", "exec", dont_inherit=True)
+        if len(task.checker or "") <= _COMPILED_CHARS:
+            compile(task.checker or "", "checker.py", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise InputError(f"{where}: its checker does not load: {error}.") from error
 

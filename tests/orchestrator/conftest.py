@@ -128,8 +128,9 @@ class Maker:
         samples = [Sample("m", "sums", str(task), 0, Form.REPLY, None, None, f"request {task}") for task in range(3)]
         generation = Generation(models=(ModelEntry(model="openai/x", name="m", temperature=0.2),))
         run = self.create([self.suite(3)], samples, generation=generation, generate_only=True, state=State.INCOMPLETE)
-        self.store.save_reply(run, [0], "request 0", Reply("whole", "stop", 100, 1000, 0.25, 2.0))
-        self.store.save_reply(run, [1], "request 1", Reply("cut", "length", 200, 234, 0.125, 3.0))
+        self.store.save_reply("request 0", Reply("whole", "stop", 100, 1000, 0.25, 2.0))
+        self.store.save_reply("request 1", Reply("cut", "length", 200, 234, 0.125, 3.0))
+        self.store.take_up_replies(run, {0: "request 0", 1: "request 1"})
         self.store.fail_samples(run, [2], Result(verdict=Verdict.UNJUDGED, reason="request_failed", message="HTTP 500"))
         return run
 

@@ -37,9 +37,10 @@ EMPTY_PROGRAM = -1
 """In place of a program's number: the empty program, which is timed to show what start-up alone costs."""
 
 
-def digest(text: str) -> str:
-    """The name of a piece of content: 128 bits of its SHA-256."""
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+def digest(content: str | BaseModel) -> str:
+    """The name of a text, or of a record's JSON: 128 bits of its SHA-256."""
+    data = content.encode() if isinstance(content, str) else content.__pydantic_serializer__.to_json(content)
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def added(default: Any, **constraints: Any) -> Any:
@@ -212,7 +213,7 @@ class Tests(Frozen):
 
     @cached_property
     def id(self) -> str:
-        return digest(self.model_dump_json())
+        return digest(self)
 
     @cached_property
     def floor_of(self) -> dict[float, float]:
@@ -277,7 +278,7 @@ class _BaseJob(Frozen):
 
     @cached_property
     def id(self) -> str:
-        return digest(self.model_dump_json())
+        return digest(self)
 
 
 class Job(_BaseJob):

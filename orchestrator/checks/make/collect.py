@@ -15,6 +15,7 @@ from orchestrator.checks.make.sources import fortran_sources, is_test
 from orchestrator.checks.make.walk import IGNORED, TOO_LARGE, Found, LeftBehind, Walk
 from orchestrator.files import inputs
 from orchestrator.suites.project import check_size
+from orchestrator.suites.secret_scan import blanked, secrets_in
 
 __all__ = ["IGNORED", "Collected", "LeftBehind", "collect", "fortran_sources", "is_test", "needs_network"]
 
@@ -27,6 +28,7 @@ class Collected:
     project: Project
     left_behind: tuple[LeftBehind, ...]  # a folder stands for all that it holds
     vendored: tuple[str, ...] = ()  # the names of the dependencies that were taken from fpm's build folder
+    secrets: tuple[str, ...] = ()  # the files and lines in which something was blanked
 
 
 def collect(folder: Path, test: str | None, exclude: Sequence[str] = (), out: Path | None = None) -> Collected:
@@ -52,7 +54,10 @@ def collect(folder: Path, test: str | None, exclude: Sequence[str] = (), out: Pa
         "executable": sorted(name for name, found in whole.files.items() if found.executable),
         "test": test or "fpm test",
     }
-    return Collected(inputs.validate(Project, fields, str(folder)), tuple(walk.left_behind), tuple(whole.vendored))
+    project = inputs.validate(Project, fields, str(folder))
+    found = secrets_in(project)
+    places = tuple(dict.fromkeys(f"{one.file}:{one.line}" for one in found))
+    return Collected(blanked(project, found), tuple(walk.left_behind), tuple(whole.vendored), places)
 
 
 def _with_dependencies(root: Path, files: dict[str, Found], built_by_fpm: bool) -> Vendoring:

@@ -24,6 +24,7 @@ from orchestrator.files import inputs
 from orchestrator.records.spec import Options, Placement
 from orchestrator.runs.progress import Watcher
 from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.secret_scan import ALLOWED
 
 _REPAIRS = 3  # of one procedure
 
@@ -53,6 +54,7 @@ class Made:
     not_tried: int
     unparsed: list[UnparsableError]
     left_behind: Sequence[LeftBehind]
+    secrets: Sequence[str]
 
     @property
     def found(self) -> int:
@@ -106,6 +108,7 @@ def make_suite(
         not_tried=len(found.candidates) - len(selected),
         unparsed=found.unparsed,
         left_behind=collected.left_behind,
+        secrets=collected.secrets,
     )
 
 
@@ -137,7 +140,11 @@ def _left_behind(collected: Collected) -> str:
     likely_first = sorted(collected.left_behind, key=lambda one: one.reason != IGNORED)
     names = [one.path for one in likely_first if one.reason not in (EXCLUDED, "version control")]
     hint = f"These stayed behind: {inputs.listed(names)}. If the tests need one, give --exclude '!NAME'."
-    return hint if names else ""
+    blanked = (
+        f"What looks like a secret was blanked in {inputs.listed(collected.secrets)}. If it is none, and the tests "
+        f"need it, put `{ALLOWED}` in a comment on its line."
+    )
+    return " ".join([*([hint] if names else []), *([blanked] if collected.secrets else [])])
 
 
 def _nothing_found(folder: Path, found: Survey) -> str:

@@ -20,6 +20,7 @@ def as_document(made: Made, out: Path) -> dict[str, Any]:
         "left_out": [one._asdict() for one in made.left_out],
         "unparsed": [{"file": one.path, "line": one.line, "why": one.cause} for one in made.unparsed],
         "left_behind": [{"path": one.path, "why": one.reason} for one in made.left_behind],
+        "secrets": list(made.secrets),
     }
 
 
@@ -31,6 +32,8 @@ def as_text(made: Made, out: Path) -> str:
         lines += ["Files that could not be parsed, and were skipped:", *(f"  {one}" for one in made.unparsed)]
     if made.left_behind:
         lines += ["Not copied into the suite:", *_by_reason([(one.reason, one.path) for one in made.left_behind])]
+    if made.secrets:
+        lines += ["Blanked in the suite:", *_by_reason([("looks like a secret", place) for place in made.secrets])]
     if not made.suite.tasks:
         hint = "A failing test must make the command's exit status other than 0."
         return "\n".join([*lines, f"No task can be judged, so no suite was written. {hint}"])

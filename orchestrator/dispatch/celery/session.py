@@ -7,7 +7,7 @@ in none of those places for a while is lost, and is published again.
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeGuard
@@ -312,8 +312,13 @@ def _is_refusal(answer: Answer) -> TypeGuard[Result]:
     return isinstance(answer, Result) and (answer.verdict, answer.reason) == (Verdict.UNJUDGED, "job_refused")
 
 
-def clear_run(broker: Broker, run: str) -> None:
-    """Remove what a dead submitter's run left in Redis."""
+def clear_run(broker: Broker, run: str, save: Callable[[Mapping[str, Result]], None]) -> None:
+    """Remove what a dead submitter's run left in Redis, once its results have been given to `save`."""
     with broker.connect() as client:
-        ClusterState(client).close_run(run)
+        state = ClusterState(client)
         Queues(broker, client, run).withdraw_all()
+        while posts := state.read(run, 0):
+            save({post.job: post.result for post in reversed(posts) if isinstance(post.result, Result)})
+            state.remove(run, posts)
+        state.close_run(run)
+        Queues(broker, client, run).withdraw_all()  # a worker may have put one back

@@ -33,7 +33,7 @@ def document(store: Reader, run: Run, by_tag: bool = False) -> dict[str, Any]:
         **(_race(report.ranking) if report.ranking else _scored(report)),
         "usage": [usage_record(spending) for spending in report.usage],
         "warnings": report.warnings,
-        "settings": run.spec.model_dump(mode="json"),
+        "settings": run.spec.model_dump(mode="json", exclude={"suites": {"__all__": {"stored_as"}}}),
         "toolchain": run.toolchain and run.toolchain.model_dump(mode="json"),
     }
     if run.spec.compilers != (DEFAULT_BUILD.compiler,):

@@ -22,7 +22,7 @@ from tests.support import ROOT
 @pytest.fixture
 def bundled(store, tmp_path):
     def bundled(run):
-        command(store.folder, "export", run.id, "--bundle", tmp_path / "run.bundle")
+        command(store.folder, "export", run.id, "--with-project", "--bundle", tmp_path / "run.bundle")
         return tmp_path / "run.bundle"
 
     return bundled
@@ -35,7 +35,7 @@ def test_the_round_trip_gives_equal_reports_and_a_second_import_changes_nothing(
     command(home, "import", bundle)
     assert said(home, run.id) == said(store.folder, run.id)
     assert json.loads(command(home, "status", "--json").stdout)["imported"] is True
-    assert command(home, "export", run.id, "--bundle", "-").stdout_bytes == bundle.read_bytes()
+    assert command(home, "export", run.id, "--with-project", "--bundle", "-").stdout_bytes == bundle.read_bytes()
     for table in ("turns", "turn_entries", "timings", "batches", "replies WHERE reasoning NOT NULL"):
         assert sql(home, f"SELECT count(*) FROM {table}") == sql(store.folder, f"SELECT count(*) FROM {table}")
     with Store(home) as other:
@@ -152,7 +152,7 @@ def packed(change):
         (packed(lambda data: data * 2), "goes on after its end"),
         (unpacked(lambda text: text.rstrip().rpartition(b"\n")[0]), "cut short"),
         (unpacked(lambda text: text.replace(b"wrong_output", b"passed")), "checksum"),
-        (unpacked(lambda text: text.replace(b'"version":1', b'"version":2')), "version 2.*Upgrade"),
+        (unpacked(lambda text: text.replace(b'"version":2', b'"version":3')), "version 3.*Upgrade"),
         (unpacked(lambda text: gzip.compress(text[:900] + b"0" * (40 << 20))), "100 times its size"),
         (edited(lambda r: r[0].update(id="../../x")), "line 2, `run.id`"),
         (edited(lambda r: r[0].update(name="latest")), "latest"),

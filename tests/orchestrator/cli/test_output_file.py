@@ -53,9 +53,25 @@ def test_another_commands_format_is_refused(command):
         invoke(command)
 
 
-def test_the_file_of_a_suite_folder_is_an_input():
+def test_no_file_that_a_run_read_is_overwritten():
+    files = {
+        "suite.yaml": "tasks: [{id: a, task: a, tests_file: tests.jsonl, reference_file: right}]",
+        "tests.jsonl": '{"output": 1}',
+        "right": "print *, 1\nend",
+        "answers.jsonl": '{"task_id": "a", "code": ""}',
+    }
+    for name, text in files.items():
+        Path(name).write_text(text)
+    os.symlink("tests.jsonl", "link.jsonl")
+    submit = "submit answers.jsonl --suite . --sandbox bubblewrap"
+    invoke(submit)
+    for command in (f"{submit} -o", "rescore latest -o", "resume -o", "export -o", "export --bundle"):
+        for name in ("tests.jsonl", "link.jsonl", "right", "answers.jsonl"):
+            with pytest.raises(InputError, match="would overwrite an input"):
+                invoke(command, name)
     with pytest.raises(InputError, match="would overwrite an input"):
-        invoke("submit gone.jsonl --suite . -o suite.yaml")
+        invoke("report -o suite.yaml --format json")
+    assert {name: Path(name).read_text() for name in files} == files
 
 
 @pytest.mark.parametrize("command", ["report latest", "compare latest"])

@@ -145,7 +145,7 @@ FLAGGED = error(403, code=403, message='Your input was flagged for "violence"', 
         ("openai/m", FLAGGED, RequestError, "flagged"),
         ("openrouter/a/m", refusal(403, "This key is disabled"), ModelError, "api_key_env"),
         ("openai/m", refusal(429, "slow", **{"Retry-After": "86400"}), ModelError, "24.0 hours"),
-        (CLAUDE, refusal(400, "`max_tokens` must be greater than `thinking.budget_tokens`"), ModelError, "null"),
+        (CLAUDE, refusal(400, "`max_tokens` must be greater than `thinking.budget_tokens`"), ModelError, "leave it"),
         ("openai/gpt-oss-20b", refusal(404, "no such model"), ModelError, "write openai/openai/gpt-oss-20b"),
         *(
             (model, refusal(400, "too long"), RequestError, "too long")
@@ -233,3 +233,90 @@ def test_a_fallback_inherits_openais_key_only_at_openai(server, monkeypatch):
     fallbacks = ["gpt-4o-mini", CLAUDE, {"model": "openai/m", "api_base": server.url}]
     keyed = with_openai_key({"model": "gpt-4o", "fallbacks": fallbacks})
     assert [one["api_key"] for one in (keyed, *keyed["fallbacks"])] == [KEY, KEY, None, None]
+
+
+def limit_of(request):
+    return request.get("max_tokens") or request.get("max_completion_tokens")
+
+
+@pytest.mark.parametrize(
+    ("model", "fields", "least"),
+    [
+        ("openai/o3", {}, 100_000),
+        ("openai/gpt-4o", {}, 16_384),
+        ("deepseek-ai/DeepSeek-R1", {}, 32_768),
+        (CLAUDE, {"extra": {"thinking": {"type": "enabled", "budget_tokens": 30_000}}}, 40_000),
+    ],
+)
+def test_the_default_limit_leaves_room_for_the_model(ask, server, model, fields, least):
+    ask(model, claude("end_turn", "x") if model == CLAUDE else "x", api_key_env="MY_KEY", **fields)
+    assert limit_of(server.requests[0]) >= least
+
+
+@pytest.mark.parametrize(
+    ("complaint", "then"),
+    [
+        ("max_tokens is too large: 32768. This model supports at most 8192 completion tokens", 8192),
+        ("This model's maximum context length is 4096 tokens. However, you requested 32800 tokens", None),
+    ],
+)
+def test_only_a_limit_of_our_choice_gives_way_to_the_server(ask, server, complaint, then):
+    assert ask("openai/m", refusal(400, complaint), "whole").text == "whole"
+    assert [limit_of(request) for request in server.requests] == [32_768, then]
+    with pytest.raises(RequestError):
+        ask("openai/m", refusal(400, complaint), "whole", max_tokens=32_768)
+
+
+@pytest.mark.parametrize(("model", "least"), [("ollama_chat/coder", 8192), ("ollama_chat/qwen3", 24_576)])
+def test_ollama_is_given_room_for_the_prompt_and_the_reply(ask, server, model, least):
+    ask(model, ollama(done=True, done_reason="stop"))
+    options = server.requests[0]["options"]
+    assert options["num_ctx"] > options["num_predict"] >= least
+
+
+def test_ollamas_address_in_openais_style_is_given_room_too(ask, server, monkeypatch):
+    monkeypatch.setattr("orchestrator.generation.environment._OLLAMA_PORT", server.server_port)
+    assert ask("openai/coder", ollama(done=True, done_reason="stop")).text == "half"
+    assert server.requests[0]["options"]["num_ctx"] > 8192
+
+
+def test_max_completion_tokens_is_sent_alone(ask, server):
+    ask("openai/m", extra={"max_completion_tokens": 9000})
+    assert (server.requests[0]["max_completion_tokens"], "max_tokens" in server.requests[0]) == (9000, False)
+
+
+@pytest.mark.parametrize(
+    ("model", "complaint"),
+    [("xai/grok-4", "Seed must be positive"), ("openai/gemini", 'Unknown name "seed": Cannot find field.')],
+)
+def test_a_server_that_refuses_seeds_is_asked_without(ask, server, model, complaint):
+    assert ask(model, refusal(400, complaint), "whole", api_key_env="MY_KEY").text == "whole"
+    assert ["seed" in request for request in server.requests] == [True, False]
+
+
+@pytest.mark.parametrize("model", ["xai/grok-4", "deepseek/deepseek-chat"])
+def test_a_real_400_is_not_tried_again(ask, server, model):
+    with pytest.raises(RequestError, match="not like this") as raised:
+        ask(model, refusal(400, "not like this"), api_key_env="MY_KEY", retries=3)
+    assert (type(raised.value), len(server.requests)) == (RequestError, 1)
+
+
+def test_all_parts_of_a_text_are_kept(ask):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "hm"}]}
+    parts = [thought, {"type": "text", "text": "the code"}, {"type": "text", "text": ", explained"}]
+    assert ask("mistral/magistral-small", completion(parts), api_key_env="MY_KEY").text == "the code, explained"
+
+
+def test_the_cost_follows_the_cache_the_tier_and_the_provider(ask):
+    def cost(model, tier=None, **usage):
+        status, body, headers = completion("x")
+        body |= {"model": model.partition("/")[2], "service_tier": tier}
+        body["usage"] = {"prompt_tokens": 10_000, "completion_tokens": 10, "total_tokens": 10_010, **usage}
+        return ask(
+            model, (status, body, headers), api_key_env="MY_KEY", extra={"service_tier": tier} if tier else {}
+        ).cost
+
+    plain = cost("openai/gpt-5")
+    assert cost("openai/gpt-5", prompt_tokens_details={"cached_tokens": 9000}) < plain / 2
+    assert cost("openai/gpt-5", "flex") < plain < cost("openai/gpt-5", "priority")
+    assert cost("openrouter/a/m", cost=0.125) == 0.125

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections import Counter
 
 import pytest
@@ -38,7 +39,7 @@ def test_replies_are_generated_once(sweep, tmp_path):
         assert "temperature 0" in first.stderr
         assert verdicts() == ["passed"] * 6
         assert Counter(request["seed"] for request in server.requests) == {7: 3, 8: 3}
-        assert {(request["top_p"], request["max_tokens"]) for request in server.requests} == {(0.5, 4096)}
+        assert {(request["top_p"], request["max_tokens"]) for request in server.requests} == {(0.5, 16_384)}
         assert not any(word in json.dumps(server.requests) for word in (KEY, "44170", "88340", "unseen"))
         assert query("SELECT count(*) FROM replies WHERE cost > 0 AND completion_tokens = 50 AND seconds > 0") == [(6,)]
 
@@ -145,7 +146,7 @@ def test_fortran_humaneval_is_asked_in_its_own_words(sweep, data, fetched):
 
 def test_a_dry_run_warns_and_prices_the_models_own_limit(sweep):
     models = [
-        {"name": "starved", "model": "openai/o3"},
+        {"name": "starved", "model": "openai/o3", "max_tokens": 4096},
         {"name": "free", "model": "openai/o3", "max_tokens": None},
         {"name": "unlisted", "max_tokens": None},
     ]
@@ -160,3 +161,56 @@ def test_a_later_range_of_samples_is_scored(sweep):
     with ModelServer(lambda _: RIGHT) as server:
         (score,) = as_json(*sweep(server, samples=2, first_sample=5, tasks="0"), run=in_process)["scores"]
     assert ([request["seed"] for request in server.requests], score["verdicts"]) == ([5, 6], {"passed": 2})
+
+
+def test_finished_replies_under_a_limit_of_4096_are_not_bought_again(sweep):
+    def answer(request):
+        return (
+            completion(RIGHT[:20], "length") if request["max_tokens"] == 4096 and "(1)" in request["prompt"] else RIGHT
+        )
+
+    with ModelServer(answer) as server:
+        in_process(*sweep(server, {"max_tokens": 4096}), "--generate-only")
+        assert as_json(*sweep(server), "--dry-run", run=in_process)["models"][0]["requests"] == 1
+        in_process(*sweep(server))
+    assert ["(1)" in request["prompt"] for request in server.requests[3:]] == [True]
+    assert verdicts() == ["passed"] * 3
+
+
+def test_a_sweep_stops_at_its_max_cost_and_can_be_resumed(sweep):
+    model, each = {"model": "openai/gpt-4o", "concurrency": 4}, 0.00075
+    with ModelServer(lambda _: RIGHT) as server:
+        stopped = in_process(*sweep(server, model, samples=4, max_cost=4.5 * each), status=1)
+        assert (len(server.requests), "max_cost" in stopped.stderr) == (5, True)
+        assert Counter(line["reason"] for line in exported()) == {None: 5, "over_budget": 7}
+        in_process("resume", status=1)
+        in_process("resume", "--max-cost", 7.5 * each, status=1)
+        assert len(server.requests) == 8
+        first = stored()[0].id
+        in_process(*sweep(server, model, samples=4, max_cost=1))
+        assert (len(server.requests), stored()[0].id, verdicts()) == (12, first, ["passed"] * 12)
+
+
+def test_two_submitters_pay_once_for_each_reply(sweep, processes):
+    def answer(_):
+        wait_for(lambda: len(server.requests) > 1)  # each has one request at a time, so both have begun
+        time.sleep(0.05)
+        return RIGHT
+
+    with ModelServer(answer) as server:
+        command = [*sweep(server, samples=10), "--generate-only"]
+        for submitter in [processes.start(*command, "--name", name) for name in "ab"]:
+            submitter.finish()
+    assert len(server.requests) == 30
+    assert [len(in_process("export", name, "--replies").stdout.splitlines()) for name in "ab"] == [30, 30]
+
+
+def test_a_repair_round_that_overflows_the_context_is_the_last(sweep):
+    def answer(request):
+        too_long = refusal(400, "This model's maximum context length is 4096 tokens")
+        return too_long if len(request["messages"]) > 4 else "```fortran\nprint *, (\nend\n```"
+
+    with ModelServer(answer) as server:
+        assert as_json(*sweep(server, {"max_tokens": 100}, repair=4, tasks="0"), run=in_process)["complete"]
+        in_process("resume")
+    assert (len(server.requests), verdicts()) == (3, ["compile_error"] * 2)

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 
-from orchestrator import InputError, SetupError, rewards
+from orchestrator import InputError, SetupError, rewards, score
 from orchestrator.files.inputs import MAX_REPLY_CHARS
 from orchestrator.rewards import compute_score, scorers, trl_reward
 from tests.serving import ADD, SUBTRACT, TESTS, fenced, serving, sleeper
@@ -98,14 +99,14 @@ def test_verl(settings):
     spec.loader.exec_module(module)
     function = pickle.loads(pickle.dumps(module.compute_score))
 
-    def score(code, truth, source="codecontests"):
+    def scored(code, truth, source="codecontests"):
         verls = {"extra_info": {"index": np.int64(3)}, "reward_router_address": None, "memory_limit_mb": 1024}
         return function(data_source=source, solution_str=fenced(code), ground_truth=truth, **verls, **settings)
 
     truth = json.dumps({"inputs": ["1 2\n", "4 5\n"], "outputs": ["3\n", "9\n"]})
     with ThreadPoolExecutor(3) as threads:
-        assert list(threads.map(score, [ADD, SUBTRACT, ADD.replace("'(i0)'", "*")], [truth] * 3)) == [1, 0, 1]
-    assert score(ADD, "tridiagonal-solve", np.str_("fortran-native")) == 0
+        assert list(threads.map(scored, [ADD, SUBTRACT, ADD.replace("'(i0)'", "*")], [truth] * 3)) == [1, 0, 1]
+    assert scored(ADD, "tridiagonal-solve", np.str_("fortran-native")) == 0
 
 
 def test_a_forked_child_scores_and_leaves_its_parent_working(settings):
@@ -171,3 +172,32 @@ def test_a_fault_is_never_a_reward_of_zero(scripted, server, caplog, tmp_path, m
 def test_wrong_settings_are_refused_before_training_begins(settings, said):
     with pytest.raises(InputError, match=said):
         trl_reward(**settings)
+
+
+def test_a_slow_batch_is_waited_for_and_a_silent_server_is_not(server):
+    reward = trl_reward(server.url, token="sesame", patience=1)
+    assert reward(completions=[sleeper(3)], tests=[TESTS[:1]]) == [1]
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        with pytest.raises(SetupError, match="said nothing for 1 s"):
+            reward(completions=[ADD], tests=[TESTS])
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "said"),
+    [
+        ("ORCHESTRATOR_RUNTIME", "nonesuch", "no runtime 'nonesuch'"),
+        ("ORCHESTRATOR_BASE_IMAGE", "Not An Image", "Not An Image"),
+        ("ORCHESTRATOR_BROKER", "nonesuch", "not a broker's address"),
+        ("DOCKER_HOST", "unix:///nonesuch.sock", "no Docker engine"),
+    ],
+)
+def test_the_environment_chooses_the_sandbox_and_bubblewrap_must_be_asked_for(monkeypatch, variable, value, said):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises((InputError, SetupError), match=said):
+        compute_score("", ADD, TESTS)
+    if variable != "DOCKER_HOST":
+        with pytest.raises((InputError, SetupError), match=said):
+            score({"tridiagonal-solve": ADD}, "fortran-native")

@@ -37,6 +37,7 @@ LEFT_OUT = {  # the keys of caches, and what belongs to one machine
     "results": "job",
     "replies": "request created",
     "old_replies": "request",
+    "inputs": "run path",
     "feedback": "failure text",
     "toolchains": "backend body",
 }

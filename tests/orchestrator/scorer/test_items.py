@@ -45,7 +45,7 @@ def test_partial_counts_every_test_and_the_first_failure_decides(scorer, body, v
 
 
 def test_tests_that_the_timeout_leaves_no_time_for_count_as_failed():
-    with Scorer(sandbox="bubblewrap", partial=True, timeout=1.5, test_timeout=1) as scorer:
+    with Scorer(sandbox="bubblewrap", partial=True, timeout=1, test_timeout=1) as scorer:
         (result,) = scorer.score([item("do while (n == 2 .or. n == 3)\nend do\nprint *, n")])
     assert (result.verdict, result.test, result.reward) == ("timeout", 1, 0.25)
 

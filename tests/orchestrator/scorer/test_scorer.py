@@ -132,7 +132,7 @@ def test_it_outlives_the_engine(tmp_path, monkeypatch):
     relay.cut()
 
 
-def test_a_test_that_takes_its_sandbox_with_it_is_one_failed_test(monkeypatch, scorer):
+def test_a_test_that_takes_its_sandbox_with_it_is_the_last(monkeypatch, scorer):
     def run(sandbox, tests, *rest, real=Sandbox.run):
         if any(test.stdin == b"2\n" for test in tests):
             sandbox.spent = True
@@ -141,7 +141,7 @@ def test_a_test_that_takes_its_sandbox_with_it_is_one_failed_test(monkeypatch, s
 
     monkeypatch.setattr(Sandbox, "run", run)
     (result,) = scorer.score([item()], partial=True)
-    assert (result.verdict, result.test, result.reward) == ("memory_limit", 1, 0.75)
+    assert (result.verdict, result.test, result.reward) == ("memory_limit", 1, 0.25)
 
 
 @pytest.mark.parametrize("sandbox", ["docker", "bubblewrap"])

@@ -93,21 +93,25 @@ def test_another_machine_takes_the_samples_that_follow(sweep, tmp_path):
 @pytest.mark.parametrize(
     ("model", "words"),
     [
-        ("model: o3", "reasons"),
-        ("model: gemini/gemini-2.5-pro", "reasons"),
-        ("model: deepseek-ai/DeepSeek-R1-Distill-Qwen-7B, api_base: 'http://127.0.0.1:1'", "reasons"),
-        ("model: a, extra: {extra_body: {chat_template_kwargs: {enable_thinking: true}}}", "reasons"),
-        ("model: anthropic/claude-sonnet-4-5, extra: {reasoning_effort: low}", "reasons"),
-        ("model: anthropic/claude-sonnet-4-5, extra: {reasoning_effort: high}", "Anthropic refuses"),
+        *(
+            (f"max_tokens: 4096, model: {model}", words)
+            for model, words in [
+                ("o3", "reasons"),
+                ("deepseek-ai/DeepSeek-R1-Distill-Qwen-7B, api_base: 'http://127.0.0.1:1'", "reasons"),
+                ("a, extra: {extra_body: {chat_template_kwargs: {enable_thinking: true}}}", "reasons"),
+                ("anthropic/claude-sonnet-4-5, extra: {reasoning_effort: low}", "reasons"),
+                ("anthropic/claude-sonnet-4-5, extra: {reasoning_effort: high}", "Anthropic refuses"),
+                ("Qwen/Qwen3-8B, extra: {extra_body: {chat_template_kwargs: {enable_thinking: false}}}", None),
+                ("anthropic/claude-sonnet-4-5", None),
+            ]
+        ),
         ("model: claude-sonnet-4-5, max_tokens: 9000, extra: {thinking: {budget_tokens: 9000}}", "Anthropic refuses"),
-        ("model: ollama_chat/a", "num_ctx: 8192"),
         ("model: ollama_chat/a, max_tokens: 1000, extra: {num_ctx: 1024}", "num_ctx: 2048"),
-        ("model: a, api_base: 'http://127.0.0.1:11434/v1'", "Ollama"),
+        ("model: o3", None),
+        ("model: ollama_chat/a", None),
         ("model: gpt-4o", None),
         ("model: o3, max_tokens: null", None),
         ("model: o3, max_tokens: 32000", None),
-        ("model: Qwen/Qwen3-8B, extra: {extra_body: {chat_template_kwargs: {enable_thinking: false}}}", None),
-        ("model: anthropic/claude-sonnet-4-5", None),
         ("model: anthropic/claude-sonnet-4-5, max_tokens: null, extra: {reasoning_effort: high}", None),
         ("model: ollama_chat/a, max_tokens: 2048", None),
         ("model: ollama_chat/a, extra: {num_ctx: 8192}", None),

@@ -129,3 +129,12 @@ def test_a_redis_that_is_too_old_is_named(version, cause):
 def test_a_command_that_was_renamed_away_is_named(version):
     with old_redis(version, MULTI="+OK") as url:
         assert "has no EVAL command" in refusal(url)
+
+
+def test_cluster_mode_is_refused_by_name(tmp_path):
+    with RedisServer(command=f"redis-server --requirepass {PASSWORD} --cluster-enabled yes") as server:
+        for url in (server.url, server.url.removesuffix("0") + "1", user(server, f"{EVERYTHING} -info")):
+            assert "is in cluster mode" in refusal(url)
+        for command in (["doctor"], ["submit", *slow_work(tmp_path, 1)[0]]):
+            done = orchestrator(*command, "--broker", server.url, status=1)
+            assert "is in cluster mode" in done.stdout + done.stderr

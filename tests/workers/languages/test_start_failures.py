@@ -7,7 +7,7 @@ import pytest
 from gauntlet_workers.contract import Check, Tests
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.languages.build import MAIN
-from gauntlet_workers.sandbox.session import Sandbox, Stage
+from gauntlet_workers.sandbox.session import Invocation, Sandbox, Stage
 from tests.support import program
 
 RIGHT = program("print *, 5")
@@ -91,3 +91,17 @@ def test_the_second_build_gets_only_the_time_that_the_first_left(in_docker, monk
     result = in_docker(undefined, 5, timeout=20)
     assert (budgets, result.compile_s, result.reason) == ([20, 14], 8, "link_error")
     assert result.message.count("undefined reference") == 1
+
+
+@pytest.mark.parametrize(("times", "verdict"), [(1, "passed"), (99, "unjudged")])
+def test_a_library_that_cannot_be_read_as_a_test_starts(in_docker, monkeypatch, times, verdict):
+    real, left = Sandbox.run, iter(range(times))
+
+    def run(self, tests, *rest):
+        ours = tests[0].environment or tests[0].stdin == b"\n"
+        if ours and next(left, None) is not None:
+            return real(self, [Invocation()], *rest[:2], complains(LOADER, 127)[0])
+        return real(self, tests, *rest)
+
+    monkeypatch.setattr(Sandbox, "run", run)
+    assert in_docker(RIGHT, 5).verdict == verdict

@@ -17,6 +17,8 @@ os.environ["PATH"] += f"{os.pathsep}{ROOT / '.tools' / 'apptainer' / 'bin'}"  # 
 
 # Debian has no Apptainer, and a mirror of conda-forge may have none for Arm. On x86-64 a missing one is a failure.
 APPTAINER = ["apptainer"] if platform.machine() == "x86_64" or shutil.which("apptainer") else []
+_CONDA_PYTHON = ROOT / ".tools" / "python" / "bin" / "python"
+CONDA_PYTHON = [str(_CONDA_PYTHON)] if platform.machine() == "x86_64" or _CONDA_PYTHON.exists() else []
 ENGINES = ["podman", *APPTAINER]
 KINDS = ["docker", "bubblewrap", *ENGINES]
 

@@ -6,6 +6,7 @@ import random
 import socket
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,7 @@ from tests.support import (
     verdicts,
     write_lines,
 )
-from tests.workers.sandbox.engines import APPTAINER, ENGINES, podman_containers
+from tests.workers.sandbox.engines import APPTAINER, CONDA_PYTHON, ENGINES, podman_containers
 
 RESPONSES, SUITE = CASES / "hostile" / "responses.jsonl", CASES / "hostile" / "benchmark.json"
 ARGUMENTS = ["submit", RESPONSES, SUITE, "--jobs", "1", "--test-timeout", "2", "--timeout", "10"]
@@ -56,7 +57,10 @@ def as_nobody(needed):
     return [*view, "setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
 
 
-def test_bubblewrap_needs_no_root(tmp_path, monkeypatch):
+@pytest.mark.parametrize("python", [sys.executable, *CONDA_PYTHON], ids=lambda path: Path(path).parts[-3])
+def test_bubblewrap_needs_no_root(tmp_path, monkeypatch, python):
+    packages = [ROOT, ROOT / "workers", sysconfig.get_path("purelib")]
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, packages)))
     own = tmp_path / "own"
     own.mkdir()
     own.chmod(0o777)
@@ -65,7 +69,7 @@ def test_bubblewrap_needs_no_root(tmp_path, monkeypatch):
     prefix = as_nobody({ROOT, Path(sys.prefix), Path(sys.base_prefix), tmp_path})
     for arguments in (["doctor"], ARGUMENTS):
         done = subprocess.run(
-            [*prefix, *COMMAND, *arguments, "--sandbox", "bubblewrap"], capture_output=True, text=True
+            [*prefix, python, *COMMAND[1:], *arguments, "--sandbox", "bubblewrap"], capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
     assert (own / "store" / "store.sqlite").stat().st_uid != 0

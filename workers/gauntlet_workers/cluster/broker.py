@@ -11,7 +11,7 @@ from redis.connection import parse_url
 from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 
-from gauntlet_workers.cluster.requirements import shortfall
+from gauntlet_workers.cluster.requirements import CLUSTERED, shortfall
 from gauntlet_workers.errors import InputError, SetupError
 
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ class Broker:
                 "administrator widen the ACL: `ACL SETUSER NAME +@connection +@transaction`."
             ) from error
         except (redis.RedisError, OSError, TypeError) as error:
+            if "cluster mode" in str(error):  # it has only database 0
+                raise SetupError(f"the broker at {self.shown} {CLUSTERED}") from error
             raise SetupError(
                 f"the broker at {self.shown} cannot be reached: {str(error).rstrip('.')}. Start Redis "
                 "(`scripts/cluster up`), or check the address."

@@ -6,8 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 import redis
-from redis.exceptions import NoPermissionError
+from redis.exceptions import ClusterCrossSlotError, ClusterDownError, NoPermissionError
 
+CLUSTERED = (
+    "is in cluster mode, in which Celery does not work. Use a Redis with `cluster-enabled no` (at a cloud provider, "
+    "cluster mode disabled), or start one with `scripts/cluster up`."
+)
 _OLDEST = (6, 2)  # kombu sends ZRANGE with BYSCORE
 _KEY_COMMANDS = """\
 SCAN 0
@@ -39,6 +43,8 @@ ZREM unacked_index x"""
 
 def shortfall(client: redis.Redis, database: int) -> str | None:
     """What this broker lacks and how to mend that, as the rest of a sentence about it. It changes no data."""
+    if _is_clustered(client):
+        return CLUSTERED
     if old := _old_version(client):
         oldest = ".".join(map(str, _OLDEST))
         return f"is {old}, and Redis {oldest} or later is needed. Upgrade it, or start one with `scripts/cluster up`."
@@ -77,6 +83,17 @@ def _needs(database: int) -> dict[tuple[str, str], list[str]]:
             "allkeys +@read +@write +@transaction -@dangerous",
         ): _KEY_COMMANDS.splitlines(),
     }
+
+
+def _is_clustered(client: redis.Redis) -> bool:
+    with suppress(redis.ResponseError):
+        info: Any = client.info("cluster")
+        return bool(info.get("cluster_enabled"))
+    try:
+        client.mget("gauntlet:worker:a", "gauntlet:worker:b")
+    except redis.ResponseError as error:
+        return isinstance(error, ClusterCrossSlotError | ClusterDownError)
+    return False
 
 
 def _old_version(client: redis.Redis) -> str | None:

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from itertools import islice, zip_longest
 from typing import NamedTuple, assert_never
 
 from pydantic import JsonValue
@@ -24,6 +25,8 @@ _LOGICALS = {
 _NUMBER = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++))(?:[edq]([+-]?\d++)|([+-]\d{3,}+))?", re.ASCII | re.IGNORECASE)
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,3999})", re.ASCII)  # Python converts no more digits; longer ones are words
 _REAL = re.compile(r"-?(?:0|[1-9]\d*+)?\.\d++(?:[eE][+-]?\d++)?|-?[1-9]\d*+[eE][+-]\d++", re.ASCII)
+_WORD = re.compile(r"\S++")
+_LINE = re.compile(r"^.*+", re.MULTILINE)
 _PADDED = re.compile(r"[+-]?0\d")
 _NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|nan)", re.ASCII | re.IGNORECASE)
 _MAPPING_WORD = re.compile(r"""'([^']*+)'|"([^"]*+)"|([^\s{}:,]++)""")
@@ -66,7 +69,7 @@ def matches(
     """Whether `stdout` is a right answer. `tolerance` is the task's own, which `upstream` does not honour."""
     bounds = Leeway.of(tolerance)
     if compare is Compare.TOKENS and isinstance(expected, str):
-        return _tokens_match(stdout.split(), expected.split(), bounds)
+        return _in_pairs(_each(_WORD, stdout), _each(_WORD, expected), lambda a, b: _token_matches(a, b, bounds))
     if compare is Compare.EXACT and isinstance(expected, str):
         printed, wanted = stdout.rstrip(), expected.rstrip()
         return printed == wanted or (bounds.ignore_case and printed.lower() == wanted.lower())
@@ -79,26 +82,34 @@ def matches(
             assert_never(scoring)
 
 
-def words(text: str) -> list[str]:
+def _each(piece: re.Pattern[str], text: str) -> Iterator[str]:
+    """One at a time: a list of short words takes twenty times the memory of their text."""
+    return (found[0] for found in piece.finditer(text))
+
+
+def _in_pairs(printed: Iterable[str], wanted: Iterable[str], same: Callable[[str, str], bool]) -> bool:
+    return all(a is not None and b is not None and (a == b or same(a, b)) for a, b in zip_longest(printed, wanted))
+
+
+def words(text: str, most: int | None = None) -> list[str]:
     """The elements of a printed list."""
-    return [word.replace(BLANK, " ") for word in text.split()]
+    return [word.replace(BLANK, " ") for word in islice(_each(_WORD, text), most)]
 
 
-def tokens(text: str) -> list[JsonValue]:
+def _too_many(value: JsonValue) -> int:
+    """One more word than says it."""
+    return sum(1 for _ in leaves(value)) + 1
+
+
+def tokens(text: str) -> Iterator[JsonValue]:
     """Expected text as integers, reals and words. Digits with a zero in front, such as 0011, are a word."""
-    return [_token(word) for word in text.split()]
+    return map(_token, _each(_WORD, text))
 
 
 def _token(word: str) -> JsonValue:
     if _INTEGER.fullmatch(word):
         return int(word)
     return float(word) if _REAL.fullmatch(word) and math.isfinite(float(word)) else word
-
-
-def _tokens_match(printed: list[str], wanted: list[str], tolerance: Leeway) -> bool:
-    return len(printed) == len(wanted) and all(
-        word == token or _token_matches(word, token, tolerance) for word, token in zip(printed, wanted, strict=True)
-    )
 
 
 def _token_matches(word: str, token: str, tolerance: Leeway) -> bool:
@@ -158,7 +169,7 @@ def _upstream(output: str, expected: JsonValue) -> bool:
     if expected is None or output == str(expected).strip():
         return True
     values = expected if isinstance(expected, list) else [expected]
-    printed = words(output)
+    printed = words(output, len(values) + 1)
     return len(printed) == len(values) and all(map(_upstream_word, printed, values))
 
 
@@ -177,15 +188,15 @@ def _strict(output: str, expected: JsonValue, tolerance: Leeway) -> bool:
         return _strict_text(output, expected)
     if isinstance(expected, dict):
         return _strict_mapping(output, expected, tolerance)
-    return _strict_words(words(output), expected, tolerance)
+    return _strict_words(words(output, _too_many(expected)), expected, tolerance)
 
 
 def _strict_text(output: str, expected: str) -> bool:
-    printed, wanted = _lines(output), _lines(expected)
+    printed, wanted = _trimmed(output), _trimmed(expected)
     # `print *` begins with a blank, so the first line's indentation counts only if the expected text has some.
-    if printed and wanted and not wanted[0][0].isspace():
-        printed[0] = printed[0].lstrip()
-    if len(printed) == len(wanted) and all(map(_strict_line, printed, wanted)):
+    if not wanted[:1].isspace():
+        printed = printed.lstrip()
+    if bool(printed) == bool(wanted) and _in_pairs(_each(_LINE, printed), _each(_LINE, wanted), _strict_line):
         return True
     return _unix(output).strip().replace(BLANK, " ") == _unix(expected).strip("\n")  # its ends are spelt as [s]
 
@@ -194,11 +205,11 @@ def _unix(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _lines(text: str) -> list[str]:
+def _trimmed(text: str) -> str:
     """From the first line that is not blank to the last character that is not."""
     text = _unix(text).rstrip()
     start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
-    return text[start:].split("\n") if text else []
+    return text[start:]
 
 
 def _strict_line(line: str, wanted: str) -> bool:
@@ -218,8 +229,11 @@ def _strict_words(printed: list[str], expected: JsonValue, tolerance: Leeway) ->
 
 def _strict_mapping(output: str, expected: dict[str, JsonValue], tolerance: Leeway) -> bool:
     """Each key and then its value, in any order, bare or with the punctuation of Python or JSON."""
-    unquoted = ["".join(groups).replace(BLANK, " ") for groups in _MAPPING_WORD.findall(output)]
-    return _strict_pairs(words(output), expected, tolerance) or _strict_pairs(unquoted, expected, tolerance)
+    found = islice(_MAPPING_WORD.finditer(output), _too_many(expected))
+    unquoted = ["".join(word.groups("")).replace(BLANK, " ") for word in found]
+    return _strict_pairs(words(output, _too_many(expected)), expected, tolerance) or _strict_pairs(
+        unquoted, expected, tolerance
+    )
 
 
 def _strict_pairs(printed: list[str], expected: dict[str, JsonValue], tolerance: Leeway) -> bool:

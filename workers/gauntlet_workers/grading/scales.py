@@ -6,6 +6,7 @@ A *quantity* is one place of a short output, over all of a task's tests, or the 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from pydantic import JsonValue
 
@@ -53,7 +54,9 @@ def _quantities(cases: Iterable[Case], compare: Compare) -> list[tuple[list[floa
     for case in cases:
         for name, expected in {"": case.output, **case.output_files}.items():
             as_tokens = compare is Compare.TOKENS and isinstance(expected, str)
-            streams[name].append(list(leaves(tokens(str(expected)) if as_tokens else expected)))
+            values = tokens(str(expected)) if as_tokens else leaves(expected)
+            start = list(islice(values, FEW_VALUES + 1))
+            streams[name].append(start + [one for one in values if isinstance(one, float)])
     found: list[tuple[list[float], bool]] = []
     for outputs in streams.values():
         lengths = {len(output) for output in outputs}

@@ -10,7 +10,6 @@ from pydantic import JsonValue
 from gauntlet_workers.contract import (
     MAX_OUTPUT_BYTES,
     Case,
-    Compare,
     Compiler,
     Limits,
     Result,
@@ -20,7 +19,7 @@ from gauntlet_workers.contract import (
     Tests,
     Verdict,
 )
-from gauntlet_workers.grading.compare import Leeway, matches, tokens
+from gauntlet_workers.grading.compare import Leeway, matches
 from gauntlet_workers.grading.reasons import compile_reason, output_reason, runtime_reason
 from gauntlet_workers.sandbox.backend import MAX_TASKS
 from gauntlet_workers.sandbox.session import FileFault, Limit, Outcome
@@ -147,9 +146,7 @@ def _of_output(output: bytes, expected: JsonValue, case: Case, tests: Tests, sco
     tolerance = Leeway.for_test(case, tests)
     if matches(text, expected, scoring, tolerance, tests.compare):
         return None
-    if tests.compare is Compare.TOKENS and isinstance(expected, str):
-        expected, scoring = tokens(expected), Scoring.STRICT
-    reason = output_reason(text, expected, scoring, tolerance)
+    reason = output_reason(text, expected, scoring, tolerance, tests.compare)
     return Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, stdout=excerpt(output))
 
 

@@ -133,7 +133,7 @@ class _Trial:
         if not built.ok:
             failure = verdicts.of_build(built, job.source, job.rules.limits, job.form, job.rules.compiler)
             driven = self.tests.driver and compiled
-            return run.failed(built, of_driver_build(failure, self.tests.driver, job) if driven else failure)
+            return run.failed_build(built, of_driver_build(failure, self.tests.driver, job) if driven else failure)
         if saved:
             saved.content = sandbox.save()
         return None

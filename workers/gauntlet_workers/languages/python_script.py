@@ -33,7 +33,7 @@ def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
                 if built.ok:
                     result = run.run(sandbox, grade, [*launcher, "--run"])
                 else:
-                    result = run.failed(built, _named(verdicts.of_build(built, "", job.rules.limits), built))
+                    result = run.failed_build(built, _named(verdicts.of_build(built, "", job.rules.limits), built))
     return result
 
 

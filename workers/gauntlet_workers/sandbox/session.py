@@ -47,6 +47,7 @@ class Invocation:
     args: Sequence[str] = ()
     files: Mapping[str, str] = field(default_factory=dict)
     collect: Sequence[str] = ()  # the names of files to bring back
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -91,15 +92,16 @@ class KilledError(Exception):
 
 
 class Sandbox:
-    """One running sandbox, on one core if `pinned`. `spent` turns true once it must not serve another program.
+    """One running sandbox, on one core if `pinned`.
 
+    `spent` turns true once it must not serve another program, and `clean` false once it must run nothing at all.
     In one that is `without_sigkill`, a program's attempt to send that signal ends it, and raises no KilledError.
     """
 
     def __init__(
         self, backend: Backend, limits: Limits, client: str, pinned: bool = False, without_sigkill: bool = False
     ) -> None:
-        self.spent = False
+        self.spent, self.clean = False, True
         self._limits, self._without_sigkill = limits, without_sigkill
         self._channel = backend.start(limits, client)
         self._timeout: float = _GRACE_SECONDS
@@ -150,7 +152,10 @@ class Sandbox:
         """Run the binary, or `command`, for the first test and perhaps for more, with `left` seconds of `--timeout`."""
         batch = _batch(tests)
         blobs = [blob for test in batch for blob in (test.stdin, *(text.encode() for text in test.files.values()))]
-        plan = [{"args": test.args, "files": list(test.files), "collect": test.collect} for test in batch]
+        plan = [
+            {"args": test.args, "files": list(test.files), "collect": test.collect, "environment": test.environment}
+            for test in batch
+        ]
         self._send("run", blobs, tests=plan, command=command or None, limits=self._budget(cpu, left))
         return self._outcomes(*self._receive())
 
@@ -188,7 +193,7 @@ class Sandbox:
         self._channel.close()
 
     def _budget(self, cpu: float, left: float) -> dict[str, float]:
-        time = min(2 * cpu + 1, left)
+        time = min(cpu + 1, left)
         # Real time is only a backstop, for a program that hides from the count. It allows for a host 30 times too busy.
         wall = 30 * time / min(self._limits.cpus, 1) + 5
         self._timeout = wall + _GRACE_SECONDS
@@ -222,7 +227,8 @@ class Sandbox:
             header, blobs = framing.decode(lambda size: self._channel.read(size, self._timeout))
         except (OSError, EOFError, framing.FramingError) as error:
             raise self._lost(error) from error
-        self.spent = self.spent or not header["clean"]
+        self.clean = header["clean"]
+        self.spent = self.spent or not self.clean
         return header, blobs
 
     def _lost(self, error: Exception) -> Exception:

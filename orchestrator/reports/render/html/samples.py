@@ -22,6 +22,7 @@ from orchestrator.reports.text import printable, times
 from orchestrator.scores.pass_rates import best_first
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Suite
+from orchestrator.suites.secret_scan import without_secrets
 
 _SEARCHED_CHARS = 4000
 _PACK_SAMPLES = 50
@@ -39,7 +40,7 @@ class Samples:
 
 def gather(store: Reader, report: Report, budget: int) -> Samples:
     """`budget` is in bytes, for the index and the packs together."""
-    suites = store.suites(report.run)
+    suites = {name: without_secrets(suite) for name, suite in store.suites(report.run).items()}
     index = _index(report, suites)
     total = len({row.seq for row in report.rows})
     pack_of = [_LEFT_OUT] * (1 + max((row.seq for row in report.rows), default=-1))

@@ -76,7 +76,7 @@ def test_a_worker_killed_in_mid_job(tmp_path, processes, broker):
 def test_redis_killed_while_workers_are_partly_busy(tmp_path, processes, broker):
     (worker,) = processes.workers(broker, jobs=8)
     files, expected = slow_work(tmp_path, 3, 12)
-    submitter = processes.start("submit", *files, "--broker", broker.url)
+    submitter = processes.start("submit", *files, "--test-timeout", 20, "--broker", broker.url)
     for _ in range(2):
         wait_for(lambda: any(heartbeat.holding for heartbeat in broker.workers()))
         broker.kill_and_restart()
@@ -232,3 +232,21 @@ def _flower_workers(port):
         return requests.get(f"http://127.0.0.1:{port}/api/workers?refresh=1", auth=("a", "b"), timeout=30).json()
     except requests.ConnectionError:
         return None
+
+
+def test_a_run_that_moves_off_the_broker_takes_its_results_along(tmp_path, processes):
+    with RedisServer() as broker:
+        broker.client.config_set("protected-mode", "no", "requirepass", "")  # a password would not be stored
+        broker.url = broker.url.replace(f":{PASSWORD}@", "")
+        (worker,) = processes.workers(broker)
+        name = broker.workers()[0].name
+        run = Underway(tmp_path, processes, broker, 12)
+        run.submitter.send_signal(signal.SIGSTOP)
+        wait_for(lambda: sum(map(broker.client.xlen, broker.client.keys("gauntlet:run:*:results"))) > 1)
+        run.submitter.kill()
+        worker.kill()
+        before = stored()[1]
+        orchestrator("resume", "--sandbox", "bubblewrap")
+        assert verdicts() == run.expected
+        assert query(f"SELECT count(*) FROM results WHERE body LIKE '%{name}%'")[0][0] > before
+        assert broker.traces_of(stored()[0].id) == []

@@ -55,7 +55,8 @@ def test_json_of_a_race_has_the_ranking_in_place_of_scores(store, make):
 
 def test_json_has_no_infinity(store, make):
     run = make.generated()
-    store.save_reply(run, [2], "request 2", Reply("late", "stop", 1, 1, float("inf"), 1))
+    store.save_reply("request 2", Reply("late", "stop", 1, 1, float("inf"), 1))
+    store.take_up_replies(run, {2: "request 2"})
     [usage] = json.loads(render(store, run, "json"))["usage"]
     assert (usage["replies"], usage["cost"], usage["cut_off"]) == (3, None, 1)
 

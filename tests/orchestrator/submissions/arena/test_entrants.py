@@ -113,5 +113,5 @@ def test_a_second_problem_needs_no_change_to_the_arena(field, tmp_path, monkeypa
 
 
 def test_a_starved_reasoning_model_is_warned_of(field):
-    [notice] = field("llm: o3").notices
+    [notice] = field("llm: {model: o3, max_tokens: 4096}").notices
     assert "max_tokens" in notice

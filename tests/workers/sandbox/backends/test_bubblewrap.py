@@ -15,6 +15,7 @@ from gauntlet_workers.errors import SetupError
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.backends.bubblewrap import BubblewrapBackend
 from gauntlet_workers.sandbox.session import Sandbox, Stage
+from tests.support import COMMAND
 
 GFORTRAN = shutil.which("gfortran")
 PYTHON = Path(sys._base_executable).resolve()
@@ -150,3 +151,17 @@ def test_a_host_that_stops_bubblewrap_gets_the_cause_and_its_remedy(tmp_path, pu
         probe()
     assert complaint in str(raised.value)
     assert ("AppArmor" in str(raised.value)) == ("AppArmor" in remedy)
+
+
+def test_a_site_without_network_namespaces_is_told_what_to_allow():
+    site = [
+        "unshare",
+        "--user",
+        "--map-root-user",
+        "sh",
+        "-c",
+        'echo 0 > /proc/sys/user/max_net_namespaces; exec "$@"',
+        "-",
+    ]
+    done = subprocess.run([*site, *COMMAND, "doctor", "--sandbox", "bubblewrap"], capture_output=True, text=True)
+    assert (done.returncode, "`sysctl -w user.max_net_namespaces=" in done.stdout) == (1, True), done

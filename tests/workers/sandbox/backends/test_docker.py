@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import secrets
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.sandbox import pool
-from gauntlet_workers.sandbox.backends import image
+from gauntlet_workers.sandbox.backends import engine, image
 from gauntlet_workers.sandbox.backends.containers import OWNER_LABEL, RUN_LABEL, labels_for
 from gauntlet_workers.sandbox.session import Sandbox, SandboxOutOfMemoryError, Stage
 from tests.support import containers, orchestrator, program, slow_work, wait_for
@@ -66,7 +67,12 @@ def test_a_container_that_dies_costs_a_retry_and_no_verdict(in_docker, client, r
     assert in_docker(HONEST, 5, run=run).verdict == "passed"
 
 
-def test_a_supervisor_killed_for_memory_is_told_from_a_fault(in_docker, run):
+@pytest.mark.parametrize("lost", [None, "oom"])
+def test_a_supervisor_killed_for_memory_is_told_from_a_fault(in_docker, run, monkeypatch, lost):
+    events = docker.APIClient.events
+    monkeypatch.setattr(
+        docker.APIClient, "events", lambda *a, **k: (one for one in events(*a, **k) if one["Action"] != lost)
+    )
     sandbox = Sandbox(in_docker.judge.backend, Limits(memory_mib=64), run)
     with closing(sandbox), pytest.raises(SandboxOutOfMemoryError):
         sandbox.build([Stage({"main.f90": "!" * (60 << 20)}, [])], 10)
@@ -149,3 +155,15 @@ def test_a_full_pool_gives_up_the_sandbox_that_was_idle_longest(in_docker, run):
                 pass
         wait_for(lambda: [len(ids(client.name)) for client in clients] == [1, 0, 1])
     assert [ids(client.name) for client in clients] == [set()] * 3
+
+
+@pytest.mark.parametrize("config", [{"credsStore": "nonesuch"}, {"credHelpers": {"registry.invalid": "nonesuch"}}])
+def test_a_missing_credential_helper_stops_no_build(in_docker, tmp_path, monkeypatch, run, config):
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "Dockerfile").write_text(f"ARG BASE\nFROM ${{BASE}}\nLABEL test={run}\n")
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    monkeypatch.setattr(image, "sandbox_files", lambda: [tmp_path / "Dockerfile"])
+    with closing(docker.from_env()) as client:
+        built = client.images.get(engine.ensure_image(client, image.Recipe(engine.default_base(client)), print))
+        client.images.remove(built.id, force=True)
+    assert built.labels["test"] == run

@@ -9,6 +9,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import docker
 import pytest
 
 from gauntlet_workers.contract import Limits
@@ -167,3 +168,12 @@ def test_podman_builds_the_image_where_there_is_no_docker(tmp_path, monkeypatch,
         assert podman("inspect", "--format={{.Labels.built}}", built) == "other\n"
     finally:
         podman("rmi", "--no-prune", *names)
+
+
+def test_the_socket_sets_cpus_though_it_denies_a_quota_as_on_cgroup_v2(address, monkeypatch, run):
+    monkeypatch.setenv("DOCKER_HOST", address)
+    info = docker.APIClient.info
+    monkeypatch.setattr(docker.APIClient, "info", lambda self: info(self) | {"CpuCfsQuota": False})
+    with closing(Sandbox(open_backend(SandboxChoice(), print), Limits(cpus=0.5), run)):
+        (found,) = json.loads(podman("inspect", *podman_containers(run)))
+    assert found["HostConfig"]["NanoCpus"] == 500_000_000

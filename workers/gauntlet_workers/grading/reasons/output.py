@@ -6,8 +6,8 @@ import sys
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import Scoring, Tolerance, Verdict
-from gauntlet_workers.grading.compare import BLANK, Leeway, leaves, matches, number, render
+from gauntlet_workers.contract import Compare, Scoring, Tolerance, Verdict
+from gauntlet_workers.grading.compare import BLANK, Leeway, leaves, matches, number, render, tokens
 from gauntlet_workers.grading.reasons.reason import Reason
 
 
@@ -41,26 +41,37 @@ _NOT_FINITE = re.compile(r"\b(?:nan|inf|infinity)\b", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"""[\[\](){},;'"]""")
 _WORD = re.compile(r"[A-Za-z]{2}")
 _LABEL = re.compile(r"\A[A-Za-z]{2}[^:=]{0,80}?(?:[:=]|\bis\b)")
+_PART = re.compile(r".{1,65536}\S*+", re.DOTALL)
 _LOGICALS = {"T": "true", "F": "false"}
 _NEAR = 0.01
 _SINGLE_PRECISION = 1e-6
 # Output longer than this many times the answer, plus room for prompts, cannot be the answer in disguise.
 _GROWTH, _SLACK = 40, 4096
+_LONGEST = 1 << 19  # that is looked at word by word
 
 
 def output_reason(
-    stdout: str, expected: JsonValue, scoring: Scoring, tolerance: Leeway | float | Tolerance | None
+    stdout: str,
+    expected: JsonValue,
+    scoring: Scoring,
+    tolerance: Leeway | float | Tolerance | None,
+    compare: Compare = Compare.TYPED,
 ) -> str:
     """How `stdout`, which does not match `expected`, falls short."""
-    wanted = render(expected)
+    wanted = render(expected, compare)
     if not stdout.strip():
         return "no_output"
     for name, pattern in (("garbage_output", _CONTROL), ("field_overflow", _STARS), ("not_finite", _NOT_FINITE)):
         if pattern.search(stdout) and not pattern.search(wanted):
             return name
-    text = " ".join(stdout.replace(BLANK, " ").split())
-    if len(text) > _GROWTH * len(wanted) + _SLACK:
-        return "wrong_count" if isinstance(expected, list) else "wrong_value"
+    as_tokens = compare is Compare.TOKENS and isinstance(expected, str)
+    text = _squeezed(stdout)
+    if len(text) > _GROWTH * len(wanted) + _SLACK or max(len(text), len(wanted)) > _LONGEST:
+        counts = [_squeezed(one).count(" ") for one in (stdout, wanted)]
+        return "wrong_count" if (as_tokens or isinstance(expected, list)) and counts[0] != counts[1] else "wrong_value"
+    if as_tokens:
+        expected, scoring = list(tokens(str(expected))), Scoring.STRICT
+        wanted = render(expected)
 
     def right(candidate: str) -> bool:
         # `upstream` cannot read every number that Fortran prints; that is no error in the value.
@@ -68,7 +79,7 @@ def output_reason(
         return exact or matches(candidate, expected, scoring, tolerance)
 
     bare = text if isinstance(expected, str) else _PUNCTUATION.sub(" ", text)
-    plain = " ".join(wanted.replace(BLANK, " ").split())
+    plain = _squeezed(wanted)
     if right(text) or right(bare) or _same_but_for_blanks(text, plain, expected):
         return "wrong_layout"
     if text.lower() == plain.lower():
@@ -91,6 +102,12 @@ def output_reason(
     return "near_miss" if wrong and all(_near(word, value) for word, value in wrong) else "wrong_value"
 
 
+def _squeezed(text: str) -> str:
+    """With one blank between its words. It goes by parts, since a list of all its words could be very large."""
+    parts = (part[0].split() for part in _PART.finditer(text.replace(BLANK, " ")))
+    return " ".join(" ".join(words) for words in parts if words)
+
+
 def _same_but_for_blanks(text: str, wanted: str, expected: JsonValue) -> bool:
     squeezed, target = text.replace(" ", ""), wanted.replace(" ", "")
     if isinstance(expected, str):
@@ -102,7 +119,7 @@ def _same_but_for_blanks(text: str, wanted: str, expected: JsonValue) -> bool:
 
 def _without_labels(stdout: str, values: list[JsonValue]) -> list[str]:
     """What is left once prompts and labels are taken off, in each of the ways that they are usually put."""
-    lines = [line.strip() for line in stdout.split("\n") if line.strip()]
+    lines = [line.strip() for line in re.findall(r"\S.*+", stdout)]
     unlabelled = [_LABEL.sub("", line) for line in lines]
     found = [" ".join(unlabelled)]
     if all(" " in line and _WORD.search(line) for line in lines[:-1]):

@@ -60,6 +60,7 @@ REASONS: tuple[Reason, ...] = (
     *_reasons(
         Verdict.UNJUDGED,
         request_failed="The model's provider gave no reply. This does not count against the model.",
+        over_budget="The sweep reached its `max_cost` before this reply was asked for.",
         sandbox_fault="The sandbox failed on every try. This does not count against the model.",
         bad_driver="The task is at fault: its driver does not build.",
         bad_checker="The task is at fault: its checker has a bug, or returns neither true nor false.",

@@ -55,7 +55,8 @@ class ProjectRunner:
         calls = harness.read_calls(outcome.files[harness.CALLS]) if job.place else None
         grade = grading.of_build if job.build_only else grading.of_tests
         result = grade(outcome, calls, job).but(**verdicts.measures([outcome]))
-        raise_if_doubtful(replace(outcome, stderr=outcome.stdout + outcome.stderr), result)
+        if not (calls and calls.entered):  # or the answer may have printed what looks like a fault
+            raise_if_doubtful(replace(outcome, stderr=outcome.stdout + outcome.stderr), result)
         return _search_for_races(job, project, sandboxes, result) if job.place and races.is_due(job, result) else result
 
     def _products_for(self, job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:

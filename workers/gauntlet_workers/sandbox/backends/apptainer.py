@@ -17,6 +17,7 @@ from gauntlet_workers.sandbox.backends.apptainer_image import (
     privileges,
 )
 from gauntlet_workers.sandbox.backends.engine import recipes_for
+from gauntlet_workers.sandbox.backends.namespaces import forbidden_namespaces
 from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace, through_entry
 from gauntlet_workers.sandbox.backends.tool import find_tool
 
@@ -48,6 +49,8 @@ class ApptainerBackend:
     @property
     def remedy(self) -> str:
         """Starts one more sandbox, to see whether it is the host that stops it."""
+        if forbidden := forbidden_namespaces():
+            return forbidden
         with closing(self.start(Limits(), "remedy")) as process:
             if re.search(r"user namespace|^unshare\(|/proc/self/(setgroups|uid_map)", process.finish(), re.MULTILINE):
                 return _NO_NAMESPACES

@@ -24,6 +24,7 @@ from gauntlet_workers.sandbox.backend import (
     scratch_bytes,
 )
 from gauntlet_workers.sandbox.backends.host_files import find_compiler, find_host_files
+from gauntlet_workers.sandbox.backends.namespaces import forbidden_namespaces
 from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
 
 _ALIASES = "/sandbox/bin"  # where `flang-22` is called `flang`
@@ -79,6 +80,8 @@ class BubblewrapBackend:
     @property
     def remedy(self) -> str:
         """Starts one more sandbox, to see whether it is bubblewrap itself that is stopped."""
+        if forbidden := forbidden_namespaces():
+            return forbidden
         with closing(self.start(Limits(), "remedy")) as process:
             complaint = process.finish()
         for sign, remedy in _REMEDIES.items():

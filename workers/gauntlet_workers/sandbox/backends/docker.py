@@ -27,6 +27,7 @@ _STDOUT = 1
 
 class DockerBackend:
     has_own_base = False
+    _has_cgroup = True
 
     def __init__(self, image: str, runtime: str | None, cores: int | None) -> None:
         self.name = f"{SandboxKind.DOCKER}/{runtime}" if runtime else str(SandboxKind.DOCKER)
@@ -50,7 +51,7 @@ class DockerBackend:
                 if runtime and runtime not in info["Runtimes"]:
                     raise InputError(f"Docker has no runtime {runtime!r}. It has: {', '.join(info['Runtimes'])}.")
                 # Without the cpu controller, as under rootless Docker, an engine refuses a quota. `doctor` tells of it.
-                cores = info["NCPU"] if info.get("CpuCfsQuota") else None
+                cores = info["NCPU"] if info.get("CpuCfsQuota") or (is_podman and _has_cpu_controller(client)) else None
                 recipe = Recipe(base, compiler) if base else default_recipe(client, compiler)
                 image = ensure_image(client, recipe, notify)
                 return PodmanSocketBackend(image, cores, info) if is_podman else cls(image, runtime, cores)
@@ -58,7 +59,7 @@ class DockerBackend:
                 raise SetupError(f"Docker could not provide the sandbox image: {error}") from error
 
     def start(self, limits: Limits, client: str) -> "Container":
-        container = self._container()
+        container = Container(connect(), self._has_cgroup)
         try:
             container.start(str(self.image), self._host_config(limits), containers.labels_for(client))
         except BaseException as error:
@@ -81,9 +82,6 @@ class DockerBackend:
 
     def guard(self, client: str) -> AbstractContextManager[None]:
         return sweeper(f"{containers.RUN_LABEL}={client}")
-
-    def _container(self) -> "Container":
-        return Container(connect())
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
         memory = containers.memory_bytes(limits)
@@ -109,6 +107,12 @@ class DockerBackend:
         }
 
 
+def _has_cpu_controller(client: DockerClient) -> bool:
+    """On cgroup v2, Podman denies it in Docker's protocol, and tells the truth in its own."""
+    answer = client.api.get(f"{client.api.base_url}/v4.0.0/libpod/info")
+    return answer.ok and "cpu" in (answer.json()["host"].get("cgroupControllers") or ())
+
+
 class PodmanSocketBackend(DockerBackend):
     """Podman, standing in for Docker."""
 
@@ -119,9 +123,6 @@ class PodmanSocketBackend(DockerBackend):
         self.environment_id = f"{self.name} {image}"
         self.description = f"Podman answers in Docker's place, and has the image {image[:19]}"
         self.settings = Settings(process_rlimit=MAX_TASKS)
-
-    def _container(self) -> "Container":
-        return PodmanContainer(connect()) if self._has_cgroup else super()._container()
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
         config = super()._host_config(limits)
@@ -138,8 +139,8 @@ class PodmanSocketBackend(DockerBackend):
 class Container:
     """One container and its attached stream."""
 
-    def __init__(self, client: DockerClient) -> None:
-        self._client = client
+    def __init__(self, client: DockerClient, capped: bool) -> None:
+        self._client, self._capped, self._oom_kills = client, capped, containers.oom_kills()
         self._id: str | None = None
         self._attached: Any = None
         self._socket: socket.socket
@@ -165,6 +166,7 @@ class Container:
         api.start(self._id)
 
     def write(self, data: bytes) -> None:
+        self._oom_kills = containers.oom_kills()
         self._socket.sendall(data)
 
     def read(self, size: int, timeout: float) -> bytes:
@@ -192,11 +194,19 @@ class Container:
         return self._stderr.decode(errors="replace")
 
     def ran_out_of_memory(self) -> bool:
-        # The container removes itself, so only the engine's events still know.
+        """The container removes itself, so only the engine's events still know.
+
+        Docker can lose its `oom` event, and Podman has none. So it also counts if the container was killed, and the
+        kernel has killed for memory since the last request.
+        """
         with self._closing, suppress(*ENGINE_ERRORS):
-            if self._id:
-                filters = {"container": self._id, "event": "oom"}
-                return any(self._client.api.events(since=1, until=int(time.time()) + 1, filters=filters))
+            if self._id and self._capped:
+                killed_some = containers.oom_kills() > self._oom_kills
+                until = int(time.time()) + (3 if killed_some else 1)
+                for event in self._client.api.events(1, until, {"container": self._id}, decode=True):
+                    killed = event["Actor"]["Attributes"].get("exitCode") == str(containers.KILLED)
+                    if event["Action"] == "oom" or (killed and killed_some):
+                        return True
         return False
 
     def close(self) -> None:
@@ -214,22 +224,3 @@ class Container:
                 with suppress(*ENGINE_ERRORS):
                     self._client.api.wait(container, timeout=30, condition="removed")
             self._client.close()
-
-
-class PodmanContainer(Container):
-    """Podman has no event for a want of memory."""
-
-    _oom_kills = 0
-
-    def write(self, data: bytes) -> None:
-        self._oom_kills = containers.oom_kills()
-        super().write(data)
-
-    def ran_out_of_memory(self) -> bool:
-        """It was killed, and the kernel has killed for memory since the last request."""
-        with self._closing, suppress(*ENGINE_ERRORS):
-            if self._id and containers.oom_kills() > self._oom_kills:
-                filters = {"container": self._id, "event": "died"}
-                events = self._client.api.events(since=1, until=int(time.time()) + 3, filters=filters, decode=True)
-                return any(event["Actor"]["Attributes"].get("exitCode") == str(containers.KILLED) for event in events)
-        return False

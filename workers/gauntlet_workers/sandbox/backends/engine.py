@@ -1,11 +1,12 @@
 """Reaching a Docker engine, and getting the sandbox image onto it."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 
 import docker
-from docker.auth import resolve_repository_name
+from docker.auth import AuthConfig, load_config, resolve_repository_name
 from docker.context import ContextAPI
 from docker.errors import DockerException, ImageNotFound
 
@@ -103,6 +104,7 @@ def _build(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], 
     log: list[str] = []
     # The host's network, because a bridge often has no route to a site's package mirror. userns-remap forbids it.
     remapped = "name=userns" in (client.info().get("SecurityOptions") or ())
+    client.api._auth_configs = _credentials_for(base, notify)  # type: ignore[attr-defined]
     for event in client.api.build(
         fileobj=recipe.context(),
         custom_context=True,
@@ -123,6 +125,17 @@ def _build(client: docker.DockerClient, recipe: Recipe, notify: Callable[[str], 
         if event.get("stream", "").startswith(("Step ", "Fetched ", "Setting up gfortran", "Setting up python3 ")):
             notify(f"  {event['stream'].strip().splitlines()[0][:100]}")
     return str(image_id(client, tag))
+
+
+def _credentials_for(image: str, notify: Callable[[str], None]) -> AuthConfig:
+    """docker-py would ask every credential helper, and stop at one that Docker Desktop has left in the config."""
+    registry, found = resolve_repository_name(image)[0], None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = load_config().resolve_authconfig(registry)
+    except DockerException as error:
+        notify(f"Building without a login to {registry}: {error.__cause__ or error}.")
+    return AuthConfig({"auths": {registry: found or {}}})
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from gauntlet_workers.errors import SetupError
 from gauntlet_workers.sandbox.backend import MAX_TASKS, PROGRAM_USERS, SCRATCH, SandboxKind, Settings, scratch_bytes
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import recipes_for
+from gauntlet_workers.sandbox.backends.namespaces import forbidden_namespaces
 from gauntlet_workers.sandbox.backends.podman_image import ensure_image, ulimit_options
 from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace, through_entry
 from gauntlet_workers.sandbox.backends.tool import find_tool, run_tool
@@ -96,7 +97,9 @@ class PodmanBackend:
         except SetupError as error:
             # In a batch job, Podman lists controllers that only the scheduler may use. `doctor` tells of the loss.
             if not self._controllers or not re.search("cgroup|controller|sd-bus|dbus", str(error), re.IGNORECASE):
-                raise SetupError(f"the podman sandbox does not work: {error}") from error
+                raise SetupError(
+                    f"the podman sandbox does not work: {error}\n{forbidden_namespaces() or ''}".strip()
+                ) from error
             self._controllers = set()
             return self._trial()
         return [line.split()[1] for line in mounts.splitlines()]

@@ -1,0 +1,51 @@
+"""A sweep's `max_cost`, shared by the threads that ask its models."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class OverBudgetError(Exception):
+    """The run's replies have cost its `max_cost`."""
+
+
+class Budget:
+    """A request in flight counts as its model's dearest reply so far, so the limit is passed by about one reply."""
+
+    def __init__(self, limit: float | None, spent: float, notify: Callable[[str], None]) -> None:
+        self._limit, self._spent, self._notify = limit, spent, notify
+        self._dearest: dict[str, float] = {}
+        self._in_flight = Counter[str]()
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def request(self, model: str) -> Iterator[None]:
+        """Waits until there is room for one, or raises OverBudgetError."""
+        with self._changed:
+            self._changed.wait_for(self._is_decided)
+            if self._limit is not None and self._spent >= self._limit:
+                raise OverBudgetError(
+                    f"the sweep's replies have cost ${self._spent:,.4g}, and its max_cost is ${self._limit:,g}. "
+                    "To go on, raise it and submit again, or give `resume` a higher --max-cost"
+                )
+            self._in_flight[model] += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._in_flight[model] -= 1
+                self._changed.notify_all()
+
+    def charge(self, model: str, cost: float | None) -> None:
+        with self._changed:
+            if cost is None and self._limit is not None and model not in self._dearest:
+                self._notify(f"Warning: the price of {model} is unknown, so max_cost does not count its replies.")
+            self._spent += cost or 0
+            self._dearest[model] = max(self._dearest.get(model, 0), cost or 0)
+
+    def _is_decided(self) -> bool:
+        if self._limit is None or self._spent >= self._limit:
+            return True
+        promised = sum(count * self._dearest.get(model, self._limit) for model, count in self._in_flight.items())
+        return self._spent + promised < self._limit
