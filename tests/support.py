@@ -120,7 +120,10 @@ def stored():
 def query(sql):
     import sqlite3
 
-    with closing(sqlite3.connect(Path(os.environ["ORCHESTRATOR_HOME"], "store.sqlite"), timeout=60)) as connection:
+    with (
+        closing(sqlite3.connect(Path(os.environ["ORCHESTRATOR_HOME"], "store.sqlite"), timeout=60)) as connection,
+        connection,
+    ):
         return connection.execute(sql).fetchall()
 
 
