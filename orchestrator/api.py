@@ -20,7 +20,7 @@ from orchestrator.reports.render.export import export_records
 from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
 from orchestrator.scores.pass_rates import Score, scores_of
-from orchestrator.scores.speed import Speeds
+from orchestrator.scores.speedups import Speeds
 from orchestrator.scores.tags import with_tags
 from orchestrator.store.reader import Reader
 from orchestrator.store.writer import Store

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import orchestrator as package
-from orchestrator.checks.lint import Flaw
+from orchestrator.authoring.lint import Flaw
 from tests.manual import MANUAL, PAGES, README, blocks, documented_commands, examples, mistakes, real_commands
 from tests.support import ROOT, as_json, exported, orchestrator, read_lines
 

@@ -17,7 +17,7 @@ import click
 
 from benchmarks.speed import rig
 from gauntlet_workers.contract import Limits, Rules
-from gauntlet_workers.languages.build import MAIN, Builder, BuildFlags
+from gauntlet_workers.judging.build import MAIN, Builder, BuildFlags
 from gauntlet_workers.sandbox.backend import SandboxKind
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from gauntlet_workers.sandbox.session import Sandbox

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from benchmarks.speed import rig
 from gauntlet_workers.contract import Place, Project
-from orchestrator.checks.make.procedures import read_source
-from orchestrator.checks.make.stubs import stopping
+from orchestrator.authoring.from_project.procedures import read_source
+from orchestrator.authoring.from_project.stubs import stopping
 from orchestrator.suites.catalog import load_suite
 
 

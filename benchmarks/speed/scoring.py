@@ -24,9 +24,9 @@ from statistics import median
 import click
 
 from benchmarks.speed import rig
+from gauntlet_workers.compilers.gfortran import direct_steps
 from gauntlet_workers.contract import Case, Scoring
 from gauntlet_workers.grading.compare import matches
-from gauntlet_workers.languages.compilers.gfortran import direct_steps
 from gauntlet_workers.sandbox.session import Steps
 from orchestrator.suites.files import load_file
 

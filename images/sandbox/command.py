@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from confinement import signal_all
 from framing import Header
-from usage import Usage, host_oom_kills, oom_kills
+from usage import ProcessUsage, host_oom_kills, oom_kills
 
 SAMPLE_SECONDS = 0.02
 KEPT_STDERR = 64 << 10
@@ -32,7 +32,7 @@ class Command:
         self.stdout, self.stderr = bytearray(), bytearray()
         self.limit: str | None = None
         self.status: int | None = None
-        self._usage = Usage()
+        self._usage = ProcessUsage()
         self._reaped_cpu = self._asleep = self._wall = 0.0
         self._peak = 0
         self._oom_kills, self._host_oom_kills = oom_kills(), host_oom_kills()

@@ -19,7 +19,7 @@ class BadReplyError(BaseException):
     """The program sent something that its runner never would. No `except Exception` in a check may swallow it."""
 
 
-class Candidate:
+class ProgramFunction:
     def __init__(self, line: Line, name: str) -> None:
         self._line, self._name = line, name
         self.calls = 0
@@ -74,7 +74,7 @@ def _failed_statement(error: BaseException, code: str) -> str:
     return "\n".join(code.split("\n")[first - 1 : last]).strip()
 
 
-def run_check(check: dict[str, str], candidate: Candidate) -> dict[str, Any]:
+def run_check(check: dict[str, str], candidate: ProgramFunction) -> dict[str, Any]:
     """How the check ended. `kind` is ours alone; under "raised" the other fields are the program's own word."""
     names: dict[str, Any] = {"__name__": "check"}
     exec(compile(check["prelude"], "prelude.py", "exec", dont_inherit=True), names)
@@ -98,7 +98,7 @@ def run_check(check: dict[str, str], candidate: Candidate) -> dict[str, Any]:
 def main() -> None:
     line = Line()
     check = line.receive()
-    candidate = Candidate(line, check["entry_point"])
+    candidate = ProgramFunction(line, check["entry_point"])
     line.send({"ready": True})
     ending = run_check(check, candidate) | {"calls": candidate.calls, "call": candidate.last_call}
     line.send({"end": {key: str(value).encode(errors="replace").decode() for key, value in ending.items()}})

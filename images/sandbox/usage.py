@@ -49,7 +49,7 @@ def _oom_kills(files: list[int]) -> int:
     return 0
 
 
-class Usage:
+class ProcessUsage:
     """Samples of every process but the supervisor, and of the scratch folder, over one command's life."""
 
     def __init__(self) -> None:

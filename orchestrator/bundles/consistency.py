@@ -15,7 +15,7 @@ from orchestrator.records.bundle import (
     TimingRecord,
 )
 from orchestrator.records.spec import SuiteUse
-from orchestrator.records.speed import Batch, Times
+from orchestrator.records.timings import Batch, Times
 from orchestrator.store.transfer import Content
 from orchestrator.suites.model import Suite, Task
 

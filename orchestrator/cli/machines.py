@@ -75,8 +75,8 @@ def flower(broker: str | None, address: str, port: int) -> None:
 @_COMPILERS
 def doctor(compilers: tuple[Any, ...], **values: Any) -> None:
     """Check the store, the engine, the image, the broker and its workers, and prove that each limit bites."""
-    from orchestrator.checks.doctor import Grade, examine
     from orchestrator.cli.display import notify
+    from orchestrator.doctor import Grade, examine
     from orchestrator.reports.text import printable
 
     failed = False

@@ -83,13 +83,13 @@ def fetch(name: str, origin: Path | None) -> None:
 def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
     """Make a task of each procedure in DIR that the project's own tests can judge. They run only in a sandbox, with
     2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
-    from orchestrator.checks.make import summary
-    from orchestrator.checks.make.make import Recipe, TaskKind, make_suite
+    from orchestrator.authoring.from_project import summary
+    from orchestrator.authoring.from_project.make import MakeOptions, TaskKind, make_suite
     from orchestrator.cli.display import print_json, watching
     from orchestrator.reports.text import printable
 
     chosen = {name: values[name] for name in ("test", "limit", "seed", "budget", "exclude")}
-    recipe = Recipe(kind=TaskKind(values["kind"]), **chosen)
+    recipe = MakeOptions(kind=TaskKind(values["kind"]), **chosen)
     with watching() as watcher:
         made = make_suite(folder, out, recipe, options.to_options(values), options.to_placement(values), watcher)
     if as_json:
@@ -108,8 +108,8 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
 def check(name: str, as_json: bool, **values: Any) -> None:
     """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, loose tolerances,
     and tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
-    from orchestrator.checks.lint import Flaw
-    from orchestrator.checks.suite import check_suite
+    from orchestrator.authoring.check import check_suite
+    from orchestrator.authoring.lint import Flaw
     from orchestrator.cli.display import print_json, watching
     from orchestrator.reports.text import printable
     from orchestrator.suites.catalog import load_suite

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gauntlet_workers.contract import Language, SourceForm
-from gauntlet_workers.grading import lexer
+from gauntlet_workers.fortran import lexer
 from orchestrator.extraction.python_strings import continued_lines
 
 TAGS = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.grading import lexer
+from gauntlet_workers.fortran import lexer
 from orchestrator.extraction.blocks import Block, in_columns, joined
 from orchestrator.extraction.fortran_given import Given
 from orchestrator.extraction.fortran_library import library

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from gauntlet_workers.grading import lexer
+from gauntlet_workers.fortran import lexer
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_given import Given
 from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.grading import lexer
-from gauntlet_workers.grading.outline import NAME, Role, ScopeKind, outline
+from gauntlet_workers.fortran import lexer
+from gauntlet_workers.fortran.outline import NAME, Role, ScopeKind, outline
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, units
 from orchestrator.extraction.wanted import Wanted

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.grading import lexer
+from gauntlet_workers.fortran import lexer
 from orchestrator.extraction.blocks import Block
 
 _WORD = re.compile(r"[a-z]\w*+")

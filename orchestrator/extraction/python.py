@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from orchestrator.extraction.blocks import Block, indent, joined
 from orchestrator.extraction.python_needs import calls, with_needs
-from orchestrator.extraction.python_statements import Statement, StatementKind, logical_lines, statements
+from orchestrator.extraction.python_statements import PythonStatement, StatementKind, logical_lines, statements
 
 _FUTURE = "from __future__"
 
@@ -31,7 +31,7 @@ def program(blocks: list[Block], prefix: str, entry_point: str | None) -> str:
     return "\n".join(texts).strip("\n") + "\n"
 
 
-def _reading(blocks: list[Block], asked: Statement | None, name: str) -> list[Statement]:
+def _reading(blocks: list[Block], asked: PythonStatement | None, name: str) -> list[PythonStatement]:
     """The reply's statements: block by block, or else as one function in instalments, or else as a body."""
     found = [statement for block in blocks for statement in statements(block)]
     entry = _entry(found, name)
@@ -48,7 +48,7 @@ def _reading(blocks: list[Block], asked: Statement | None, name: str) -> list[St
     return found
 
 
-def _entry(found: list[Statement], name: str) -> Statement | None:
+def _entry(found: list[PythonStatement], name: str) -> PythonStatement | None:
     """The last of the best definitions of the entry point."""
     binding = [statement for statement in found if name in statement.binds]
     defined = [statement for statement in binding if statement.kind is StatementKind.DEFINITION]
@@ -56,7 +56,7 @@ def _entry(found: list[Statement], name: str) -> Statement | None:
     return max(reversed(defined or assigned), key=lambda statement: statement.standing, default=None)
 
 
-def _body(blocks: list[Block], found: list[Statement]) -> Block | None:
+def _body(blocks: list[Block], found: list[PythonStatement]) -> Block | None:
     """The block that returns outside any function, or else an indented beginning, which continues the prompt."""
     bodies = {
         id(s.block): s.block
@@ -98,7 +98,7 @@ def _indented(block: Block, margin: int) -> list[str]:
     return result
 
 
-def _without_entry(found: list[Statement]) -> list[Statement]:
+def _without_entry(found: list[PythonStatement]) -> list[PythonStatement]:
     """The code of a reply that never defines the entry point, so that it fails for that reason."""
     code = [statement for statement in found if not statement.block.foreign]
     if any(statement.kind is StatementKind.DEFINITION for statement in code):

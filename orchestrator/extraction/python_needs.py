@@ -4,7 +4,7 @@ import builtins
 import re
 from collections import defaultdict
 
-from orchestrator.extraction.python_statements import Statement, StatementKind
+from orchestrator.extraction.python_statements import PythonStatement, StatementKind
 
 _SHOWS = frozenset({"print", "input", "exit", "quit", "__name__", "doctest", "unittest", "pytest"})
 _CHECKS = re.compile(r"assert\b|.*\bsys\.(?:stdin|argv|exit)\b")
@@ -14,12 +14,12 @@ _CALL = re.compile(r"(?<![\w.])(\w++) ?\(")
 _BUILTINS = frozenset(dir(builtins))
 
 
-def calls(statement: Statement) -> set[str]:
+def calls(statement: PythonStatement) -> set[str]:
     """The plain names that a statement calls."""
     return set(_CALL.findall("\n".join(statement.code)))
 
 
-def with_needs(entry: Statement, found: list[Statement], name: str) -> list[Statement]:
+def with_needs(entry: PythonStatement, found: list[PythonStatement], name: str) -> list[PythonStatement]:
     """The entry point, what leads up to it in its fence, and whatever else in the reply those need."""
     at = found.index(entry)
     above = set(found[:at])
@@ -44,7 +44,9 @@ def with_needs(entry: Statement, found: list[Statement], name: str) -> list[Stat
     return _in_order([s for s in found if s in chosen], entry, above)
 
 
-def _in_order(chosen: list[Statement], entry: Statement, above: set[Statement]) -> list[Statement]:
+def _in_order(
+    chosen: list[PythonStatement], entry: PythonStatement, above: set[PythonStatement]
+) -> list[PythonStatement]:
     """As written, but for what other blocks supply late: a decorator or a default value needs it at once."""
     ours = {bound for s in chosen if s.block is entry.block for bound in s.binds}
     others = [s for s in chosen if s.block is not entry.block]
@@ -52,7 +54,7 @@ def _in_order(chosen: list[Statement], entry: Statement, above: set[Statement]) 
     return list(dict.fromkeys([*first, *chosen]))
 
 
-def _goes_with(statement: Statement, entry: Statement, name: str, *, above: bool) -> bool:
+def _goes_with(statement: PythonStatement, entry: PythonStatement, name: str, *, above: bool) -> bool:
     """Whether a statement belongs to the program even if nothing names it."""
     beside = statement.block is entry.block
     if name in statement.binds:
@@ -62,7 +64,7 @@ def _goes_with(statement: Statement, entry: Statement, name: str, *, above: bool
     return beside and above and (entry.block.fenced or statement.kind is StatementKind.IMPORT)
 
 
-def _wraps(statement: Statement, name: str) -> bool:
+def _wraps(statement: PythonStatement, name: str) -> bool:
     """As in `f = cache(f)` or `f.memo = {}`."""
     target, _, value = statement.head.partition("=")
     changes = target.startswith(f"{name}.") or name in re.findall(r"\w+", value)
@@ -74,7 +76,7 @@ def _wraps(statement: Statement, name: str) -> bool:
     )
 
 
-def _demonstration(found: list[Statement], name: str) -> set[Statement]:
+def _demonstration(found: list[PythonStatement], name: str) -> set[PythonStatement]:
     """Statements that run the entry point, talk to a user or check results, and those that depend on them."""
     tainted, shown = {name}, set()
     for statement in found:
@@ -92,11 +94,11 @@ def _demonstration(found: list[Statement], name: str) -> set[Statement]:
     return shown
 
 
-def _setters(usable: list[Statement], above: set[Statement]) -> dict[str, list[Statement]]:
+def _setters(usable: list[PythonStatement], above: set[PythonStatement]) -> dict[str, list[PythonStatement]]:
     """For each name, the statements that set or change it."""
-    setters: dict[str, list[Statement]] = defaultdict(list)
+    setters: dict[str, list[PythonStatement]] = defaultdict(list)
     variables: set[str] = set()
-    uncalled: dict[str, Statement] = {}
+    uncalled: dict[str, PythonStatement] = {}
     for statement in usable:
         changed = statement.binds
         if statement.kind is StatementKind.DEFINITION:
@@ -114,7 +116,7 @@ def _setters(usable: list[Statement], above: set[Statement]) -> dict[str, list[S
     return setters
 
 
-def _that_count(setters: list[Statement], entry: Statement) -> list[Statement]:
+def _that_count(setters: list[PythonStatement], entry: PythonStatement) -> list[PythonStatement]:
     """Of the statements that set one name: the last good definition, or an import, or all that build its value."""
     if definitions := [s for s in setters if s.kind is StatementKind.DEFINITION]:
         return [max(reversed(definitions), key=lambda statement: statement.standing)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.extraction.blocks import Block, dedent, indent, joined
-from orchestrator.extraction.python_statements import Statement, StatementKind, logical_lines, statements
+from orchestrator.extraction.python_statements import PythonStatement, StatementKind, logical_lines, statements
 
 _READS = re.compile(r"\b(?:input|stdin|fileinput)\b|\b(?:open|read|fstat)\(0\b|\bopen\(\"\"")
 _PRINTS = re.compile(r"\b(?:print|stdout)\b|\bwrite\(1\b")
@@ -20,7 +20,7 @@ class _Part:
     block: Block
 
     @cached_property
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[PythonStatement]:
         return statements(self.block)
 
     @cached_property
@@ -83,11 +83,11 @@ def _text(part: _Part) -> str:
     return "\n".join(dedent(line, margin) for line in lines).strip("\n") + "\n"
 
 
-def _lacking(main: _Part, others: list[_Part], preparing: set[_Part]) -> list[Statement]:
+def _lacking(main: _Part, others: list[_Part], preparing: set[_Part]) -> list[PythonStatement]:
     """What the program names and does not define. Another whole program lends only imports and definitions."""
-    lenders: dict[str, list[Statement]] = {}
+    lenders: dict[str, list[PythonStatement]] = {}
     for part in others:
-        offered: dict[str, list[Statement]] = {}
+        offered: dict[str, list[PythonStatement]] = {}
         for statement in part.statements:
             if statement.declares or (part in preparing and part.block.fenced):
                 for name in statement.binds:
@@ -96,7 +96,7 @@ def _lacking(main: _Part, others: list[_Part], preparing: set[_Part]) -> list[St
     loops = " ".join(name for names in _LOOP_NAMES.findall(main.code) for name in names)
     for name in {name for statement in main.statements for name in statement.binds}.union(re.findall(r"\w++", loops)):
         lenders.pop(name, None)
-    taken: set[Statement] = set()
+    taken: set[PythonStatement] = set()
     waiting = list(main.statements)
     while waiting:
         for name in waiting.pop().needs:

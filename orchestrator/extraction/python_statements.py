@@ -47,7 +47,7 @@ class StatementKind(Enum):
 
 
 @dataclass(frozen=True)
-class Line:
+class PythonLine:
     """A logical line."""
 
     source: list[str]
@@ -60,9 +60,9 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class PythonStatement:
     block: Block
-    lines: list[Line]  # blank lines and comments too
+    lines: list[PythonLine]  # blank lines and comments too
 
     @cached_property
     def code(self) -> list[str]:
@@ -146,10 +146,10 @@ class Statement:
         return "\n".join(dedent(source, self.margin) for line in self.lines for source in line.source)
 
 
-def statements(block: Block) -> list[Statement]:
+def statements(block: Block) -> list[PythonStatement]:
     """The outermost statements of a block, each with the comments and blank lines above it. Prose is left out."""
-    groups: list[list[Line]] = []
-    waiting: list[Line] = []
+    groups: list[list[PythonLine]] = []
+    waiting: list[PythonLine] = []
     margin, decorated = None, False
     for line in logical_lines(block):
         if line is None:
@@ -163,10 +163,10 @@ def statements(block: Block) -> list[Statement]:
                 groups.append([*waiting, line])
                 margin = line.indent
             waiting, decorated = [], line.code.startswith("@")
-    return [Statement(block, group) for group in groups]
+    return [PythonStatement(block, group) for group in groups]
 
 
-def logical_lines(block: Block) -> Iterator[Line | None]:
+def logical_lines(block: Block) -> Iterator[PythonLine | None]:
     """None stands for a line of prose, whose apostrophes and brackets must not be read as Python's."""
     at, margin = 0, None
     while at < len(block.lines):
@@ -189,7 +189,7 @@ def _looks_like_code(text: str) -> bool:
     return any(pattern.match(text) for pattern in (_DEFINITION, _IMPORT, _ASSIGNMENT, _OTHER))
 
 
-def _logical_line(lines: list[str], start: int) -> Line:
+def _logical_line(lines: list[str], start: int) -> PythonLine:
     code: list[str] = []
     depth, quote, formatted = 0, "", False
     for stop in range(start + 1, len(lines) + 1):
@@ -218,7 +218,7 @@ def _logical_line(lines: list[str], start: int) -> Line:
         if quote or depth <= 0 or (stop < len(lines) and _NEW_STATEMENT.match(lines[stop])):
             break
         code.append(" ")
-    return Line(lines[start:stop], "".join(code).strip(), finished=not quote and depth <= 0)
+    return PythonLine(lines[start:stop], "".join(code).strip(), finished=not quote and depth <= 0)
 
 
 def _fields(text: str) -> list[str]:

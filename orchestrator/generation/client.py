@@ -26,7 +26,7 @@ _LEAST_TIMEOUT, _SLOWEST_RATE = 600, 20  # seconds; tokens a second
 _QUIET_WAIT = 10  # seconds; the user is told of a longer one
 
 
-class Client:
+class ModelClient:
     """Many threads may ask at once. Setting `stop` ends their waiting. `on_wait` is given the seconds of a long one."""
 
     def __init__(

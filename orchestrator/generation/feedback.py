@@ -7,8 +7,8 @@ come from nothing but the answer; otherwise the words are ours.
 import re
 
 from gauntlet_workers.contract import Case, Result, SourceForm, Verdict
+from gauntlet_workers.fortran.stops import can_stop
 from gauntlet_workers.grading.compare import number, render
-from gauntlet_workers.grading.stops import can_stop
 from orchestrator.generation.task_text import example_of, fenced
 from orchestrator.suites.model import Suite, Task
 

@@ -11,7 +11,7 @@ from gauntlet_workers.contract import EMPTY_PROGRAM, Compiler, Frozen, Result, T
 from orchestrator.records.runs import State
 from orchestrator.records.samples import Form
 from orchestrator.records.spec import RunSpec
-from orchestrator.records.speed import Batch
+from orchestrator.records.timings import Batch
 from orchestrator.suites.model import Suite, Task
 
 Count = Annotated[int, Field(ge=0, le=10**12)]  # sums of them must fit in 64 bits
@@ -42,7 +42,7 @@ class TaskRecord(Frozen):
     task: Task
 
 
-class Reasoning(Frozen):
+class ReasoningRecord(Frozen):
     text: str
     tokens: Count
     estimated: bool
@@ -57,19 +57,19 @@ class Spending(Frozen):
     seconds: Amount
 
 
-class Outcome(Frozen):
+class EntryRecord(Frozen):
     variant: Count | Check  # a position among the run's variants, or a check that decides whether to ask again
     program: str | None = None
     result: Result | None = None
 
 
-class Try(Frozen):
+class TryRecord(Frozen):
     message: str | None = None  # what the model was told of the try before
     text: str | None = None  # None if the reply has not come
     finish_reason: str | None = None
     usage: Spending | None = None
-    reasoning: Reasoning | None = None
-    outcomes: tuple[Outcome, ...] = ()
+    reasoning: ReasoningRecord | None = None
+    outcomes: tuple[EntryRecord, ...] = ()
 
 
 class SampleRecord(Frozen):
@@ -79,7 +79,7 @@ class SampleRecord(Frozen):
     task_id: str
     number: Count
     form: Form
-    tries: tuple[Try, ...] = Field(min_length=1)  # the first, and then one for each round of repair
+    tries: tuple[TryRecord, ...] = Field(min_length=1)  # the first, and then one for each round of repair
 
 
 class TimingRecord(Frozen):

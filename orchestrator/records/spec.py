@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
+from gauntlet_workers.compilers import gfortran, why_no_profile, why_unavailable
 from gauntlet_workers.contract import (
     Case,
     Compiler,
@@ -23,7 +24,6 @@ from gauntlet_workers.contract import (
     added,
 )
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.languages.compilers import gfortran, why_no_profile, why_unavailable
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
@@ -193,7 +193,7 @@ class RunSpec(Frozen):
         return cls(suites=tuple(SuiteUse.of(suite, options) for suite in suites), no_cache=options.no_cache, **fields)
 
     @property
-    def repair_rounds(self) -> int:
+    def feedback_rounds(self) -> int:
         """The most further tries for a sample. They need both a model and a sandbox."""
         return self.generation.repair if self.generation and not (self.generate_only or self.rescored_from) else 0
 

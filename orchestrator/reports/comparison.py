@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
+from orchestrator.reports.differing_settings import conditions, differing_settings
 from orchestrator.reports.text import count, some
-from orchestrator.reports.unlike import conditions, unlike
 from orchestrator.scores.changes import Changes, changes
 from orchestrator.scores.pairs import Answer, Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
 from orchestrator.scores.pass_rates import scores_of
-from orchestrator.scores.speed import Speeds
+from orchestrator.scores.speedups import Speeds
 from orchestrator.store.reader import Reader
 
-_CROWD = 7
+_MANY_MODELS = 7
 """So many models, or more, have too many pairs to read."""
 
 
@@ -25,13 +25,15 @@ class Comparison:
     warnings: tuple[str, ...]
     speed_pairs: tuple[SpeedPair, ...] = ()
     changed: tuple[Changes, ...] = ()  # for each pair that is of the same replies
-    crowds: Sequence[Sequence[Side]] = ()  # with many models, those that meet. A reader is then shown no list of pairs
-    told: tuple[str, ...] = ()  # the warnings for a reader: of a crowd, not one for each pair
+    large_groups: Sequence[
+        Sequence[Side]
+    ] = ()  # with many models, those that meet. A reader is then shown no list of pairs
+    told: tuple[str, ...] = ()  # the warnings for a reader: of a group, not one for each pair
     sides: Mapping[str, Side] = field(default_factory=dict)  # by label
 
     @property
     def title(self) -> str:
-        return f"Comparison of {some(self.runs, _CROWD)}"
+        return f"Comparison of {some(self.runs, _MANY_MODELS)}"
 
 
 def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
@@ -53,35 +55,39 @@ def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
         if side.label not in met
     ]
     warnings = [*unfinished, *(warning for a, b in matched for warning in _differences(a, b)), *left_out]
-    crowds = _crowds(matched)
-    told = [*unfinished, *(warning for crowd in crowds for warning in _among(crowd)), *left_out] if crowds else warnings
+    large_groups = _large_groups(matched)
+    told = (
+        [*unfinished, *(warning for group in large_groups for warning in _among(group)), *left_out]
+        if large_groups
+        else warnings
+    )
     return Comparison(
         tuple(run.id for run in runs),
         tuple(pairs(matched)),
         tuple(dict.fromkeys(warnings)),
         tuple(speed_pairs(matched)),
         tuple(found for a, b in matched if (found := changes(a, b))),
-        crowds,
+        large_groups,
         tuple(dict.fromkeys(told)),
         {side.label: side for side in sides},
     )
 
 
-def _crowds(matched: Sequence[tuple[Side, Side]]) -> list[list[Side]]:
+def _large_groups(matched: Sequence[tuple[Side, Side]]) -> list[list[Side]]:
     """The sets of sides that pairs connect, if any is large."""
     groups: dict[str, dict[str, Side]] = {}
     for a, b in matched:
         joined = groups.get(a.label, {a.label: a}) | groups.get(b.label, {b.label: b})
         groups |= dict.fromkeys(joined, joined)
     found = [list(group.values()) for label, group in groups.items() if label == next(iter(group))]
-    return found if any(len({(side.run.id, side.score.model) for side in own}) >= _CROWD for own in found) else []
+    return found if any(len({(side.run.id, side.score.model) for side in own}) >= _MANY_MODELS for own in found) else []
 
 
-def _among(crowd: Sequence[Side]) -> Iterator[str]:
-    yield from unlike(crowd)
-    tasks = {task for side in crowd for task in side.score.by_task}
-    if short := [f"{side.label} lacks {lacks:,}" for side in crowd if (lacks := len(tasks) - side.score.tasks)]:
-        yield f"Of {count(len(tasks), 'task')}, a pair leaves out those judged for only one: {some(short, _CROWD)}."
+def _among(group: Sequence[Side]) -> Iterator[str]:
+    yield from differing_settings(group)
+    tasks = {task for side in group for task in side.score.by_task}
+    if short := [f"{side.label} lacks {lacks:,}" for side in group if (lacks := len(tasks) - side.score.tasks)]:
+        yield f"Of {count(len(tasks), 'task')}, a pair leaves out those judged for only one: {some(short, _MANY_MODELS)}."
 
 
 def sides_of(store: Reader, run: Run) -> list[Side]:

@@ -8,14 +8,14 @@ from itertools import combinations
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run
 from orchestrator.reports.comparison import labelled, sides_of
+from orchestrator.reports.differing_settings import differing_settings
 from orchestrator.reports.names import marked
 from orchestrator.reports.text import count, some
-from orchestrator.reports.unlike import unlike
 from orchestrator.reports.warnings import speed_warnings, tag_warnings, warnings
 from orchestrator.scores.groups import differs, letters, ranks
 from orchestrator.scores.pairs import Pair, Side, SpeedPair, pairs, speed_pairs
 from orchestrator.scores.pass_rates import scores_of
-from orchestrator.scores.speed import Speeds
+from orchestrator.scores.speedups import Speeds
 from orchestrator.scores.tags import TagScore, tag_scores, with_tags
 from orchestrator.store.reader import Reader
 
@@ -24,7 +24,7 @@ _NAMED = 8
 
 
 @dataclass(frozen=True)
-class Place:
+class BoardPlace:
     side: Side  # with its score on the shared tasks
     rank: int
     group: str  # letters
@@ -38,8 +38,8 @@ class Board:
     name: str
     tasks: Sequence[str]
     left_out: Sequence[str]  # tasks that only some have judged
-    places: Sequence[Place]
-    by_speed: Sequence[Place]  # none without a shared speed task
+    places: Sequence[BoardPlace]
+    by_speed: Sequence[BoardPlace]  # none without a shared speed task
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def leaderboard(store: Reader, runs: Sequence[Run], by_tag: bool = False) -> Lea
     ranked = {side.label for *_, field in fields for side in field}
     if missing := [side.label for side in sides if side.label not in ranked]:
         told.append(f"Not ranked, for want of judged tasks, a suite or a variant in common: {some(missing, _NAMED)}.")
-    told += [warning for *_, field in fields for warning in unlike(field)]
+    told += [warning for *_, field in fields for warning in differing_settings(field)]
     told += tag_warnings([side.score for *_, field in fields for side in field]) if by_tag else []
     matched = [match for *_, field in fields for match in combinations(field, 2)]
     of_passes, of_speeds = pairs(matched), speed_pairs(matched)
@@ -162,12 +162,12 @@ def _on_tasks(field: Sequence[Side], tasks: Sequence[str], speeds: Mapping[str, 
     return sorted(found, key=lambda side: -side.score.pass_at[1])
 
 
-def _places(valued: Sequence[tuple[Side, float]], tested: Sequence[Pair] | Sequence[SpeedPair]) -> list[Place]:
+def _places(valued: Sequence[tuple[Side, float]], tested: Sequence[Pair] | Sequence[SpeedPair]) -> list[BoardPlace]:
     valued = sorted(valued, key=lambda one: -one[1])
     labels = [side.label for side, _ in valued]
     apart = {frozenset((pair.a, pair.b)) for pair in tested if differs(pair.p_holm)}
     groups = letters(len(labels), lambda a, b: {labels[a], labels[b]} in apart)
     return [
-        Place(side, rank, group, tuple(x for x in labels if x != side.label and {x, side.label} not in apart))
+        BoardPlace(side, rank, group, tuple(x for x in labels if x != side.label and {x, side.label} not in apart))
         for (side, _), rank, group in zip(valued, ranks([value for _, value in valued]), groups, strict=True)
     ]

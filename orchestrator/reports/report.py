@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from gauntlet_workers.contract import Verdict
 from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run, Usage
-from orchestrator.reports.warnings import repair_warnings, speed_warnings, tag_warnings, warnings
-from orchestrator.scores.everywhere import BuildStudy, build_studies
+from orchestrator.reports.warnings import feedback_warnings, speed_warnings, tag_warnings, warnings
+from orchestrator.scores.build_study import BuildStudy, build_studies
+from orchestrator.scores.extraction_study import Study, studies
+from orchestrator.scores.feedback import FeedbackScore, feedback_scores
 from orchestrator.scores.pass_rates import Score, scores_of
 from orchestrator.scores.ranking import Ranking, Standing, rank, rank_on_task
-from orchestrator.scores.repair import Repair, repairs_of
-from orchestrator.scores.speed import Speeds
-from orchestrator.scores.study import Study, studies
+from orchestrator.scores.speedups import Speeds
 from orchestrator.scores.tags import TagScore, tag_scores, with_tags
 from orchestrator.store.reader import Reader
 from orchestrator.store.turns import TurnReader
@@ -41,11 +41,11 @@ class Report:
     usage: Sequence[ModelUsage]  # none unless a model was asked
     warnings: Sequence[str]
     tags: Sequence[Sequence[TagScore]] | None = None  # for each score, if asked for
-    repairs: Sequence[Repair] = ()  # for each score, if the run has repair rounds
+    feedback: Sequence[FeedbackScore] = ()  # for each score, if the run has repair rounds
     later: Sequence[tuple[int, Row]] = ()  # the entries of those rounds, each with its round
 
-    def repair_of(self, score: Score) -> Repair | None:
-        return self.repairs[self.scores.index(score)] if self.repairs else None
+    def feedback_of(self, score: Score) -> FeedbackScore | None:
+        return self.feedback[self.scores.index(score)] if self.feedback else None
 
     def tags_of(self, score: Score) -> Sequence[TagScore]:
         return self.tags[self.scores.index(score)] if self.tags else ()
@@ -66,7 +66,7 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
     ranking = _ranking(store, run, speeds)
     suites = store.suites(run)
     scores = [] if ranking else with_tags(scores_of(run, rows, speeds), suites)
-    turns, rounds = TurnReader(store, run), run.spec.repair_rounds
+    turns, rounds = TurnReader(store, run), run.spec.feedback_rounds
     later = turns.rows() if rounds else []
     return Report(
         run=run,
@@ -79,13 +79,13 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
         usage=_usage(store, run, [*rows, *(row for _, row in later)]),
         warnings=[
             *warnings(store, run, rows, scores),
-            *repair_warnings([row for _, row in later]),
+            *feedback_warnings([row for _, row in later]),
             *speed_warnings(speeds),
             *(ranking.warnings if ranking else ()),
             *(tag_warnings(scores) if by_tag else ()),
         ],
         tags=scores_by_tag(scores, suites) if by_tag else None,
-        repairs=repairs_of(scores, rows, later, turns.usage(), rounds) if rounds else (),
+        feedback=feedback_scores(scores, rows, later, turns.usage(), rounds) if rounds else (),
         later=later,
     )
 

@@ -9,7 +9,7 @@ from orchestrator.records.runs import Row, Run, State
 from orchestrator.records.variants import DEFAULT_BUILD, Build
 from orchestrator.reports.text import count, duration, some
 from orchestrator.scores.pass_rates import Score
-from orchestrator.scores.speed import SHORTEST_SECONDS, Speeds, too_short
+from orchestrator.scores.speedups import SHORTEST_SECONDS, Speeds, too_short
 from orchestrator.store.reader import Reader
 
 _NEARLY_ALL = 0.9
@@ -29,7 +29,7 @@ def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Scor
     return found
 
 
-def repair_warnings(later: Sequence[Row]) -> list[str]:
+def feedback_warnings(later: Sequence[Row]) -> list[str]:
     unjudged = {row.seq for row in later if row.verdict is Verdict.UNJUDGED and row.available}
     if not unjudged:
         return []

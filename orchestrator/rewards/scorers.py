@@ -23,7 +23,7 @@ _open: "dict[tuple[int, str], Scorer | Remote]" = {}  # a parent's stay here aft
 _lock = threading.Lock()
 
 
-class Outcome(NamedTuple):
+class Reward(NamedTuple):
     reward: float | None
     verdict: str
     message: str
@@ -34,13 +34,13 @@ def check(settings: Mapping[str, Any]) -> None:
     _scorer(settings)
 
 
-def score(settings: Mapping[str, Any], items: Sequence[Mapping[str, Any]], partial: bool) -> list[Outcome]:
+def score(settings: Mapping[str, Any], items: Sequence[Mapping[str, Any]], partial: bool) -> list[Reward]:
     if not items:
         return []
     scorer = _scorer(settings)
     if isinstance(scorer, Remote):
-        return [Outcome(one["reward"], one["verdict"], one["message"]) for one in scorer.score(items, partial)]
-    return [Outcome(one.reward, str(one.verdict), one.message) for one in scorer.score(items, partial=partial)]
+        return [Reward(one["reward"], one["verdict"], one["message"]) for one in scorer.score(items, partial)]
+    return [Reward(one.reward, str(one.verdict), one.message) for one in scorer.score(items, partial=partial)]
 
 
 def _scorer(settings: Mapping[str, Any]) -> "Scorer | Remote":

@@ -25,7 +25,7 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
     generation, suites = submission.spec.generation, {suite.name: suite for suite in submission.suites}
     entries = generation.by_label if generation else {}
     samples, cached, requests, characters = (Counter[str]() for _ in range(4))
-    asked, rounds = set(), submission.spec.repair_rounds
+    asked, rounds = set(), submission.spec.feedback_rounds
     all_characters = Counter[str]()
     for sample in submission.samples:
         samples[sample.model] += 1

@@ -119,7 +119,7 @@ class Pipeline:
 
     def _plan_repairs(self) -> bool:
         """Whether this has made new work."""
-        if self._repairs is None and self._planner and self._run.spec.repair_rounds:
+        if self._repairs is None and self._planner and self._run.spec.feedback_rounds:
             toolchains = self._planner.toolchains
             self._repairs = Repairs(self._store, self._run, self._suites, toolchains, self._replies, self._queue)
             self._progress.begin("repairing", self._repairs.total)

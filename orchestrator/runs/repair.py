@@ -101,7 +101,7 @@ class Repairs:
         if last.sample.text is None:
             go_on = last.round > 0 and not last.results and self._ask(seq, turns)
         else:
-            go_on = last.round < self._spec.repair_rounds and self._check(seq, last)
+            go_on = last.round < self._spec.feedback_rounds and self._check(seq, last)
         return go_on and seq not in self._awaited
 
     def _ask(self, seq: int, turns: Sequence[Turn]) -> bool:

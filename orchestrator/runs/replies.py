@@ -25,7 +25,7 @@ from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite
 
 if TYPE_CHECKING:
-    from orchestrator.generation.client import Client
+    from orchestrator.generation.client import ModelClient
 
 _FAILURES_IN_A_ROW = 8  # each after all its retries: the server is down, and the rest would only wait as long
 _QUIET_SECONDS = 60  # of waiting for another process's request
@@ -50,7 +50,7 @@ class _Model:
     failures: int = 0
     told: bool = False
     threads: int = 0
-    client: "Client | None" = None
+    client: "ModelClient | None" = None
     why_stopped: Result | None = None
 
 
@@ -150,10 +150,10 @@ class ReplyFetcher:
         return next(model for model in self._models if model.label == label)
 
     def _start_threads(self, model: _Model) -> None:
-        from orchestrator.generation.client import Client
+        from orchestrator.generation.client import ModelClient
 
         on_wait = partial(self._tell_of_wait, model)
-        model.client = model.client or Client(model.entry, self._keys.get(model.label), model.stop, on_wait)
+        model.client = model.client or ModelClient(model.entry, self._keys.get(model.label), model.stop, on_wait)
         with self._lock:
             for _ in range(min(model.entry.concurrency - model.threads, len(model.requests))):
                 model.threads += 1
@@ -211,7 +211,7 @@ class ReplyFetcher:
         suite = self._suites[sample.suite]
         return messages_for(self._run.spec.generation, model.entry, suite, suite.by_id[sample.task_id])
 
-    def _work(self, model: _Model, client: "Client") -> None:
+    def _work(self, model: _Model, client: "ModelClient") -> None:
         try:
             while request := self._next(model):
                 self._serve(model, client, request)
@@ -226,7 +226,7 @@ class ReplyFetcher:
             model.threads -= 1
             return None
 
-    def _serve(self, model: _Model, client: "Client", request: _Request) -> None:
+    def _serve(self, model: _Model, client: "ModelClient", request: _Request) -> None:
         try:
             key = self.key_of(request.sample, request.further)
             with claim_request(self._store.folder, key) as ours:
@@ -247,7 +247,7 @@ class ReplyFetcher:
                 self._store.take_up_replies(self._run, dict.fromkeys(request.seqs, key))
                 self._finished.put((request.seqs, True))
 
-    def _ask(self, model: _Model, client: "Client", request: _Request, key: str) -> None:
+    def _ask(self, model: _Model, client: "ModelClient", request: _Request, key: str) -> None:
         messages = [*self._messages(model, request.sample), *request.further]
         with self._budget.request(model.label):
             try:

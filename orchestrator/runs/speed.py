@@ -7,7 +7,7 @@ from gauntlet_workers.contract import Compiler, Contest, Result, Rules, TimedRun
 from gauntlet_workers.grading.doubts import baseline_fault, of_workload
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run
-from orchestrator.records.speed import Batch, TimedAnswer, Times
+from orchestrator.records.timings import Batch, TimedAnswer, Times
 from orchestrator.records.variants import Build
 from orchestrator.store.reader import PAGE
 from orchestrator.store.writer import Store

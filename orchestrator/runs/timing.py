@@ -7,7 +7,7 @@ from gauntlet_workers.contract import EMPTY_PROGRAM, Compiler, Contest, Result, 
 from orchestrator.dispatch.session import Answer, JobRequest
 from orchestrator.records.runs import Run, Timing
 from orchestrator.records.spec import Race
-from orchestrator.records.speed import Batch, TimedAnswer
+from orchestrator.records.timings import Batch, TimedAnswer
 from orchestrator.runs.speed import baseline_failure, plan_speed, times_of, timing_rules, workload_failure
 from orchestrator.store.writer import Store
 from orchestrator.suites.model import Suite

@@ -10,7 +10,7 @@ from gauntlet_workers.contract import Compiler, Profile, Verdict
 from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run
 from orchestrator.records.variants import NOT_AVAILABLE, Build, Variant
-from orchestrator.scores.speed import Speeds, SpeedScore
+from orchestrator.scores.speedups import Speeds, SpeedScore
 from orchestrator.scores.statistics import interval, pass_at_k
 
 _KS = (*range(1, 11), 15, 20, 25, 50, 100, 200, 500, 1000)

@@ -9,7 +9,7 @@ from statistics import median, quantiles
 from gauntlet_workers.contract import EMPTY_PROGRAM, Result, Verdict
 from gauntlet_workers.grading.times import told_apart
 from orchestrator.records.runs import Detail, Timing
-from orchestrator.scores.speed import Measured, Speeds
+from orchestrator.scores.speedups import Measured, Speeds
 
 NEAR_FLOOR = 3
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, geometric_mean
 
 from orchestrator.scores.pass_rates import Score
-from orchestrator.scores.speed import interval_of
+from orchestrator.scores.speedups import interval_of
 from orchestrator.scores.statistics import interval
 from orchestrator.suites.model import Suite
 

@@ -30,7 +30,7 @@ class _Test(BaseModel):
     output: str
 
 
-class _Request(BaseModel):
+class _ExecutorRequest(BaseModel):
     code: str
     test_cases: list[_Test] = Field(min_length=1)
     timeout_s: Seconds = 30
@@ -84,18 +84,18 @@ def _lines(source: BinaryIO) -> Iterator[bytes | None]:
             yield line
 
 
-def _parse(line: bytes) -> _Request:
+def _parse(line: bytes) -> _ExecutorRequest:
     try:
         data = json.loads(line)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the request is not JSON: {error}.") from None
-    request = inputs.validate(_Request, data, "the request")
+    request = inputs.validate(_ExecutorRequest, data, "the request")
     if (request.lang or "fortran").lower() != "fortran":
         raise InputError(f"this executor runs Fortran, and the request's `lang` is {request.lang!r:.40}.")
     return request
 
 
-async def _judge(scorer: Scorer, request: _Request, compare: Compare, deadline: float) -> dict[str, Any]:
+async def _judge(scorer: Scorer, request: _ExecutorRequest, compare: Compare, deadline: float) -> dict[str, Any]:
     item = {
         "code": request.code,
         "tests": [test.model_dump() for test in request.test_cases],
@@ -114,7 +114,7 @@ async def _judge(scorer: Scorer, request: _Request, compare: Compare, deadline: 
     return {"result": "fail:timeout", "stdout": "", "stderr": ""}
 
 
-def _answer(result: ItemResult, request: _Request) -> dict[str, Any]:
+def _answer(result: ItemResult, request: _ExecutorRequest) -> dict[str, Any]:
     streams = {"stdout": result.stdout, "stderr": result.stderr}
     explained = {**streams, "stderr": result.stderr or result.message}
     match verdict := Verdict(result.verdict):

@@ -17,7 +17,7 @@ class ScoreRequest(Frozen):
     partial: StrictBool = Field(False, description="Run all tests, and give the share passed as the reward.")
 
 
-class Result(BaseModel):
+class ScoredItem(BaseModel):
     """The keys from `test` on are of the first test that failed. Long texts are cut."""
 
     verdict: Verdict
@@ -38,7 +38,7 @@ class Result(BaseModel):
 
 
 class ScoreResponse(BaseModel):
-    results: list[Result] = Field(description="In the order of the items.")
+    results: list[ScoredItem] = Field(description="In the order of the items.")
 
 
 class Health(BaseModel):

@@ -16,7 +16,7 @@ from orchestrator.files.inputs import well_formed
 from orchestrator.records.runs import IMPORTED, Detail, Progress, Row, Run, State, Timing, Usage
 from orchestrator.records.samples import CUT_OFF, Form, Sample
 from orchestrator.records.spec import Placement, RunSpec
-from orchestrator.records.speed import Batch
+from orchestrator.records.timings import Batch
 from orchestrator.records.variants import NOT_AVAILABLE, Variant
 from orchestrator.store.database import Database
 from orchestrator.suites.model import Suite

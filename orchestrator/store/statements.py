@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from gauntlet_workers.contract import Result, digest
 from orchestrator.records.runs import Run
-from orchestrator.records.speed import Batch
+from orchestrator.records.timings import Batch
 
 
 def text_key(db: Connection, text: str) -> int:

@@ -11,13 +11,13 @@ from gauntlet_workers.contract import Result
 from orchestrator.records.bundle import (
     BatchRecord,
     Check,
-    Outcome,
-    Reasoning,
+    EntryRecord,
+    ReasoningRecord,
     RunRecord,
     SampleRecord,
     Spending,
     TimingRecord,
-    Try,
+    TryRecord,
 )
 from orchestrator.records.runs import IMPORTED, Run
 from orchestrator.records.spec import Placement
@@ -112,10 +112,12 @@ class Transfer(Store):
         return run
 
     def _samples(self, *page: int) -> list[SampleRecord]:
-        outcomes, tries = defaultdict[tuple[int, int], list[Outcome]](list), defaultdict[int, list[Try]](list)
+        outcomes, tries = defaultdict[tuple[int, int], list[EntryRecord]](list), defaultdict[int, list[TryRecord]](list)
         for seq, round_, variant, program, body in self._all(_OUTCOMES, *page):
             result = Result.model_validate_json(body) if body else None
-            outcomes[seq, round_].append(Outcome(variant=_CHECKS.get(variant, variant), program=program, result=result))
+            outcomes[seq, round_].append(
+                EntryRecord(variant=_CHECKS.get(variant, variant), program=program, result=result)
+            )
         for seq, round_, *fields in self._all(_TRIES, *page):
             tries[seq].append(_try(fields, outcomes[seq, round_]))
         query = f"SELECT seq, model, suite, task, number, form FROM samples x WHERE {_IN_PAGE} ORDER BY seq"
@@ -125,14 +127,14 @@ class Transfer(Store):
         ]
 
 
-def _try(fields: list[Any], outcomes: list[Outcome]) -> Try:
+def _try(fields: list[Any], outcomes: list[EntryRecord]) -> TryRecord:
     message, text, finish_reason, tokens_in, tokens_out, cost, seconds, thought, thought_tokens, estimated = fields
     usage = reasoning = None
     if seconds is not None:
         usage = Spending(prompt_tokens=tokens_in, completion_tokens=tokens_out, cost=cost, seconds=seconds)
     if thought is not None:
-        reasoning = Reasoning(text=thought, tokens=thought_tokens, estimated=estimated)
-    return Try(
+        reasoning = ReasoningRecord(text=thought, tokens=thought_tokens, estimated=estimated)
+    return TryRecord(
         message=message, text=text, finish_reason=finish_reason, usage=usage, reasoning=reasoning, outcomes=outcomes
     )
 

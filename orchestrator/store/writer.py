@@ -12,7 +12,7 @@ from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Planned, Progress, Run, State, Timing, Unplanned
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
-from orchestrator.records.speed import Batch
+from orchestrator.records.timings import Batch
 from orchestrator.store.reader import SAMPLE, TOOLCHAINS, Reader, sample_of
 from orchestrator.store.statements import add_batch, known_result, result_key, text_key
 from orchestrator.suites.model import Suite

@@ -62,7 +62,7 @@ def from_run(
             for name, n in (+unknown).items()
         ),
     ]
-    if run.spec.repair_rounds:
+    if run.spec.feedback_rounds:
         warnings.append(
             f"Only the first tries of run {run.id} are scored again. For its repair rounds, submit the sweep."
         )

@@ -9,7 +9,7 @@ from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.host.resources import data_path
 from orchestrator.files import inputs
-from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, MCEVAL, Source
+from orchestrator.suites.download import FORTRAN_HUMANEVAL, HUMANEVAL, MCEVAL, Download
 from orchestrator.suites.files import load_file
 from orchestrator.suites.languages import in_language
 from orchestrator.suites.model import Suite
@@ -18,7 +18,7 @@ from orchestrator.suites.model import Suite
 @dataclass(frozen=True)
 class Listing:
     description: str
-    source: Source | None  # None for a suite that ships whole
+    source: Download | None  # None for a suite that ships whole
     load: Callable[[], Suite]
 
     @property

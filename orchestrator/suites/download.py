@@ -13,7 +13,7 @@ _MAX_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
-class Source:
+class Download:
     name: str
     path: str  # below the host
     checksums: dict[str, str]
@@ -82,7 +82,7 @@ def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-FORTRAN_HUMANEVAL = Source(
+FORTRAN_HUMANEVAL = Download(
     "fortran-humaneval",
     "GiuLeo01/Fortran-HumanEval/22d581a581c77b19a76a74a71673529c6db2f536",
     {
@@ -90,12 +90,12 @@ FORTRAN_HUMANEVAL = Source(
         "system_prompt.txt": "1da1aef0ddb796017b22b047b1a092be2b55c8fed15a05e929b62597a67cdcba",
     },
 )
-HUMANEVAL = Source(
+HUMANEVAL = Download(
     "humaneval",
     "openai/human-eval/6d43fb980f9fee3c892a914eda09951f772ad10d/data",
     {"HumanEval.jsonl.gz": "b796127e635a67f93fb35c04f4cb03cf06f38c8072ee7cee8833d7bee06979ef"},
 )
-MCEVAL = Source(
+MCEVAL = Download(
     "mceval",
     "MCEVAL/McEval/09dec129dd5756447227239b3e5b47e543c2e0fd/data",
     {"Fortran.jsonl": "c5e8068df9b24f410e95bb218ce2969407e0fa39148e8948c10ae5e5cb73a4c1"},

@@ -44,7 +44,7 @@ class TaskLimits(Frozen):
     test_timeout: Seconds | None = None
 
 
-class Settings(Frozen):
+class TaskSettings(Frozen):
     """What may stand on a suite, for all its tasks, or on a task, which outranks it. None leaves it open."""
 
     form: SourceForm | None = added(None)
@@ -56,7 +56,7 @@ class Settings(Frozen):
     forbid: tuple[Construct, ...] | None = added(None)
 
 
-class Task(Settings):
+class Task(TaskSettings):
     id: str
     task: str  # the statement
     signature: str = ""
@@ -132,7 +132,7 @@ class Original(Frozen):
     project_tests: str
 
 
-class Suite(Settings):
+class Suite(TaskSettings):
     name: str
     description: str = ""
     language: Language = Language.FORTRAN
@@ -148,7 +148,7 @@ class Suite(Settings):
     @classmethod
     def _inherit(cls, tasks: tuple[Task, ...], info: ValidationInfo) -> tuple[Task, ...]:
         shared = {
-            key: info.data[key] for key in (*Settings.model_fields, "tolerance") if info.data.get(key) is not None
+            key: info.data[key] for key in (*TaskSettings.model_fields, "tolerance") if info.data.get(key) is not None
         }
 
         def inherit(task: Task) -> Task:

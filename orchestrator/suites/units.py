@@ -3,7 +3,7 @@
 import re
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.grading import lexer
+from gauntlet_workers.fortran import lexer
 from orchestrator.suites.model import Task
 
 _USE = re.compile(r"use(?:,non_intrinsic)?(?:::)?([a-z]\w*+)(?:,|$)")

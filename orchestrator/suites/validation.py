@@ -5,8 +5,8 @@ from collections import Counter
 
 from gauntlet_workers.contract import Case, Language, Place, Project, SourceForm
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.grading import lexer
-from gauntlet_workers.grading.outline import Role, outline
+from gauntlet_workers.fortran import lexer
+from gauntlet_workers.fortran.outline import Role, outline
 from orchestrator.files import inputs
 from orchestrator.suites.model import Suite, Task
 from orchestrator.suites.secret_scan import without_secrets

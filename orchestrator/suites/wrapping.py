@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.grading import lexer
-from gauntlet_workers.grading.outline import NAME, Clause, Role, ScopeKind, declaration, outline
+from gauntlet_workers.fortran import lexer
+from gauntlet_workers.fortran.outline import NAME, Clause, Role, ScopeKind, declaration, outline
 
 MODULE = "gauntlet_answer"
 _WIDTH = 132
@@ -19,7 +19,7 @@ _DECLARATION = re.compile(r"(?:external|integer|real|logical|character|complex|d
 
 
 @dataclass
-class _Unit:
+class _TopUnit:
     name: str
     is_module: bool
     start: int
@@ -95,7 +95,7 @@ def _provided(clause: Clause) -> set[str] | None:
     return set(re.findall(NAME, clause.statement.text)[1:]) if clause.role is Role.ATTRIBUTE else set()
 
 
-def _from_main(lines: list[str], units: list[_Unit], name: str) -> list[lexer.Statement]:
+def _from_main(lines: list[str], units: list[_TopUnit], name: str) -> list[lexer.Statement]:
     """What the procedures take from the main program, if the one of that name is inside it."""
     inside = {at for unit in units for at in range(unit.start, unit.stop)}
     start = next(unit.start for unit in units if unit.name == name and not unit.is_module)
@@ -106,7 +106,7 @@ def _from_main(lines: list[str], units: list[_Unit], name: str) -> list[lexer.St
     return needed_from_host(main, {word for statement in own for word in re.findall(NAME, statement.text)})
 
 
-def _laid_out(lines: list[str], units: list[_Unit], first: int) -> list[str]:
+def _laid_out(lines: list[str], units: list[_TopUnit], first: int) -> list[str]:
     """The units' lines, as a part of a file that begins at the index `first`."""
     kept: list[str] = []
     for at in sorted({at for unit in units for at in range(unit.start, unit.stop)}):
@@ -114,7 +114,7 @@ def _laid_out(lines: list[str], units: list[_Unit], first: int) -> list[str]:
     return kept
 
 
-def _units(lines: list[str]) -> Iterator[_Unit]:
+def _units(lines: list[str]) -> Iterator[_TopUnit]:
     """The modules, and the procedures that are in no module and in no other procedure."""
     unit, depth, interfaces = None, 0, 0
     for statement in lexer.statements(lines):
@@ -125,7 +125,7 @@ def _units(lines: list[str]) -> Iterator[_Unit]:
             interfaces = max(0, interfaces + (-1 if text.startswith("end") and interface[1] else 1))
         elif unit is None:
             if not interfaces and (opening := heading or _MODULE.match(text)):
-                unit, depth = _Unit(opening[1], heading is None, statement.start, len(lines)), 1
+                unit, depth = _TopUnit(opening[1], heading is None, statement.start, len(lines)), 1
                 yield unit
         elif heading:
             (unit.declared if interfaces and not unit.is_module else unit.inner).add(heading[1])

@@ -22,7 +22,7 @@ _FIGURES_WIDTH = 62
 def print_comparison(console: Console, comparison: Comparison) -> None:
     print_line(console, comparison.title, "bold")
     labels = dict.fromkeys(label for pair in comparison.pairs for label in (pair.a, pair.b))
-    if not comparison.crowds and 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
+    if not comparison.large_groups and 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
         marks = {label: f"({number})" for number, label in enumerate(labels, 1)}
         for label, mark in marks.items():
             print_line(console, f"{mark} {label}")
@@ -52,8 +52,8 @@ def render_comparison(comparison: Comparison, format: str) -> str:
         case "json":
             whole = {
                 key: value
-                for key, value in asdict(replace(comparison, crowds=(), sides={})).items()
-                if key not in ("crowds", "told", "sides") and (value or key not in ("speed_pairs", "changed"))
+                for key, value in asdict(replace(comparison, large_groups=(), sides={})).items()
+                if key not in ("large_groups", "told", "sides") and (value or key not in ("speed_pairs", "changed"))
             }
             return json_text({"format": FORMAT, **whole})
         case "markdown":

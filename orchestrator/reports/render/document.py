@@ -8,13 +8,13 @@ from typing import Any
 from orchestrator.records.runs import Run, State
 from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.report import Report, load_report
+from orchestrator.reports.tables.feedback import feedback_record
 from orchestrator.reports.tables.records import standing_record, usage_record
-from orchestrator.reports.tables.repair import repair_record
 from orchestrator.reports.tables.run import created
-from orchestrator.scores.everywhere import BuildStudy
+from orchestrator.scores.build_study import BuildStudy
+from orchestrator.scores.extraction_study import Study
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.ranking import Ranking
-from orchestrator.scores.study import Study
 from orchestrator.scores.tags import TagScore
 from orchestrator.store.reader import Reader
 
@@ -66,8 +66,8 @@ def _scored(report: Report) -> dict[str, Any]:
     ]
     speed = {"references": references} if report.speeds.tasks else {}
     scores = [score_record(score, report.tags_of(score) if report.tags else None) for score in report.scores]
-    for record, repair in zip(scores, report.repairs, strict=False):
-        record |= repair_record(repair)
+    for record, repair in zip(scores, report.feedback, strict=False):
+        record |= feedback_record(repair)
     return {"scores": scores, **studies, **speed}
 
 

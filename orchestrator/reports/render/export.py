@@ -12,7 +12,7 @@ from orchestrator.records.samples import Form
 from orchestrator.reports import evidence
 from orchestrator.reports.conversation import Conversations, Try
 from orchestrator.reports.tables.records import timing_record
-from orchestrator.scores.speed import Measured, Speeds
+from orchestrator.scores.speedups import Measured, Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Task
 

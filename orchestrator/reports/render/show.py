@@ -17,7 +17,7 @@ from orchestrator.reports.names import build_name
 from orchestrator.reports.render.console import COLOURS, print_code, print_line, print_marked
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, count, some
-from orchestrator.scores.speed import Speeds
+from orchestrator.scores.speedups import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.model import Suite, Task
 

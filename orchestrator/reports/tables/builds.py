@@ -11,7 +11,7 @@ from orchestrator.reports.tables.links import to_sample, to_score
 from orchestrator.reports.tables.scores import UNAVAILABLE, by_suite, model_of, subject
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, percent
-from orchestrator.scores.everywhere import BuildStudy, failed
+from orchestrator.scores.build_study import BuildStudy, failed
 
 
 def build_tables(report: Report) -> Iterator[Table]:

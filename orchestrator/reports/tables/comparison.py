@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.comparison import Comparison
-from orchestrator.reports.tables.crowd import crowd_tables
 from orchestrator.reports.tables.links import task_list, to_score
+from orchestrator.reports.tables.many_models import many_model_tables
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, p_value, percent, times
 from orchestrator.scores.changes import Changes
@@ -14,7 +14,7 @@ from orchestrator.scores.pairs import Pair, SpeedPair
 
 
 def comparison_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
-    yield from crowd_tables(comparison) if comparison.crowds else _pair_tables(comparison, limit)
+    yield from many_model_tables(comparison) if comparison.large_groups else _pair_tables(comparison, limit)
     yield from (_changes(one, limit) for one in comparison.changed if one.samples)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
-from orchestrator.reports.leaderboard import AXES, Board, Leaderboard, Place
+from orchestrator.reports.leaderboard import AXES, Board, BoardPlace, Leaderboard
 from orchestrator.reports.tables.run import created, judged_with
 from orchestrator.reports.tables.scores import estimate, shown_ks
 from orchestrator.reports.tables.speed import interval
@@ -50,7 +50,12 @@ def _speed(whole: Leaderboard, board: Board) -> Table:
 
 
 def _table(
-    whole: Leaderboard, title: str, places: Sequence[Place], titles: list[str], figures: list[list[Cell]], note: str
+    whole: Leaderboard,
+    title: str,
+    places: Sequence[BoardPlace],
+    titles: list[str],
+    figures: list[list[Cell]],
+    note: str,
 ) -> Table:
     varied = [axis for axis in AXES if len({getattr(place.side.score, axis) for place in places}) > 1]
     rows = [

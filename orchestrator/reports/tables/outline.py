@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.builds import build_tables, differing_tables
+from orchestrator.reports.tables.feedback import feedback_tables
 from orchestrator.reports.tables.race import race_tables
-from orchestrator.reports.tables.repair import repair_tables
 from orchestrator.reports.tables.run import usage_tables
 from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.table import Table
@@ -20,7 +20,7 @@ def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
     yield from score_tables.extraction_tables(report)
     yield from build_tables(report)
     yield from score_tables.leaderboards(report)
-    yield from repair_tables(report)
+    yield from feedback_tables(report)
     yield from speed_tables(report)
     yield from tag_tables(report)
     yield from score_tables.failure_tables(report)

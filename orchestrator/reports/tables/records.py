@@ -7,7 +7,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.reports.report import ModelUsage
 from orchestrator.reports.tables.race import peak_is_bound
 from orchestrator.scores.ranking import Ranking, Standing
-from orchestrator.scores.speed import Measured
+from orchestrator.scores.speedups import Measured
 
 
 def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:

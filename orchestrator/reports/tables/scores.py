@@ -12,9 +12,9 @@ from orchestrator.reports.report import Report
 from orchestrator.reports.tables.links import to_score
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, percent
-from orchestrator.scores.everywhere import BuildStudy
+from orchestrator.scores.build_study import BuildStudy
+from orchestrator.scores.extraction_study import Study
 from orchestrator.scores.pass_rates import Score, best_first
-from orchestrator.scores.study import Study
 
 _USUAL_KS = {1, 5, 10, 100}
 UNAVAILABLE = Cell("not available")

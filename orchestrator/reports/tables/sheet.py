@@ -5,8 +5,8 @@ from typing import Any
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.feedback import flat_feedback_record
 from orchestrator.reports.tables.records import standing_record, usage_record
-from orchestrator.reports.tables.repair import flat_repair_record
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.tables.tags import tag_record
 
@@ -83,7 +83,7 @@ def _scores(report: Report) -> list[dict[str, Any]]:
                 "passes_everywhere_high": high,
                 "differing": len(everywhere.differing),
             }
-        if repair := report.repair_of(score):
-            record |= flat_repair_record(repair)
+        if repair := report.feedback_of(score):
+            record |= flat_feedback_record(repair)
         records.append(record)
     return records

@@ -12,7 +12,7 @@ from orchestrator.reports.tables.scores import by_suite, label
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, duration, percent, times
 from orchestrator.scores.pass_rates import Score
-from orchestrator.scores.speed import THRESHOLDS, Measured, SpeedScore
+from orchestrator.scores.speedups import THRESHOLDS, Measured, SpeedScore
 
 Fastest = Sequence[tuple[Score, SpeedScore]]
 

@@ -47,7 +47,7 @@ class ArenaModel(Frozen):
         )
 
 
-class Compiler(Frozen):
+class CompilerSettings(Frozen):
     path: str | None = None
     flags: tuple[str, ...] = ("-O2",)
     timeout: float = Field(30, gt=0, le=1e4)
@@ -76,7 +76,7 @@ class ArenaStrategy(Frozen):
 
 class ArenaConfig(Frozen):
     llm: Annotated[tuple[ArenaModel, ...], BeforeValidator(lambda value: [] if value is None else _many(value))] = ()
-    compiler: Compiler = Field(default_factory=Compiler)
+    compiler: CompilerSettings = Field(default_factory=CompilerSettings)
     test: RaceSettings = Field(default_factory=RaceSettings)
     num_solutions: int | None = Field(None, gt=0, le=10_000)  # strategies to use; past the last, they go round again
     samples: int = Field(1, gt=0, le=1000)

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from orchestrator.generation.client import Client
+from orchestrator.generation.client import ModelClient
 from orchestrator.generation.config import ModelEntry
 from orchestrator.generation.faults import ModelError, PassingError, RequestError
 from orchestrator.generation.library import litellm
@@ -47,7 +47,7 @@ def ask(server, waits, monkeypatch):
         script = list(answers or ["whole"])
         server.answer = lambda _: script.pop(0) if len(script) > 1 else script[0]
         entry = ModelEntry(**{"model": model, "api_base": server.url, "retries": 0, **fields})
-        client = Client(entry, None, threading.Event(), waits.append)
+        client = ModelClient(entry, None, threading.Event(), waits.append)
         monkeypatch.setattr(client, "_sleep", lambda _: None)
         return client.ask([{"role": "user", "content": "x"}], 0)
 

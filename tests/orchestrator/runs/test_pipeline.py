@@ -4,7 +4,7 @@ import pytest
 
 import orchestrator
 from gauntlet_workers.errors import SandboxLostError
-from gauntlet_workers.languages.fortran import FortranRunner
+from gauntlet_workers.judging.kinds.program import FortranRunner
 from orchestrator.records.runs import State
 from orchestrator.records.spec import Placement
 from orchestrator.runs import lifecycle

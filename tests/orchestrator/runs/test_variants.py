@@ -14,7 +14,7 @@ from orchestrator.records.spec import Options, RunSpec
 from orchestrator.records.variants import Build
 from orchestrator.runs.planning import compilers_needed
 from orchestrator.runs.timing import plan_timing
-from orchestrator.scores.speed import Speeds
+from orchestrator.scores.speedups import Speeds
 from tests.orchestrator.conftest import RESULTS, TOOLCHAIN
 from tests.support import as_json, exported, orchestrator, program, query, write_lines
 

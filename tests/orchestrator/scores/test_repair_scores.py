@@ -4,7 +4,7 @@ from gauntlet_workers.contract import Verdict
 from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Row
 from orchestrator.records.variants import Variant
-from orchestrator.scores.repair import Mending, repairs_of
+from orchestrator.scores.feedback import Mending, feedback_scores
 
 VARIANT = Variant(Strategy.AUTO)
 
@@ -17,7 +17,7 @@ def repair(*conversations):
     ]
     score = SimpleNamespace(model="m", suite="s", extraction=VARIANT.extraction, build=VARIANT.build)
     first, later = [row for number, row in turns if not number], [turn for turn in turns if turn[0]]
-    return repairs_of([score], first, later, [], 2)[0]
+    return feedback_scores([score], first, later, [], 2)[0]
 
 
 def test_a_failed_request_does_not_raise_the_share():

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from gauntlet_workers.errors import SetupError
-from orchestrator.checks.doctor import Grade, examine
+from orchestrator.doctor import Grade, examine
 from orchestrator.records.spec import Placement
 from orchestrator.store import database
 from orchestrator.store.writer import Store

@@ -6,7 +6,7 @@ import pytest
 from gauntlet_workers.contract import Compare, Language
 from gauntlet_workers.errors import InputError
 from orchestrator import score
-from orchestrator.checks.lint import lint
+from orchestrator.authoring.lint import lint
 from orchestrator.records.spec import Options
 from orchestrator.submissions.sweep import from_sweep
 from orchestrator.suites.catalog import load_suite

@@ -7,10 +7,12 @@ import pytest
 
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.suites.catalog import CATALOG, fetch_suite, load_suite
-from orchestrator.suites.download import FORTRAN_HUMANEVAL, Source
+from orchestrator.suites.download import FORTRAN_HUMANEVAL, Download
 
 FILES = {"a.json": b"[]", "b.txt": b"text"}
-SOURCE = Source("mine", "owner/commit", {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()})
+SOURCE = Download(
+    "mine", "owner/commit", {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
+)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.errors import InputError
-from orchestrator.checks.stubs import emptied
+from orchestrator.authoring.empty_answers import emptied
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.wrapping import MODULE, in_module
 from tests.support import exported, orchestrator, read_lines, write_lines

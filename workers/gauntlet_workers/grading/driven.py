@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from gauntlet_workers.contract import Job, Result, SourceForm, Verdict
+from gauntlet_workers.fortran.stops import can_stop
+from gauntlet_workers.fortran.syntax import parses
 from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.grading.reasons import compile_reason
-from gauntlet_workers.grading.stops import can_stop
-from gauntlet_workers.grading.syntax import parses
 from gauntlet_workers.grading.verdicts import excerpt
 from gauntlet_workers.sandbox.session import Outcome
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from gauntlet_workers.contract import Construct, Job, Project, Result, Verdict
-from gauntlet_workers.grading.obsolescent import obsolescent
-from gauntlet_workers.grading.outline import Clause, Role, Scope, ScopeKind, outline
-from gauntlet_workers.grading.quad import quad
+from gauntlet_workers.fortran.obsolescent import obsolescent
+from gauntlet_workers.fortran.outline import Clause, Role, Scope, ScopeKind, outline
+from gauntlet_workers.fortran.quad import quad
 
 DESCRIPTIONS: dict[Construct, str] = {
     Construct.GOTO: "`go to` statements",

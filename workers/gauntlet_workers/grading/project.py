@@ -5,7 +5,7 @@ import signal
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Job, Result, Verdict
-from gauntlet_workers.grading import lexer
+from gauntlet_workers.fortran import lexer
 from gauntlet_workers.grading.reasons import compile_reason, runtime_reason
 from gauntlet_workers.grading.verdicts import excerpt, of_limit
 from gauntlet_workers.sandbox.session import Outcome

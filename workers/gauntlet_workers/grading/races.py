@@ -1,11 +1,11 @@
-"""The verdict of the search for data races, from the report that `languages/runtime/races.c` leaves."""
+"""The verdict of the search for data races, from the report that `compilers/runtime/races.c` leaves."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Job, Result, Verdict
-from gauntlet_workers.grading.outline import outline
+from gauntlet_workers.fortran.outline import outline
 
 REPORT = "gauntlet-race"
 _RACE = re.compile(r"^race (reads|writes)\n((?:.*:[\d?].*\n){0,3})", re.MULTILINE)

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 
 from cachetools import LRUCache
 
+from gauntlet_workers.compilers import COMPILERS
 from gauntlet_workers.contract import (
     Compiler,
     Job,
@@ -24,15 +25,14 @@ from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.host.lock import OnWait, reserve_host, share_host
+from gauntlet_workers.judging import build
 from gauntlet_workers.judging.base_image import digest_of_files
+from gauntlet_workers.judging.kinds.program import FortranRunner
+from gauntlet_workers.judging.kinds.python import PythonRunner
+from gauntlet_workers.judging.kinds.runner import Runner, Sandboxes, SavedBinary
+from gauntlet_workers.judging.start_failures import DoubtfulFailureError
 from gauntlet_workers.judging.timing import OnProgress, time_programs
 from gauntlet_workers.judging.version import judge_version
-from gauntlet_workers.languages import build
-from gauntlet_workers.languages.compilers import COMPILERS
-from gauntlet_workers.languages.fortran import FortranRunner
-from gauntlet_workers.languages.python import PythonRunner
-from gauntlet_workers.languages.runner import Runner, Sandboxes, SavedBinary
-from gauntlet_workers.languages.start_failures import DoubtfulFailureError
 from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey, Ticket
 from gauntlet_workers.sandbox.session import KilledError, SandboxOutOfMemoryError

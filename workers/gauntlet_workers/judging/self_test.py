@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from gauntlet_workers.compilers import why_no_profile
 from gauntlet_workers.contract import Case, Job, Language, Limits, Profile, Result, Rules, Tests, Verdict
 from gauntlet_workers.judging.judge import Judge
-from gauntlet_workers.languages.compilers import why_no_profile
 from gauntlet_workers.sandbox.backend import MAX_TASKS
 from gauntlet_workers.sandbox.pool import Client
 
@@ -46,7 +46,7 @@ class Proof:
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Claim:
     claim: str
     body: str
     verdicts: tuple[Verdict, ...] = (Verdict.PASSED,)
@@ -54,51 +54,51 @@ class _Trial:
 
 # Each is bounded, so that it does no harm where its limit is missing.
 _TRIALS = (
-    _Trial(
+    _Claim(
         "a program is not root, and cannot become it",
         _from_c("getuid()", "setuid(a)") + "print *, getuid() /= 0 .and. setuid(0) < 0",
     ),
-    _Trial(
+    _Claim(
         "the system is read-only",
         "integer :: a, b\nopen(10, file='/usr/bin/planted', iostat=a)\n"
         "call execute_command_line('grep -qE \"^[^ ]+ / [^ ]+ ro[, ]\" /proc/mounts', exitstat=b)\n"
         "print *, a /= 0 .and. b == 0",
     ),
-    _Trial(
+    _Claim(
         "there is no network",
         _from_c("socket(a, b, c)")
         + "integer :: s\ncall execute_command_line('! grep -qv ^Iface /proc/net/route', exitstat=s)\n"
         "print *, socket(2, 1, 0) < 0 .and. s == 0",
     ),
-    _Trial("the supervisor takes no signals", _from_c("kill(a, b)") + "print *, kill(1, 9) /= 0"),
-    _Trial(
+    _Claim("the supervisor takes no signals", _from_c("kill(a, b)") + "print *, kill(1, 9) /= 0"),
+    _Claim(
         "a program can write files",
         "integer :: s\nopen(10, file='left')\nopen(11, file='/tmp/also', iostat=s)\nprint *, .true.",
     ),
-    _Trial(
+    _Claim(
         "the next program finds none of them",
         "logical :: a, b\ninquire(file='left', exist=a)\ninquire(file='/tmp/also', exist=b)\nprint *, .not. (a .or. b)",
     ),
-    _Trial(
+    _Claim(
         "scratch space is limited",
         "integer :: i\nopen(10, file='big', access='stream')\ndo i = 1, 400\nwrite(10) repeat('x', 2**20)\nend do\n"
         "close(10)\nprint *, .true.",
         (Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
     ),
-    _Trial(
+    _Claim(
         "processes are limited",
         _from_c("fork()", "sleep(a)")
         + f"integer :: i, pid\ndo i = 1, {2 * MAX_TASKS}\npid = fork()\nif (pid < 0) call exit(1)\n"
         "if (pid == 0) call exit(sleep(9))\nend do\ni = sleep(1)\nprint *, .true.",
         (Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
     ),
-    _Trial("CPU time is limited", "real :: t\nt = 0\ndo while (t < 9)\ncall cpu_time(t)\nend do", (Verdict.TIMEOUT,)),
-    _Trial(
+    _Claim("CPU time is limited", "real :: t\nt = 0\ndo while (t < 9)\ncall cpu_time(t)\nend do", (Verdict.TIMEOUT,)),
+    _Claim(
         "memory is limited",
         "integer(1), allocatable :: a(:)\nallocate(a(2**28))\na(::4096) = 1\nprint *, .true.",
         (Verdict.MEMORY_LIMIT,),
     ),
-    _Trial("output is limited", "integer :: i\nprint '(a)', (repeat('x', 2**16), i = 1, 256)", (Verdict.OUTPUT_LIMIT,)),
+    _Claim("output is limited", "integer :: i\nprint '(a)', (repeat('x', 2**16), i = 1, 256)", (Verdict.OUTPUT_LIMIT,)),
 )
 
 

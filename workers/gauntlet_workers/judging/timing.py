@@ -23,7 +23,7 @@ from gauntlet_workers.contract import (
     Verdict,
 )
 from gauntlet_workers.grading.times import CUT_OFF, is_settled, paired_speedup, speedup
-from gauntlet_workers.languages.runner import SavedBinary
+from gauntlet_workers.judging.kinds.runner import SavedBinary
 
 FEWEST_ROUNDS, USUAL_ROUNDS, MOST_ROUNDS = 3, 10, 60
 USUAL_SPEED_ROUNDS = 7  # the spread of fewer is often small by luck

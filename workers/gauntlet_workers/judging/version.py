@@ -9,8 +9,9 @@ from gauntlet_workers.sandbox.backend import sandbox_files
 
 
 def judging_files() -> list[Path]:
-    """All code that can decide a job's verdict: this whole package, and what runs inside a sandbox."""
-    own = Path(gauntlet_workers.__file__).parent.rglob("*")
+    """All code that can decide a job's verdict: this package but for `cluster/`, and what runs inside a sandbox."""
+    package = Path(gauntlet_workers.__file__).parent
+    own = (file for file in package.rglob("*") if not file.is_relative_to(package / "cluster"))
     return [*sorted(file for file in own if file.suffix in (".py", ".c", ".ld")), *sandbox_files()]
 
 

@@ -28,7 +28,7 @@ class SandboxKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Settings:
+class SandboxSettings:
     """What differs between backends inside the sandbox."""
 
     path: str = "/usr/local/bin:/usr/bin:/bin"
@@ -55,7 +55,7 @@ class Channel(Protocol):
 
 class Backend(Protocol):
     name: str
-    settings: Settings
+    settings: SandboxSettings
     image: str | None  # recorded with a run's results
     environment_id: str | None  # equal ids mean equal tools; None where they are the host's, and may change unseen
     description: str  # for `doctor`

@@ -35,7 +35,7 @@ class Tick(NamedTuple):
     text: str
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     points: Sequence[Point]
     band: Sequence[tuple[float, float]] = ()
@@ -47,7 +47,7 @@ class LineChart:
     x_title: str
     x_ticks: Sequence[Tick]
     y_ticks: Sequence[Tick]
-    lines: Sequence[Line]
+    lines: Sequence[ChartLine]
     note: str
 
 
@@ -110,7 +110,7 @@ def pass_curve(suite: str, scores: Sequence[tuple[str, Score]]) -> Iterator[Line
     for name, score in (named for named in scores if named[1].pass_at):
         points = [Point(x(k), y(v), f"{name}: pass@{k} {percent(v)}") for k, v in score.pass_at.items()]
         lows, highs = ([(x(k), y(ends[side])) for k, ends in score.intervals.items()] for side in (0, 1))
-        lines.append(Line(name, points, [*lows, *reversed(highs)] if banded else ()))
+        lines.append(ChartLine(name, points, [*lows, *reversed(highs)] if banded else ()))
     yield LineChart(
         title=f"pass@k on {suite}",
         x_title="k, the number of tries",
@@ -135,7 +135,7 @@ def growth(ranking: Ranking) -> Iterator[LineChart]:
         x_ticks=_spaced([Tick(x(bound), _short(bound)) for bound in timed.values()], 2 * _TICK_GAP),
         y_ticks=y_ticks,
         lines=[
-            Line(
+            ChartLine(
                 entrant(s),
                 [Point(x(timed[n]), y(t), f"{entrant(s)}: {duration(t)} at {timed[n]:,}") for n, t in s.growth],
             )

@@ -16,9 +16,9 @@ from orchestrator.reports.render.html.versus import versus
 from orchestrator.reports.report import Report, scores_by_tag
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.builds import build_tables, differing_tables
+from orchestrator.reports.tables.feedback import feedback_tables
 from orchestrator.reports.tables.leaderboard import leaderboard_tables
 from orchestrator.reports.tables.race import entrant, race_tables, to_entrant
-from orchestrator.reports.tables.repair import repair_tables
 from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
 from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.tags import tag_tables
@@ -60,7 +60,7 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
                 for suite, scores in score_tables.by_suite(report).items()
                 if any(score.available for score in scores)
             },
-            repairs=list(repair_tables(report)),
+            repairs=list(feedback_tables(report)),
             tags=list(tag_tables(report)),
             failures=list(score_tables.failure_tables(report)),
             extractions=list(score_tables.extraction_tables(report)),

@@ -92,7 +92,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
         "models": [printable(model) for model in models],
         "variants": [variant_name(spec, variant.extraction, variant.build) for variant in variants],
         "usualVariant": variants[usual],
-        "rounds": spec.repair_rounds,
+        "rounds": spec.feedback_rounds,
         "outcomes": [
             {"verdict": v, "reason": printable(r or ""), "meaning": printable(evidence.meaning(report.run, v, r))}
             for v, r in outcomes

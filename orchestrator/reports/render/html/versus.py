@@ -29,7 +29,7 @@ def versus(store: Reader, report: Report) -> Versus | None:
     except InputError:  # no two have a judged task in common, which the scores' notes already say
         return None
     tables = list(comparison_tables(found, None))
-    if not found.crowds:
+    if not found.large_groups:
         return Versus(tables, list(found.told), None)
     ranks = {id(score): rank for rank, score in enumerate(best_first([side.score for side in found.sides.values()]))}
     labels = sorted(

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from gauntlet_workers.contract import Compiler, SourceForm
-from gauntlet_workers.grading.lexer import FIXED_WIDTH, code_of, fixed_line, is_fixed_comment, out_of_column
+from gauntlet_workers.fortran.lexer import FIXED_WIDTH, code_of, fixed_line, is_fixed_comment, out_of_column
 from gauntlet_workers.grading.reasons.compile_reasons import COMPILE_REASONS
 from gauntlet_workers.grading.reasons.flang import FLANG_COMPILE_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, first_match

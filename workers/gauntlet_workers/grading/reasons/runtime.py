@@ -3,7 +3,7 @@
 import re
 
 from gauntlet_workers.contract import Verdict
-from gauntlet_workers.grading.lexer import code_of
+from gauntlet_workers.fortran.lexer import code_of
 from gauntlet_workers.grading.reasons.flang import FLANG_RUNTIME_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, Reason, first_match
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
-from gauntlet_workers.sandbox.backend import MAX_TASKS, SandboxKind, Settings
+from gauntlet_workers.sandbox.backend import MAX_TASKS, SandboxKind, SandboxSettings
 from gauntlet_workers.sandbox.backends.apptainer_image import (
     NOTHING_OF_THE_HOST,
     QUIET,
@@ -37,7 +37,7 @@ class ApptainerBackend:
         self.environment_id: str | None = f"{self.name} {self.image}"
         self.description = f"Apptainer is installed, and has the image {folder}"
         limited = os.geteuid() == 0 or counts_processes_per_namespace()
-        self.settings = Settings(process_rlimit=MAX_TASKS if limited else None)
+        self.settings = SandboxSettings(process_rlimit=MAX_TASKS if limited else None)
         self._apptainer, self._folder = apptainer, folder
 
     @classmethod

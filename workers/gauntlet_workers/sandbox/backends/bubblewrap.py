@@ -18,7 +18,7 @@ from gauntlet_workers.sandbox.backend import (
     SCRATCH,
     TOOLS,
     SandboxKind,
-    Settings,
+    SandboxSettings,
     sandbox_files,
     sandbox_tools,
     scratch_bytes,
@@ -59,7 +59,7 @@ class BubblewrapBackend:
         files = find_host_files(compiler, python)
         self._view, self._tools = files.view, sandbox_tools()
         self._alias = None if compiler.name == name else f"{_ALIASES}/{name}"
-        self.settings = Settings(
+        self.settings = SandboxSettings(
             path=f"{_ALIASES}:{files.path}" if self._alias else files.path,
             environment={"LD_LIBRARY_PATH": files.library_path} if files.library_path else {},
             process_rlimit=MAX_TASKS if os.geteuid() == 0 or counts_processes_per_namespace() else None,

@@ -15,7 +15,7 @@ from docker.types import LogConfig, Ulimit
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
 from gauntlet_workers.host.forks import keep_from_children
-from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, Settings, scratch_bytes
+from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, SandboxSettings, scratch_bytes
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_recipe, ensure_image
 from gauntlet_workers.sandbox.backends.image import Recipe
@@ -35,7 +35,7 @@ class DockerBackend:
         self.environment_id: str | None = f"{self.name} {image}"
         self.description = f"the Docker engine answers, and has the image {image[:19]}"
         self.remedy = f"If the image is broken, `docker rmi -f {image[7:19]}` has it built again."
-        self.settings = Settings(process_rlimit=MAX_TASKS if runtime else None)
+        self.settings = SandboxSettings(process_rlimit=MAX_TASKS if runtime else None)
         self._runtime, self._cores = runtime, cores
 
     @classmethod
@@ -122,7 +122,7 @@ class PodmanSocketBackend(DockerBackend):
         self.name = f"{SandboxKind.DOCKER}/{SandboxKind.PODMAN}"
         self.environment_id = f"{self.name} {image}"
         self.description = f"Podman answers in Docker's place, and has the image {image[:19]}"
-        self.settings = Settings(process_rlimit=MAX_TASKS)
+        self.settings = SandboxSettings(process_rlimit=MAX_TASKS)
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
         config = super()._host_config(limits)

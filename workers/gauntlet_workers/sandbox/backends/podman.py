@@ -10,7 +10,14 @@ from typing import Any
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import SetupError
-from gauntlet_workers.sandbox.backend import MAX_TASKS, PROGRAM_USERS, SCRATCH, SandboxKind, Settings, scratch_bytes
+from gauntlet_workers.sandbox.backend import (
+    MAX_TASKS,
+    PROGRAM_USERS,
+    SCRATCH,
+    SandboxKind,
+    SandboxSettings,
+    scratch_bytes,
+)
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import recipes_for
 from gauntlet_workers.sandbox.backends.namespaces import forbidden_namespaces
@@ -47,7 +54,7 @@ class PodmanBackend:
         self._controllers = set(host["cgroupControllers"] or ()).intersection(_CONTROLLERS)
         self._has_users = all(map(_covers_program_users, host["idMappings"].values()))
         limited = self._has_users or counts_processes_per_namespace()
-        self.settings = Settings(process_rlimit=MAX_TASKS if limited else None)
+        self.settings = SandboxSettings(process_rlimit=MAX_TASKS if limited else None)
 
     @classmethod
     def open(

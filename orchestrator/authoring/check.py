@@ -1,0 +1,87 @@
+"""`suites check`: the lint, and then what only running programs can show."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from gauntlet_workers.contract import Language, SourceForm, Verdict
+from gauntlet_workers.errors import SetupError
+from orchestrator.authoring.empty_answers import emptied, empty_modules
+from orchestrator.authoring.lint import Finding, Flaw, lint
+from orchestrator.authoring.workloads import lint_workloads, place_of, speed_trials, too_short
+from orchestrator.dispatch.scorer import open_scorer
+from orchestrator.records.samples import Form, Sample
+from orchestrator.records.spec import Options, Placement
+from orchestrator.records.variants import DEFAULT_BUILD
+from orchestrator.runs.lifecycle import submit
+from orchestrator.runs.progress import Watcher
+from orchestrator.store.writer import Store
+from orchestrator.submissions.submission import from_samples
+from orchestrator.suites.examples import examples
+from orchestrator.suites.model import Suite, Task
+
+_MUST_PASS = (Flaw.REFERENCE_FAILS, Flaw.BASELINE_FAILS, Flaw.EXAMPLE_DISAGREES)
+# A check is code, so whether a lazy function gets past it can be learnt only by trying.
+_LAZY_PYTHON = {
+    "True": Flaw.CONSTANT_PASSES,
+    "False": Flaw.CONSTANT_PASSES,
+    "None": Flaw.CONSTANT_PASSES,
+    "arguments[0]": Flaw.ECHO_PASSES,
+}
+_OF_THE_TASK = {"bad_driver": Flaw.BAD_DRIVER, "bad_checker": Flaw.BAD_CHECKER}
+_SILENT = {Language.FORTRAN: "      implicit none\n      end\n", Language.PYTHON: "pass\n"}
+
+
+def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
+    findings = [*lint(suite), *lint_workloads(suite)]
+    trials = [trial for task in suite.tasks if not task.left_out for trial in _trials(task, suite.language)]
+    if not trials:
+        return findings
+    tasks = tuple(
+        task.but(id=str(n), reference=None, baseline=None, workloads=()) for n, (task, _, _) in enumerate(trials)
+    )
+    derived = suite.but(tasks=tasks)
+    samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
+    # A store of its own: a check is no run of the user's, and must not rest on cached results.
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store, open_scorer(placement) as scorer:
+        run = submit(store, from_samples(samples, derived, options), None, scorer, watcher)
+        for row, _, _, result in store.details(run):
+            task, _, flaw = trials[row.seq]
+            under = "" if run.spec.builds == [DEFAULT_BUILD] else f"under {row.variant.build}, "
+            if not row.available:
+                findings.append(Finding(task.id, Flaw.NOT_AVAILABLE, str(row.variant.build)))
+                continue
+            if result and result.reason in _OF_THE_TASK:
+                findings.append(Finding(task.id, _OF_THE_TASK[result.reason], result.message[:300]))
+                continue
+            if result is None or result.verdict is Verdict.UNJUDGED:
+                raise SetupError(f"task {task.id} could not be checked: {result.message if result else 'no result'}")
+            if flaw is Flaw.WORKLOAD_SHORT:
+                findings += too_short(task, result) if row.variant == run.spec.variants[0] else ()
+                flaw = Flaw.BASELINE_FAILS
+            if (result.verdict is Verdict.PASSED) != (flaw in _MUST_PASS):
+                test = "" if result.test is None else f" in {place_of(task, result.test)}"
+                evidence = (result.message or result.stdout).strip()
+                detail = f"{under}{result.verdict}{test}: {evidence[:200]}".removesuffix(": ")
+                findings.append(Finding(task.id, flaw, detail))
+    return list(dict.fromkeys(findings))
+
+
+def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
+    """Tests, a program to run on them, and the flaw that a surprise would show."""
+    if task.reference is not None:
+        yield task, task.reference, Flaw.REFERENCE_FAILS
+        if task.tests and (shown := examples(task)):
+            yield task.but(tests=shown), task.reference, Flaw.EXAMPLE_DISAGREES
+    yield from speed_trials(task)
+    if task.checker is not None:
+        yield task.but(driver=None, procedure=None, given={}), _SILENT[language], Flaw.CHECKER_ACCEPTS_EMPTY
+    if task.driver is not None:
+        yield task, empty_modules(task), Flaw.EMPTY_ANSWER_PASSES
+        if task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
+            yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
+    if task.replaces and task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
+        yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
+    if task.check is not None:
+        for value, flaw in _LAZY_PYTHON.items():
+            yield task, f"def {task.check.entry_point}(*arguments, **_):\n    return {value}\n", flaw

@@ -1,0 +1,87 @@
+"""A user's folder, made into the project that travels. The folder is never changed, and nothing in it is run."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gauntlet_workers.contract import Project
+from gauntlet_workers.errors import InputError
+from orchestrator.authoring.from_project.dependencies import Vendoring, needs_network
+from orchestrator.authoring.from_project.ignored import Ignored
+from orchestrator.authoring.from_project.manifest import MANIFEST
+from orchestrator.authoring.from_project.sources import fortran_sources, is_test
+from orchestrator.authoring.from_project.walk import IGNORED, TOO_LARGE, Found, LeftBehind, Walk
+from orchestrator.files import inputs
+from orchestrator.suites.project import check_size
+from orchestrator.suites.secret_scan import blanked, secrets_in
+
+__all__ = ["IGNORED", "Collected", "LeftBehind", "collect", "fortran_sources", "is_test", "needs_network"]
+
+_FPM = re.compile(r"\bfpm\b")
+_MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+
+
+@dataclass(frozen=True)
+class Collected:
+    project: Project
+    left_behind: tuple[LeftBehind, ...]  # a folder stands for all that it holds
+    vendored: tuple[str, ...] = ()  # the names of the dependencies that were taken from fpm's build folder
+    secrets: tuple[str, ...] = ()  # the files and lines in which something was blanked
+
+
+def collect(folder: Path, test: str | None, exclude: Sequence[str] = (), out: Path | None = None) -> Collected:
+    """`exclude` has the syntax of .gitignore. There, `!PATTERN` brings back what is ignored or taken for clutter."""
+    root, out = Path(os.path.realpath(folder)), Path(os.path.realpath(out)) if out else None
+    if not os.path.isdir(root):
+        raise InputError(f"there is no folder {folder}. Give the top folder of the project.")
+    if out == root:
+        raise InputError(f"the suite cannot be written into {folder} itself. Give -o another folder.")
+    if test is not None and not test.strip():
+        raise InputError("--test is empty. Give the command that builds the project and runs its tests.")
+    built_by_fpm = test is None or _FPM.search(test) is not None
+    try:
+        walk = Walk(root, Ignored.above(root), exclude, out, built_by_fpm).run()
+    except OSError as error:
+        raise InputError(f"cannot read {folder}: {error.strerror}.") from error
+    if test is None and MANIFEST not in walk.files:
+        raise InputError(_no_test_command(folder, walk))
+    check_size({name: found.size for name, found in walk.files.items()}, str(folder), TOO_LARGE)
+    whole = _with_dependencies(root, walk.files, built_by_fpm)
+    fields = {
+        "files": {name: whole.manifests.get(name) or whole.files[name].read() for name in sorted(whole.files)},
+        "executable": sorted(name for name, found in whole.files.items() if found.executable),
+        "test": test or "fpm test",
+    }
+    project = inputs.validate(Project, fields, str(folder))
+    found = secrets_in(project)
+    places = tuple(dict.fromkeys(f"{one.file}:{one.line}" for one in found))
+    return Collected(blanked(project, found), tuple(walk.left_behind), tuple(whole.vendored), places)
+
+
+def _with_dependencies(root: Path, files: dict[str, Found], built_by_fpm: bool) -> Vendoring:
+    try:
+        if MANIFEST in files:
+            return Vendoring(root, files).run()
+    except InputError:
+        if built_by_fpm:  # any other command may or may not call fpm, and its first run will tell
+            raise
+    return Vendoring(root, files)
+
+
+def _no_test_command(folder: Path, walk: Walk) -> str:
+    if reason := dict(walk.left_behind).get(MANIFEST):
+        return f"{folder / MANIFEST} does not travel ({reason}). Make it a plain file, or give --exclude '!{MANIFEST}'."
+    commands = []
+    if makefile := next((walk.files[name] for name in _MAKEFILES if name in walk.files), None):
+        target = re.search(rb"(?m)^(tests?|check|testing)[ \t]*:(?!=)", makefile._replace(size=1 << 20).read())
+        commands.append(f"make {target[1].decode() if target else 'test'}")
+    if "CMakeLists.txt" in walk.files:
+        commands.append("cmake -B build && cmake --build build && ctest --test-dir build")
+    if "configure" in walk.files and not commands:
+        commands.append("./configure && make check")
+    examples = " or ".join(f'--test "{command}"' for command in commands or ["./run_tests.sh"])
+    inner = [name.removesuffix(f"/{MANIFEST}") for name in walk.files if name.endswith(f"/{MANIFEST}")]
+    other = f" Or give the folder {folder / min(inner, key=len)}, which has one." if inner and not commands else ""
+    return f"{folder} has no {MANIFEST}. Give the command that builds it and runs its tests, such as {examples}.{other}"

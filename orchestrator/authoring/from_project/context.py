@@ -1,0 +1,183 @@
+"""The code around a procedure that its prompt shows: the most useful first, as far as the budget goes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.fortran.outline import NAME, Clause, Role, outline
+from orchestrator.authoring.from_project.comments import above, below
+from orchestrator.authoring.from_project.interface import (
+    Excerpt,
+    end_of,
+    interface,
+    lines_of,
+    specification,
+    whole,
+    with_conditionals,
+)
+from orchestrator.authoring.from_project.positions import margin_of
+from orchestrator.authoring.from_project.procedures import Module, Procedure, Source
+from orchestrator.authoring.from_project.similar_bodies import Body
+
+_USE = re.compile(rf"use(?:,non_intrinsic)?(?:::)?({NAME})")
+_INCLUDE = re.compile(r"""^[ \t]*+#?[ \t]*+include[ \t]*+["']([^"'\n]++)""", re.IGNORECASE | re.MULTILINE)
+_BINDING = frozenset({"procedure", "generic", "public", "private", "pass", "nopass", "operator"})
+_LAST = 1 << 30  # an order after all that a line of the file holds
+_SLACK = 12  # characters between excerpts, and in a fence that must be longer
+_SHORT_OF_ROOM = 40  # pieces in a row that did not fit: the search ends there
+
+
+@dataclass(frozen=True)
+class _Piece:
+    source: Source
+    module: Module | None
+    line: int  # a later piece with the same line is a fuller version
+    shown: Excerpt
+    contained: bool = False  # it stands after its module's `contains`
+
+    @property
+    def size(self) -> int:
+        return sum(len(line.rstrip()) + 1 for line in self.shown.values()) + 1
+
+
+def context(procedure: Procedure, source: Source, sources: Sequence[Source], budget: int) -> str:
+    """Excerpts under the names of their files, of at most `budget` characters in all."""
+    body = Body(procedure, source)
+    chosen: dict[tuple[str, int], _Piece] = {}
+    frames: set[tuple[str, Module | None]] = set()
+    room, misses = budget, 0
+    for piece in _Neighbourhood(procedure, source, sources, body).pieces():
+        key, frame = (piece.source.path, piece.line), (piece.source.path, piece.module)
+        cost = piece.size - (chosen[key].size if key in chosen else 0)
+        if frame not in frames:  # the file's name, the fence, and the module's first and last lines
+            cost += len(_excerpt([replace(piece, shown={(piece.line, 0): "."}, contained=True)], body)) + _SLACK
+        if cost <= room:
+            chosen[key], room, misses = piece, room - cost, 0
+            frames.add(frame)
+        elif (misses := misses + 1) == _SHORT_OF_ROOM:
+            break
+    files = defaultdict(list)
+    for (path, _), piece in chosen.items():
+        files[path].append(piece)
+    return "\n\n".join(_excerpt(pieces, body) for pieces in files.values())
+
+
+def fenced(lines: Iterable[str]) -> str:
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n")
+    fence = "`" + max(["``", *re.findall("`++", text)], key=len)
+    return f"{fence}fortran\n{text}\n{fence}"
+
+
+def documented(clauses: Sequence[Clause], source: Source) -> Excerpt:
+    """Statements of a module's specification part, with their comments and conditionals."""
+    first, last = clauses[0].statement.line, clauses[-1].statement.stop
+    comments = {(at, 0): source.lines[at - 1] for at in (*above(first, source), *below(last, source))}
+    return with_conditionals(comments | whole(clauses, source, comments=True), source, 1, len(source.lines))
+
+
+def left_out(procedure: Procedure, source: Source, remark: str) -> list[str]:
+    """A comment in place of its body, and its `end`."""
+    lead = "C     " if source.form is SourceForm.FIXED else f"{margin_of(procedure.head[0].statement, source)}  ! "
+    return [f"{lead}{remark}", *end_of(procedure, source)]
+
+
+class _Neighbourhood:
+    def __init__(self, procedure: Procedure, source: Source, sources: Sequence[Source], body: Body) -> None:
+        self.procedure, self.source, self.body = procedure, source, body
+        self.sources = [source, *(one for one in sources if one.path != source.path)]
+        self.modules = {module.name: (module, one) for one in reversed(self.sources) for module in one.modules}
+        own = self.modules.get(procedure.module or "")
+        self.hosts = self._known([own[0].name, *own[0].parents] if own else [])
+        self.used = self._used([*procedure.head, *procedure.body, *(c for one, _ in self.hosts for c in one.head)])
+        self.further = self._used([clause for module, _ in self.used for clause in module.head])
+        self.words = _words([*procedure.head, *procedure.body])
+
+    def pieces(self) -> Iterator[_Piece]:
+        """What the procedure names comes first. The order does not show, for excerpts are in their files' order."""
+        yield from self._included()
+        yield from self._specifications(self.hosts, named=True)
+        yield from self._specifications([*self.used, *self.further], named=True)
+        reach = {module.name for module, _ in (*self.hosts, *self.used, *self.further)}
+        others = [(one, source) for source in self.sources for one in source.procedures if one != self.procedure]
+        called = [pair for pair in others if pair[0].name in self.words and pair[0].module in (None, *reach)]
+        yield from (self._interface(*pair) for pair in called)
+        yield from self._specifications(self.hosts, named=False)
+        yield from self._specifications(self.used, named=False)
+        near = sorted(
+            (one for one in self.source.procedures if one != self.procedure),
+            key=lambda one: (one.module != self.procedure.module, abs(one.first_line - self.procedure.first_line)),
+        )
+        yield from (self._interface(one, self.source) for one in near)
+        used = {module.name for module, _ in (*self.hosts, *self.used)}
+        yield from (self._interface(*pair) for pair in others if pair[0].module in used and pair[1] is not self.source)
+        for one in near:
+            # A namesake is another branch's version of it.
+            if one.name != self.procedure.name and not self.body.shows_in(one, self.source):
+                numbers = [*above(one.first_line, self.source), *range(one.first_line, one.last_line + 1)]
+                yield self._contained(one, self.source, {(at, 0): self.source.lines[at - 1] for at in numbers})
+
+    def _known(self, names: Iterable[str]) -> list[tuple[Module, Source]]:
+        return [self.modules[name] for name in dict.fromkeys(names) if name in self.modules]
+
+    def _used(self, clauses: Iterable[Clause]) -> list[tuple[Module, Source]]:
+        uses = (_USE.match(clause.code) for clause in clauses if clause.role is Role.SPECIFICATION)
+        return self._known(use[1] for use in uses if use)
+
+    def _included(self) -> Iterator[_Piece]:
+        """Files that it includes and that only declare things."""
+        names = {PurePosixPath(name).name for name in _INCLUDE.findall(self.procedure.text)}
+        for source in self.sources:
+            if PurePosixPath(source.path).name in names:
+                roles = {clause.role for clause in outline("\n".join(source.lines), self.source.form)}
+                code = any(line.startswith("#") for line in source.lines)  # a macro may hold statements
+                if not code and roles <= {Role.DECLARATION, Role.ATTRIBUTE, Role.SPECIFICATION, Role.COMPONENT}:
+                    yield _Piece(source, None, 1, {(1, 0): "\n".join(source.lines)})
+
+    def _specifications(self, modules: list[tuple[Module, Source]], *, named: bool) -> Iterator[_Piece]:
+        """The items that define what the procedure names, and what those name in turn; or else all."""
+        parts = [(item, module, source) for module, source in modules for item in specification(module.head[1:])]
+        while chosen := [part for part in parts if not named or part[0].names & self.words]:
+            for item, module, source in chosen:
+                yield _Piece(source, module, item.first.statement.line, documented(item.clauses, source))
+            parts = [part for part in parts if named and not part[0].names & self.words]
+            clauses = [clause for item, _, _ in chosen if named for clause in item.clauses]
+            bindings = [clause for clause in clauses if clause.code.startswith(("procedure", "generic"))]
+            called = [clause for clause in bindings if self.words & _words([clause])]
+            self.words |= _words([*(clause for clause in clauses if clause not in bindings), *called]) - _BINDING
+
+    def _interface(self, procedure: Procedure, source: Source) -> _Piece:
+        rest = {(procedure.last_line, _LAST): "\n".join(left_out(procedure, source, "..."))}
+        return self._contained(procedure, source, interface(procedure, source, comments=True) | rest)
+
+    def _contained(self, procedure: Procedure, source: Source, shown: Excerpt) -> _Piece:
+        module = next((one for one in source.modules if one.name == procedure.module), None)
+        return _Piece(
+            source, module, procedure.first_line, with_conditionals(shown, source, 1, len(source.lines)), True
+        )
+
+
+def _words(clauses: Sequence[Clause]) -> set[str]:
+    return {word for clause in clauses for word in re.findall(NAME, clause.statement.text)}
+
+
+def _excerpt(pieces: list[_Piece], body: Body) -> str:
+    source = pieces[0].source
+    shown: Excerpt = {}
+    for module in {piece.module for piece in pieces if piece.module}:
+        heading = module.head[0]
+        own = [piece for piece in pieces if piece.module == module]
+        margin = margin_of(heading.statement, source)
+        shown |= documented([heading], source)
+        if any(piece.contained for piece in own):
+            last = module.head[-1].statement.stop
+            shown[max([last, *below(last, source)]), _LAST] = f"{margin}contains"
+        end = f"{margin}end {'submodule' if module.parents else 'module'} {module.name}\n"
+        shown[max(number for piece in own for number, _ in piece.shown), _LAST + 2] = end
+    for piece in pieces:
+        shown |= piece.shown
+        if piece.contained:
+            shown[max(piece.shown)[0], _LAST + 1] = ""
+    return f"From `{source.path}`:\n{fenced(body.censored(lines_of(shown), source.form))}"

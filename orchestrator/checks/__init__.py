@@ -1,1 +1,0 @@
-"""Checks of a machine (`doctor`) and of a suite (`suites check`)."""

@@ -1,0 +1,86 @@
+"""What repair rounds add to a score. After each round, a sample counts by its latest judged reply."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import NamedTuple
+
+from gauntlet_workers.contract import Verdict
+from orchestrator.records.runs import Row
+from orchestrator.records.turns import RoundUsage
+from orchestrator.scores.pass_rates import Score
+from orchestrator.scores.statistics import interval
+
+
+class Round(NamedTuple):
+    round: int
+    passed: float | None  # the mean over tasks of the share of samples that pass
+    low: float | None
+    high: float | None
+    asked: int
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    cost: float | None
+
+
+class Mending(NamedTuple):
+    """The samples that were asked again after a first try with this outcome, and how many of them pass in the end."""
+
+    verdict: Verdict
+    reason: str | None
+    asked: int
+    passed: int
+
+
+@dataclass(frozen=True)
+class FeedbackScore:
+    score: Score
+    rounds: Sequence[Round]
+    reasons: Sequence[Mending]  # the most frequent first
+
+    @property
+    def pass_after(self) -> dict[int, float]:
+        return {one.round: one.passed for one in self.rounds if one.passed is not None}
+
+
+def feedback_scores(
+    scores: Sequence[Score], rows: Iterable[Row], later: Iterable[tuple[int, Row]], usage: Iterable[RoundUsage], n: int
+) -> list[FeedbackScore]:
+    """One for each score. `later` are the further turns with their rounds, of which there are at most `n`."""
+    groups: dict[tuple[object, ...], dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in (*rows, *(row for _, row in later)):
+        groups[row.model, row.suite, row.extraction, row.variant.build][row.seq].append(row)
+    used = {one[:3]: one for one in usage}
+    found = []
+    for score in scores:
+        conversations = list(groups[score.model, score.suite, score.extraction, score.build].values())
+        repair = FeedbackScore(score, [], _mendings(conversations))
+        rounds = [_round(r, conversations, used.get((score.model, score.suite, r))) for r in range(n + 1)]
+        found.append(replace(repair, rounds=rounds))
+    return found
+
+
+def _round(number: int, conversations: Sequence[Sequence[Row]], usage: RoundUsage | None) -> Round:
+    """Of the samples of pass@k. To leave out those whose repair is unjudged would raise the share: they had failed."""
+    by_task: dict[str, list[bool]] = defaultdict(list)
+    for turns in conversations:
+        if judged := _judged(turns[: number + 1]):
+            by_task[judged[-1].task_id].append(judged[-1].verdict is Verdict.PASSED)
+    shares = [fmean(passes) for passes in by_task.values()]
+    low, high = interval(shares) if shares else (None, None)
+    asked = sum(len(turns) > number for turns in conversations)
+    spent = (usage.prompt_tokens, usage.completion_tokens, usage.cost) if usage else (None,) * 3 if asked else (0, 0, 0)
+    return Round(number, fmean(shares) if shares else None, low, high, asked, *spent)
+
+
+def _mendings(conversations: Sequence[Sequence[Row]]) -> list[Mending]:
+    ends = [((own[0].verdict, own[0].reason), own[-1].verdict) for own in map(_judged, conversations) if len(own) > 1]
+    asked = Counter(key for key, _ in ends)
+    passed = Counter(key for key, last in ends if last is Verdict.PASSED)
+    return [Mending(*key, number, passed[key]) for key, number in asked.most_common()]
+
+
+def _judged(turns: Sequence[Row]) -> list[Row]:
+    """None of them unless the first try is."""
+    return [] if turns[0].verdict is Verdict.UNJUDGED else [row for row in turns if row.verdict is not Verdict.UNJUDGED]

@@ -1,1 +1,0 @@
-"""How each language's programs are built and tested. Each module offers one `Runner`."""
