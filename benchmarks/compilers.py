@@ -13,7 +13,6 @@ import click
 from gauntlet_workers.contract import Compiler, Profile, Verdict
 from gauntlet_workers.sandbox.backend import SandboxKind
 from gauntlet_workers.sandbox.choice import SandboxChoice
-from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.records.runs import Detail
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Placement
@@ -32,8 +31,8 @@ def judge_references(suite: Suite, placement: Placement) -> list[Detail]:
     untimed = [task.but(tests=(*task.tests, *task.workloads), workloads=(), baseline=None) for task in tasks]
     samples = [Sample("reference", suite.name, task.id, 0, Form.PROGRAM, task.reference) for task in tasks]
     options = Options(compiler=tuple(Compiler), profile=tuple(Profile))
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store, open_scorer(placement) as scorer:
-        run = submit(store, from_samples(samples, suite.but(tasks=untimed), options), None, scorer, Watcher())
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        run = submit(store, from_samples(samples, suite.but(tasks=untimed), options), None, placement, Watcher())
         return list(store.details(run))
 
 

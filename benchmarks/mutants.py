@@ -19,7 +19,7 @@ import click
 from gauntlet_workers.contract import Case, Scoring
 from gauntlet_workers.grading.compare import matches
 from orchestrator.suites.files import load_file
-from orchestrator.suites.model import Task
+from orchestrator.suites.kinds import Task
 from orchestrator.suites.verified import Correction, correct, corrections, mended_tests
 
 _SWAPS = {

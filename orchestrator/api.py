@@ -10,18 +10,14 @@ from typing import Any
 
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
-from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.files import inputs
 from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Options, Placement
-from orchestrator.records.variants import parse_strategies
-from orchestrator.reports.render.document import document
 from orchestrator.reports.render.export import export_records
+from orchestrator.reports.render.run import RunPage
 from orchestrator.runs.lifecycle import submit
 from orchestrator.runs.progress import Watcher
-from orchestrator.scores.pass_rates import Score, scores_of
-from orchestrator.scores.speedups import Speeds
-from orchestrator.scores.tags import with_tags
+from orchestrator.scores.pass_rates import Score
 from orchestrator.store.reader import Reader
 from orchestrator.store.writer import Store
 from orchestrator.submissions.repeats import Repeats
@@ -62,12 +58,7 @@ def score(
     `profile`, `fresh_containers` and `no_cache`.
     Raises InputError for bad input, and SetupError for a broken environment.
     """
-    try:
-        chosen = inputs.validate(
-            Options, {**options, "extract": parse_strategies("auto" if extract is None else extract)}, "score()"
-        )
-    except ValueError as error:
-        raise InputError(str(error)) from error
+    chosen = inputs.validate(Options, {**options, "extract": "auto" if extract is None else extract}, "score()")
     if language not in (None, *Language):
         raise InputError(f"there is no language {language!r}; there are {' and '.join(Language)}")
     placement = Placement.of("score()", jobs, sandbox, broker=broker, base_image=base_image, runtime=runtime)
@@ -87,8 +78,8 @@ def score(
     submission = replace(submission, inputs=read).with_warnings(repeats.warnings())
     for warning in submission.spec.warnings:
         warnings.warn(warning, stacklevel=2)
-    with Store() as store, open_scorer(placement) as scorer:
-        return _report(store, submit(store, submission, name, scorer, Watcher()))
+    with Store() as store:
+        return _report(store, submit(store, submission, name, placement, Watcher()))
 
 
 def load_run(run: str = "latest") -> RunReport:
@@ -98,6 +89,5 @@ def load_run(run: str = "latest") -> RunReport:
 
 
 def _report(store: Reader, run: Run) -> RunReport:
-    samples = list(export_records(store, run))
-    scores = with_tags(scores_of(run, store.rows(run), Speeds(run, store.batches(run))), store.suites(run))
-    return RunReport(run.id, run.state is State.COMPLETE, scores, samples, document(store, run))
+    page, samples = RunPage(store, run), list(export_records(store, run))
+    return RunReport(run.id, run.state is State.COMPLETE, list(page.report.scores), samples, page.document())

@@ -118,9 +118,9 @@ def _cluster(url: str, compilers: Sequence[Compiler]) -> Iterator[Diagnosis]:
             raise SetupError(f"the broker at {broker.shown} stopped answering: {error}. See its log.") from error
     for name in incompatible:
         yield Diagnosis(Grade.WEAKER, f"worker {name} runs another version, and gets no jobs. Upgrade it.")
-    usable = [worker for worker in heartbeats if worker.toolchain.judge == judge_version()]
+    usable = [worker for worker in heartbeats if worker.version == judge_version()]
     for worker in heartbeats:
-        toolchain = worker.toolchain
+        toolchain = next(iter(worker.toolchains.values()))
         if worker not in usable:
             versions = f"version {toolchain.judge}, not {judge_version()}"
             yield Diagnosis(Grade.WEAKER, f"worker {worker.name} runs {versions}, and gets no jobs. Install the same.")

@@ -6,15 +6,15 @@ import json
 import sqlite3
 from contextlib import closing
 
-from gauntlet_workers.contract import Compiler, Place, Profile, Project, Result, Verdict
+from gauntlet_workers.contract import Compiler, Profile, Project, Result, Verdict
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.reply import Reasoning, Reply
-from orchestrator.records.runs import Planned
+from orchestrator.records.runs import FeedbackCheck, Planned
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Placement, Race
 from orchestrator.runs.timing import plan_timing
-from orchestrator.store.statements import result_key, text_key
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds.project import ProjectTask, Replacement
+from orchestrator.suites.model import Suite
 from tests.support import in_process
 
 KILLED_AT = """
@@ -71,41 +71,37 @@ def sweep(make, *models, name=None, tag="", **spec):
         for place, label in enumerate(generation.by_label)
         for task in range(3)
     ]
-    repair = {"repair": 1} if "repair" in Generation.model_fields else {}
-    run, store = (
-        make.create([make.suite(3)], samples, name=name, generation=generation.but(**repair), **spec),
-        make.store,
-    )
+    store = make.store
+    run = make.create([make.suite(3)], samples, name=name, generation=generation.but(repair=1), **spec)
     store.begin_attempt(run, Placement(broker="redis://broker.invalid:6379/0", sandbox={"base_image": "their-image"}))
     for seq, sample in enumerate(samples):
         reply = Reply(f"reply {tag}{seq} é", "stop", 10, 20 + seq, 0.25, 2.0, Reasoning(f"hm {tag}{seq}", 7, seq == 1))
         store.save_reply(sample.request, reply)
-        store.take_up_replies(run, {seq: sample.request})
+        store.take_up_reply(run, seq, 0, sample.request)
         store.plan(run, [Planned(seq, run.spec.variants[0], f"program {tag}{seq}", f"job {tag}{seq}", None)])
         store.save_results(run, {f"job {tag}{seq}": make.results["PCW"[seq % 3]]})
     store.save_reply(f"again {tag}", Reply(f"mended {tag}", "stop", 50, 9, 0.5, 1.0, Reasoning("ah", 2, False)))
-    with store._db.writing() as db:
-        told, mended = text_key(db, f"It does not compile. {tag}"), text_key(db, f"mended {tag}")
-        db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?)", (f"failure {tag}", told))
-        db.execute("INSERT INTO turns VALUES (?,1,1,?,?,'stop',?)", (run.key, told, mended, f"again {tag}"))
-        for round_, variant, letter in ((0, -1, "C"), (1, -2, "P"), (1, 0, "P")):
-            result = result_key(db, f"turn job {tag}{round_}", make.results[letter])
-            db.execute("INSERT INTO turn_entries VALUES (?,1,?,?,?,'j',?)", (run.key, round_, variant, mended, result))
+    store.add_try(run, 1, 1, f"failure {tag}", f"It does not compile. {tag}")
+    store.take_up_reply(run, 1, 1, f"again {tag}")
+    checked = (0, FeedbackCheck.COMPILES, "C"), (1, FeedbackCheck.PASSES_EXAMPLES, "P"), (1, run.spec.variants[0], "P")
+    for number, (round_, variant, letter) in enumerate(checked):
+        store.plan(run, [Planned(1, variant, f"mended {tag}", f"try job {tag}{number}", None, round=round_)])
+        store.save_results(run, {f"try job {tag}{number}": make.results[letter]})
     return store.run(run.id)
 
 
 def project(make):
     files = Project(files={"src/a.f90": b"subroutine a\nend\n", "data.bin": bytes(range(256))}, test="make test")
-    place = Place(procedure="a", file="src/a.f90", first_line=1, last_line=2)
-    suite = Suite(name="own", project=files, tasks=[Task(id="a", task="Write it.", replaces=place)])
+    place = Replacement(procedure="a", file="src/a.f90", first_line=1, last_line=2)
+    suite = Suite(name="own", project=files, tasks=[ProjectTask(id="a", task="Write it.", replaces=place)])
     return make.run({"m": ["PC"]}, suite, results={"C": Result(verdict=Verdict.COMPILE_ERROR, reason="other")})
 
 
 def race_on_a_task(make):
     race = Race(problem="squares", bounds=(), answers=(), repeats=5, budget_s=10)
     run = make.run({"-": list("PPPC")}, make.speed_suite(4), race=race, form=Form.PROGRAM)
-    [timing] = plan_timing(make.store, run, make.store.suites(run), run.toolchains)
-    make.time(timing, [0.1, 0.5, "W", 1.0])
+    [timing] = plan_timing(make.store, run, make.store.suites(run))
+    make.time(timing, [0.1, 0.5, "W", 1.0, 0.2])
     return run
 
 

@@ -1,3 +1,4 @@
+import multiprocessing.forkserver
 import os
 import shutil
 from pathlib import Path
@@ -17,6 +18,11 @@ for name in ("ORCHESTRATOR_BROKER", "ORCHESTRATOR_BASE_IMAGE", "ORCHESTRATOR_RUN
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Now, while the working folder is the one from which it can import `tests`."""
+    multiprocessing.forkserver.ensure_running()
 
 
 def pytest_addoption(parser):

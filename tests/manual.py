@@ -31,7 +31,8 @@ def examples(page):
 def real_commands(group=cli, path=()):
     """Each command's name, with the spellings of each of its options."""
     found = {}
-    for name, command in group.commands.items():
+    for name in group.commands:
+        command = group.get_command(None, name)
         if isinstance(command, click.Group):
             found |= real_commands(command, (*path, name))
         else:

@@ -2,18 +2,21 @@
 
 import json
 import os
+import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import docker
 from click.testing import CliRunner
 
+from gauntlet_workers.contract import Answer
 from orchestrator.cli import cli
+from tests import forks
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -27,21 +30,14 @@ UPSTREAM = {"ok": "passed", "ineq": "wrong_output", "compile_err": "compile_erro
 
 
 def orchestrator(*arguments, status=0, env=None, **options):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        timeout=800,
-        env={**os.environ, **(env or {})},
-        **options,
-    )
+    done = forks.run(list(map(str, arguments)), {**os.environ, **(env or {})}, **options)
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done
 
 
 def in_process(*arguments, status=0, env=None):
-    """The same without a new process, whose imports take a second, and several if it asks a model."""
+    """The same without a new process, in which LiteLLM would take seconds to import."""
     done = CliRunner().invoke(cli, list(map(str, arguments)), env=env, catch_exceptions=False)
     assert done.exit_code == status, done.output
     return done
@@ -84,6 +80,10 @@ def c_function(name, arguments=0):
     return (
         f"interface\ninteger function c_{name}({names}) bind(c, name='{name}')\n{declared}end function\nend interface\n"
     )
+
+
+def main(text):
+    return Answer(files={"main.f90": text})
 
 
 def program(body):
@@ -133,9 +133,11 @@ def containers(run):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below the ports that the kernel gives to outgoing connections, one of which could take it before it is used."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", 10_000 + secrets.randbelow(20_000)))
+            return probe.getsockname()[1]
 
 
 class Background(subprocess.Popen):

@@ -52,7 +52,9 @@ def instant_worker() -> None:
     broker = Broker(os.environ["ORCHESTRATOR_BROKER"])
     cluster = ClusterState(broker.connect())
     toolchain = Toolchain(judge=judge_version(), sandbox="none", machine="", libc="", compiler="none", python="")
-    heartbeat = Heartbeat(name=f"instant-{os.getpid()}", toolchain=toolchain, caps=Caps(), slots=16)
+    heartbeat = Heartbeat(
+        name=f"instant-{os.getpid()}", toolchains={Compiler.GFORTRAN: toolchain}, caps=Caps(), slots=16
+    )
     serve(broker, cluster, Service([cast("Judge", InstantJudge())], cluster, heartbeat))
 
 

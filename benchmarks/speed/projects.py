@@ -16,10 +16,11 @@ import time
 from pathlib import Path
 
 from benchmarks.speed import rig
-from gauntlet_workers.contract import Place, Project
+from benchmarks.speed.stopping import stopping
+from gauntlet_workers.contract import Project
 from orchestrator.authoring.from_project.procedures import read_source
-from orchestrator.authoring.from_project.stubs import stopping
 from orchestrator.suites.catalog import load_suite
+from orchestrator.suites.kinds.project import ProjectTask, Replacement
 
 
 def clean_run(project: Project) -> float:
@@ -36,7 +37,7 @@ def clean_run(project: Project) -> float:
         return time.perf_counter() - started
 
 
-def only_stops(project: Project, place: Place) -> str:
+def only_stops(project: Project, place: Replacement) -> str:
     source = read_source(place.file, project.files[place.file])
     return next(stopping(one, source) for one in source.procedures if one.first_line == place.first_line)
 
@@ -57,7 +58,7 @@ def main(path: str) -> bool:
     if project is None:
         sys.exit(f"{path} has no project.")
     originals = [(task.id, f"{task.reference}! {n}\n") for n in range(2) for task in suite.tasks]
-    stops = [(task.id, only_stops(project, task.replaces)) for task in suite.tasks if task.replaces]
+    stops = [(task.id, only_stops(project, task.replaces)) for task in suite.tasks if isinstance(task, ProjectTask)]
     with rig.scratch_home() as folder:
         _, stops_passed = score(path, stops, folder)  # first, since it also builds the image
         before = [clean_run(project) for _ in range(2)]

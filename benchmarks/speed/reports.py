@@ -30,7 +30,8 @@ from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, RunSpec, SuiteUse
 from orchestrator.records.variants import Variant
 from orchestrator.store.writer import Store, new_run_id
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 MODELS, TASKS, SAMPLES = 10, 164, 20
 _FAILURES = (Verdict.COMPILE_ERROR, Verdict.RUNTIME_ERROR, Verdict.WRONG_OUTPUT)
@@ -92,7 +93,7 @@ def build(home: Path) -> None:
         store.set_state(run, State.COMPLETE)
     print(
         f"{len({entry.program for entry in planned}):,} distinct programs in {len(samples):,} samples. On average a "
-        f"program has {fmean(len(entry.program) for entry in planned):,.0f} characters, "
+        f"program has {fmean(len(entry.program or '') for entry in planned):,.0f} characters, "
         f"and a reply {fmean(len(sample.text or '') for sample in samples):,.0f}."
     )
 

@@ -4,12 +4,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from gauntlet_workers.contract import Language, SourceForm, Verdict
+from gauntlet_workers.contract import Language, Verdict
 from gauntlet_workers.errors import SetupError
-from orchestrator.authoring.empty_answers import emptied, empty_modules
 from orchestrator.authoring.lint import Finding, Flaw, lint
 from orchestrator.authoring.workloads import lint_workloads, place_of, speed_trials, too_short
-from orchestrator.dispatch.scorer import open_scorer
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Placement
 from orchestrator.records.variants import DEFAULT_BUILD
@@ -18,16 +16,10 @@ from orchestrator.runs.progress import Watcher
 from orchestrator.store.writer import Store
 from orchestrator.submissions.submission import from_samples
 from orchestrator.suites.examples import examples
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 _MUST_PASS = (Flaw.REFERENCE_FAILS, Flaw.BASELINE_FAILS, Flaw.EXAMPLE_DISAGREES)
-# A check is code, so whether a lazy function gets past it can be learnt only by trying.
-_LAZY_PYTHON = {
-    "True": Flaw.CONSTANT_PASSES,
-    "False": Flaw.CONSTANT_PASSES,
-    "None": Flaw.CONSTANT_PASSES,
-    "arguments[0]": Flaw.ECHO_PASSES,
-}
 _OF_THE_TASK = {"bad_driver": Flaw.BAD_DRIVER, "bad_checker": Flaw.BAD_CHECKER}
 _SILENT = {Language.FORTRAN: "      implicit none\n      end\n", Language.PYTHON: "pass\n"}
 
@@ -43,8 +35,8 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
     derived = suite.but(tasks=tasks)
     samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
     # A store of its own: a check is no run of the user's, and must not rest on cached results.
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store, open_scorer(placement) as scorer:
-        run = submit(store, from_samples(samples, derived, options), None, scorer, watcher)
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        run = submit(store, from_samples(samples, derived, options), None, placement, watcher)
         for row, _, _, result in store.details(run):
             task, _, flaw = trials[row.seq]
             under = "" if run.spec.builds == [DEFAULT_BUILD] else f"under {row.variant.build}, "
@@ -75,13 +67,6 @@ def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
             yield task.but(tests=shown), task.reference, Flaw.EXAMPLE_DISAGREES
     yield from speed_trials(task)
     if task.checker is not None:
-        yield task.but(driver=None, procedure=None, given={}), _SILENT[language], Flaw.CHECKER_ACCEPTS_EMPTY
-    if task.driver is not None:
-        yield task, empty_modules(task), Flaw.EMPTY_ANSWER_PASSES
-        if task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
-            yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
-    if task.replaces and task.reference and (hollow := emptied(task.reference, task.form or SourceForm.FREE)):
-        yield task, hollow, Flaw.EMPTY_ANSWER_PASSES
-    if task.check is not None:
-        for value, flaw in _LAZY_PYTHON.items():
-            yield task, f"def {task.check.entry_point}(*arguments, **_):\n    return {value}\n", flaw
+        alone = Task(**{name: getattr(task, name) for name in Task.model_fields}).but(given={})
+        yield alone, _SILENT[language], Flaw.CHECKER_ACCEPTS_EMPTY
+    yield from ((task, answer, Flaw[flaw.upper()]) for answer, flaw in task.idle_answers().items())

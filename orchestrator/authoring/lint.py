@@ -9,11 +9,12 @@ from typing import TypeGuard
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import Case, Compare, Scoring, Tolerance
+from gauntlet_workers.contract import Case, Compare, Kind, Scoring, Tolerance
 from gauntlet_workers.grading.compare import Leeway, leaves, matches, render, tokens
 from gauntlet_workers.grading.scales import FEW_VALUES
 from orchestrator.suites.examples import examples, tidy
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 _CONTEST_PRECISION = 1e-9
 _ALIGNED = re.compile(r"^ ++\S|\S  ++\S", re.MULTILINE)
@@ -59,6 +60,14 @@ class Finding:
     flaw: Flaw
     detail: str = ""
 
+    @property
+    def kind(self) -> str:
+        return self.flaw.name.lower()
+
+    @property
+    def fault(self) -> bool:
+        return self.flaw.is_fault
+
 
 def lint(suite: Suite) -> Iterator[Finding]:
     for task in suite.tasks:
@@ -79,7 +88,7 @@ def _flaws(task: Task, scoring: Scoring) -> Iterator[tuple[Flaw, str]]:
     seen: dict[str, Case] = {}
     for index, case in enumerate(task.tests):
         where = f"test {index}"
-        if case.input != "" or not (case.args or case.files or task.driver):
+        if case.input != "" or not (case.args or case.files or task.kind is Kind.DRIVER):
             yield from ((flaw, where) for flaw in _input_flaws(case.input))
         for expected in _compared(case, task).values():
             if not passes(render(expected, task.compare), expected, case):
@@ -101,7 +110,7 @@ def _flaws(task: Task, scoring: Scoring) -> Iterator[tuple[Flaw, str]]:
     yield from ((Flaw.ZERO_PASSES, detail) for detail in _lost_values(task, scoring))
     yield from ((Flaw.WANTS_TOKENS, detail) for detail in _numbers_as_text(task, scoring))
     # Under a driver the answer does not print, and what a checker accepts is learnt only by running it.
-    if task.driver is None and task.checker is None:
+    if task.kind is not Kind.DRIVER and task.checker is None:
         yield from _lazy_programs(task, scoring)
 
 

@@ -7,7 +7,8 @@ from gauntlet_workers.contract import Case, Result, Verdict
 from orchestrator.authoring.lint import Finding, Flaw, lint
 from orchestrator.scores.speedups import SHORTEST_SECONDS
 from orchestrator.suites.examples import examples
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 _OF_EXPECTED_VALUES = (Flaw.INPUT_NOT_TEXT, Flaw.UNPRINTABLE, Flaw.ACCEPTS_ANYTHING, Flaw.ZERO_PASSES)
 _TELLING_CHARS = 4  # source code is full of shorter numbers that mean something else

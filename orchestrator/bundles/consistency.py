@@ -16,8 +16,10 @@ from orchestrator.records.bundle import (
 )
 from orchestrator.records.spec import SuiteUse
 from orchestrator.records.timings import Batch, Times
+from orchestrator.store.migrations import race_batch
 from orchestrator.store.transfer import Content
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import ProjectTask, Task
+from orchestrator.suites.model import Suite
 
 _LARGEST = 1e12
 
@@ -43,17 +45,24 @@ class CheckedRun:
         for use in self.head.settings.suites:
             self._suites[use.name] = self._suite(use)
             yield self._suites[use.name]
+        timings, batches = [], []
         while record := self._next():
             match record:
                 case SampleRecord():
                     self._check_sample(record)
-                case TimingRecord():
-                    self._check_timing(record)
+                    yield record
+                case TimingRecord() if self.head.settings.race:
+                    timings.append((record.sample, record.bound, record.round, dict(record.result)))
                 case BatchRecord():
-                    self._check_batch(record.batch)
+                    batches.append(record.batch)
                 case _:
                     raise self._fault(f"a {record.kind} is out of place")
-            yield record
+        if timings:
+            beside = [batch.model_dump() for batch in batches]
+            batches = [Batch(**race_batch(self.head.settings.model_dump(), timings, beside))]
+        for batch in batches:
+            self._check_batch(batch)
+            yield BatchRecord(kind="batch", batch=batch)
         self._need(bool(self._tasks), "the run has no samples")
 
     def _suite(self, use: SuiteUse) -> Suite:
@@ -79,7 +88,8 @@ class CheckedRun:
         files = suite.project.files if suite.project else {}
         left_out = suite.project is not None and suite.original is not None and not files
         self._need(
-            left_out or all(one.replaces.file in files for one in tasks if one.replaces), "a project lacks a file"
+            left_out or all(one.replaces.file in files for one in tasks if isinstance(one, ProjectTask)),
+            "a project lacks a file",
         )
         return suite
 
@@ -100,12 +110,6 @@ class CheckedRun:
                 if outcome.result and outcome.result.workload:
                     self._check_result(outcome.result.workload, task.workloads)
 
-    def _check_timing(self, timing: TimingRecord) -> None:
-        self._need(self.head.settings.race is not None, "only a race has timings")
-        self._need(timing.sample < len(self._tasks), "a timing is of no sample")
-        self._once("timing", timing.sample, timing.bound, timing.round)
-        self._check_result(timing.result, ())
-
     def _check_batch(self, batch: Batch) -> None:
         race, task_id = self.head.settings.race, batch.task_id
         if race and task_id == race.problem and self._tasks:  # a race's suite has a copy of its task for each entrant
@@ -115,11 +119,18 @@ class CheckedRun:
             known = 0 <= seq < len(self._tasks) and 0 <= variant < self._variants
             fits = known and (race is not None or self._tasks[seq] == (batch.suite, task_id))
             self._need(fits, "a time is of no sample of its task")
-        for times in filter(None, (batch.baseline, batch.reference, *(answer.times for answer in batch.answers))):
-            self._check_amounts(times.cut_off_s, *chain.from_iterable(times.wall_s))
+        timed = [*filter(None, [batch.reference, batch.floor]), *(answer.times for answer in batch.answers)]
+        for times in (batch.baseline, *timed):
+            self._check_amounts(times.cut_off_s, times.compile_s, *times.peak_kib, *chain(*times.wall_s, *times.cpu_s))
+            self._need(
+                all(times.wall_s) and (len(times.peak_kib) == len(times.wall_s) or not race or times is batch.baseline),
+                "a time is missing",
+            )
             if times.failure:
                 self._check_result(times.failure, task.workloads)
-            else:
+            elif (
+                not (race and race.bounds) and times is not batch.floor and (times.wall_s or not batch.baseline.failure)
+            ):
                 self._need(_gives_a_ratio(times, batch.baseline), "a timed program lacks a time, or has one of 0")
 
     def _check_result(self, result: Result, cases: tuple[Case, ...]) -> None:

@@ -16,8 +16,8 @@ from orchestrator.bundles.redaction import Redactor
 from orchestrator.files import inputs
 from orchestrator.records.bundle import Record, RunRecord, SuiteRecord, TaskRecord
 from orchestrator.records.runs import Run
-from orchestrator.reports.render.export import export_lines
-from orchestrator.reports.render.formats import render
+from orchestrator.reports.render.export import export_records
+from orchestrator.reports.render.run import RunPage
 from orchestrator.store.transfer import Transfer
 from orchestrator.suites.model import Suite
 from orchestrator.suites.secret_scan import secrets_in, without_secrets
@@ -109,9 +109,10 @@ def _rehearse(bundle: BundleFile) -> None:
         checked = CheckedRun(bundle)
         run = scratch.add_run(checked.head, checked.contents(), bundle.checksum)
         try:
+            page = RunPage(scratch, run)
             for form in ("json", "html"):
-                render(scratch, run, form)
-            for _ in export_lines(scratch, run):
+                page.render(form)
+            for _ in export_records(scratch, run):
                 pass
         except (GauntletError, MemoryError, OSError):
             raise

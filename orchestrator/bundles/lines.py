@@ -13,7 +13,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from gauntlet_workers import __version__
 from gauntlet_workers.errors import InputError
-from orchestrator.records.bundle import BatchRecord, Record, SampleRecord, TimingRecord
+from orchestrator.records.bundle import Record, RunRecord, SuiteRecord
 
 FORMAT = "fortran-gauntlet-bundle"
 VERSION = 2
@@ -30,9 +30,7 @@ _RECORD: TypeAdapter[Record] = TypeAdapter(
 
 
 def line_of(record: Record) -> bytes:
-    line = record.model_dump_json(
-        exclude_defaults=isinstance(record, SampleRecord | TimingRecord | BatchRecord)
-    ).encode()
+    line = record.model_dump_json(exclude_defaults=not isinstance(record, RunRecord | SuiteRecord)).encode()
     if len(line) >= MAX_LINE_BYTES:
         raise InputError(f"a {record.kind} of this run is over a bundle's limit of {MAX_LINE_BYTES >> 20} MiB.")
     return line

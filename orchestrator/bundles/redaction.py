@@ -15,7 +15,7 @@ from pydantic import JsonValue
 from gauntlet_workers.contract import Verdict
 from orchestrator.generation.config import VARIABLE, Generation, ModelEntry
 from orchestrator.generation.environment import is_secret
-from orchestrator.records.bundle import BatchRecord, Record, RunRecord, SampleRecord, TimingRecord
+from orchestrator.records.bundle import BatchRecord, Record, RunRecord, SampleRecord
 from orchestrator.records.spec import RunSpec
 
 MARK = "${REDACTED}"  # settings take nothing but a variable in a secret's place
@@ -59,7 +59,7 @@ class Redactor:
         match record:
             case RunRecord():
                 return record.but(settings=self._spec)
-            case SampleRecord() | TimingRecord() | BatchRecord() if self._is_suspect(record):
+            case SampleRecord() | BatchRecord() if self._is_suspect(record):
                 fields = self._texts(record.model_dump(mode="json"))
                 assert isinstance(fields, dict)
                 if isinstance(record, SampleRecord):
@@ -68,7 +68,7 @@ class Redactor:
                 return record.model_validate(fields)
         return record
 
-    def _is_suspect(self, record: SampleRecord | TimingRecord | BatchRecord) -> bool:
+    def _is_suspect(self, record: SampleRecord | BatchRecord) -> bool:
         if isinstance(record, SampleRecord) and record.model in self._labels:
             return True
         line = record.model_dump_json()

@@ -1,16 +1,54 @@
-"""The `orchestrator` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+"""The `orchestrator` command. Each command's module is imported when it runs, so that `--help` is instant."""
 
 import os
 import sys
+from importlib import import_module
 
 import click
 
 from gauntlet_workers import __version__
 from gauntlet_workers.errors import GauntletError, InputError
-from orchestrator.cli import hangup, machines, results, scoring, storage, suites, training
+from orchestrator.cli import hangup
+
+_COMMANDS = {
+    "submit": ("scoring", "Score responses, or generate and score a sweep."),
+    "rescore": ("scoring", "Judge a run's replies under other options."),
+    "arena": ("scoring", "Race programs on one task, and rank them."),
+    "resume": ("scoring", "Run what a run still lacks."),
+    "cancel": ("scoring", "Stop a run, and keep its results."),
+    "runs": ("results", "List the stored runs, the newest first."),
+    "status": ("results", "Show a run's progress, rate, time left and workers."),
+    "report": ("results", "Report a run, or rank the models of several."),
+    "show": ("results", "Show one task's replies, programs, diagnostics and failing tests."),
+    "compare": ("results", "Set models or runs side by side, on their common tasks."),
+    "export": ("results", "Print a run as JSON lines, or write it as a bundle."),
+    "import": ("storage", "Add a bundle's run to the store."),
+    "delete": ("storage", "Delete runs, and free their space."),
+    "worker": ("machines", "Judge jobs from a broker."),
+    "flower": ("machines", "Serve Flower, to watch the workers in a browser."),
+    "doctor": ("machines", "Check the set-up, and prove that each limit bites."),
+    "suites": ("suites", "List, fetch, make and check suites."),
+    "examples": ("suites", "Copy the example files to a folder."),
+    "serve": ("training", "Score programs over HTTP, for training."),
+    "executor": ("training", "Judge programs for Agnostics, on stdin and stdout."),
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _LazyGroup(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = vars(import_module(f"{__name__}.{_COMMANDS[cmd_name][0]}")) if cmd_name in _COMMANDS else {}
+        return module.get(f"{cmd_name}_") or module.get(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, words) for name, (_, words) in _COMMANDS.items()])
+
+
+@click.group(
+    cls=_LazyGroup,
+    commands=[click.Command(name) for name in _COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(__version__, message="fortran-gauntlet %(version)s")
 def cli() -> None:
     """Measure how well language models write Fortran.
@@ -18,16 +56,6 @@ def cli() -> None:
     Results go to stdout, progress and notices to stderr. The exit status is 0 for a complete run whatever its score,
     1 for an incomplete run or a broken environment, and 2 for bad input.
     """
-
-
-for command in (
-    *(scoring.submit, scoring.rescore, scoring.arena, scoring.resume, scoring.cancel),
-    *(results.runs, results.status, results.report, results.show, results.compare, results.export),
-    *(storage.import_, storage.delete),
-    *(machines.worker, machines.flower, machines.doctor, suites.suites, suites.examples),
-    *(training.serve, training.executor),
-):
-    cli.add_command(command)
 
 
 def main() -> None:

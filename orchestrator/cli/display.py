@@ -1,6 +1,5 @@
 """The terminal: notices and progress on stderr, results on stdout."""
 
-import json
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from orchestrator.records.runs import Progress
+from orchestrator.reports.json_output import json_text
 from orchestrator.reports.text import printable
 from orchestrator.runs.progress import Watcher
 
@@ -83,4 +83,4 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2))
+    click.echo(json_text(value), nl=False)

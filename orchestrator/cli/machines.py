@@ -6,12 +6,16 @@ from typing import Any
 
 import click
 
+from gauntlet_workers.contract import Compiler
+from gauntlet_workers.host.cores import usable_cores
+from gauntlet_workers.sandbox.choice import open_backend
 from orchestrator.cli import options
+from orchestrator.cli.display import notify
+from orchestrator.doctor import Grade, examine
+from orchestrator.reports.text import printable
 
 
-def _compilers(context: click.Context, _: click.Parameter, names: str) -> tuple[Any, ...]:
-    from gauntlet_workers.contract import Compiler
-
+def _compilers(context: click.Context, _: click.Parameter, names: str) -> tuple[Compiler, ...]:
     if names.strip() == "all":
         return tuple(Compiler)
     choice = click.Choice([str(compiler) for compiler in Compiler])
@@ -29,7 +33,7 @@ _COMPILERS = click.option(
 )
 
 
-@click.command(short_help="Judge jobs from a broker.")
+@click.command()
 @options.placement
 @_COMPILERS
 @click.option("--max-memory", type=options.Memory(), default=4096, show_default=True, help="The most MiB for a job.")
@@ -46,9 +50,6 @@ def worker(
     from gauntlet_workers.cluster.broker import Broker
     from gauntlet_workers.cluster.state import Caps
     from gauntlet_workers.cluster.worker import run_worker
-    from gauntlet_workers.host.cores import usable_cores
-    from gauntlet_workers.sandbox.choice import open_backend
-    from orchestrator.cli.display import notify
 
     placement = options.to_placement(values)
     broker = Broker(_required(placement.broker))
@@ -58,7 +59,7 @@ def worker(
     sys.exit(run_worker(broker, backends, placement.jobs or usable_cores(), caps, notify))
 
 
-@click.command(short_help="Serve Flower, to watch the workers in a browser.")
+@click.command()
 @options.broker
 @click.option("--address", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(1, 65535), default=5555, show_default=True)
@@ -70,15 +71,11 @@ def flower(broker: str | None, address: str, port: int) -> None:
     run_flower(Broker(_required(broker)), address, port)
 
 
-@click.command(short_help="Check the set-up, and prove that each limit bites.")
+@click.command()
 @options.placement
 @_COMPILERS
 def doctor(compilers: tuple[Any, ...], **values: Any) -> None:
     """Check the store, the engine, the image, the broker and its workers, and prove that each limit bites."""
-    from orchestrator.cli.display import notify
-    from orchestrator.doctor import Grade, examine
-    from orchestrator.reports.text import printable
-
     failed = False
     for finding in examine(options.to_placement(values), notify, compilers):
         colour = {Grade.OK: "green", Grade.WEAKER: "yellow", Grade.FAILED: "red"}[finding.grade]

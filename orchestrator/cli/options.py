@@ -2,14 +2,15 @@
 
 import shlex
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from gauntlet_workers.contract import Language
+from gauntlet_workers.sandbox.choice import SandboxChoice
+from orchestrator.files import inputs
 from orchestrator.files.sizes import mebibytes
-
-if TYPE_CHECKING:
-    from orchestrator.records.spec import Options, Placement
+from orchestrator.records.spec import Options, Placement
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _SECONDS = click.FloatRange(0, 1e6, min_open=True)
@@ -75,7 +76,12 @@ limits = _together(
     click.option("--memory", "memory_mib", type=Memory(), help="For one program, in MiB or as 2g. [512]"),
     click.option("--stack", "stack_mib", type=Memory(1, 1 << 20), help="For one program, in MiB or as 1g. [8]"),
     click.option("--cpus", type=click.FloatRange(0.01, 4096), metavar="N", help="Cores for one program. [1]"),
-    click.option("--flags", type=text, metavar="FLAGS", help="Compiler flags, as one argument. [the suite's]"),
+    click.option(
+        "--flags",
+        type=lambda flags: shlex.split(text(flags)),
+        metavar="FLAGS",
+        help="Compiler flags, as one argument. [the suite's]",
+    ),
     click.option("--fresh-containers", is_flag=True, help="Give each program a sandbox of its own. Slower."),
 )
 builds = _together(
@@ -85,6 +91,11 @@ builds = _together(
 one_build = _together(
     click.option("--compiler", metavar="NAME", help="gfortran or flang. [gfortran]"),
     click.option("--profile", metavar="NAME", help="default, checked, optimised or standard. [default]"),
+)
+language = click.option(
+    "--language",
+    type=click.Choice(Language, case_sensitive=False),
+    help="Of the answers, for contest problems. [the suite's]",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 submission = _together(
@@ -100,30 +111,11 @@ generate_only = click.option("--generate-only", is_flag=True, help="Store the mo
 output = click.option("--output", "-o", type=click.Path(dir_okay=False), help="Write to this file.")
 
 
-def to_placement(values: dict[str, Any]) -> "Placement":
-    from gauntlet_workers.sandbox.choice import SandboxChoice
-    from orchestrator.records.spec import Placement
-
+def to_placement(values: dict[str, Any]) -> Placement:
     choice = SandboxChoice(kind=values["sandbox"], base_image=values["base_image"], runtime=values["runtime"])
     return Placement(broker=values["broker"] or None, jobs=values["jobs"], sandbox=choice)
 
 
-def to_options(values: dict[str, Any]) -> "Options":
-    from orchestrator.files import inputs
-    from orchestrator.records.spec import Options
-    from orchestrator.records.variants import parse_compilers, parse_profiles, parse_strategies
-
+def to_options(values: dict[str, Any]) -> Options:
     given = {name: value for name, value in values.items() if name in Options.model_fields and value is not None}
-    parsers: dict[str, Callable[[str], object]] = {
-        "flags": shlex.split,
-        "extract": parse_strategies,
-        "compiler": parse_compilers,
-        "profile": parse_profiles,
-    }
-    for name, parse in parsers.items():
-        if name in given:
-            try:
-                given[name] = parse(given[name])
-            except ValueError as error:
-                raise click.BadParameter(str(error), param_hint=f"--{name}") from error
     return inputs.validate(Options, given, "the options")

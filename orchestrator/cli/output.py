@@ -1,18 +1,22 @@
 """`--output`: which names it may take, the format that a name asks for, and writing there."""
 
 import gzip
+import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from rich.console import Console
+
 from gauntlet_workers.errors import InputError
-from orchestrator.cli.display import notify
+from orchestrator.cli.display import console, notify
 from orchestrator.files import atomic, inputs
 from orchestrator.files.home import home
+from orchestrator.reports.render.page import Page
 
 _ENDINGS = {
     "table": (".txt",),
@@ -66,6 +70,31 @@ def check_output(path: str | None, sources: Iterable[Path] = (), option: str = "
         raise InputError(
             f"cannot write {path}: {error.strerror}. Choose a name in a folder that exists and is yours to write in."
         ) from error
+
+
+def write_page(page: Page, form: str, path: str | None = None) -> None:
+    if form != "table":
+        write_output(path, [page.render(form)])
+    elif path is None:
+        page.print_to(console())
+    else:
+        page.print_to(Console(file=(text := io.StringIO()), width=200, highlight=False))
+        write_output(path, [text.getvalue()])
+
+
+def write_figures(folder: str, figures: Mapping[str, str]) -> None:
+    if not figures:
+        notify("This report has no charts, so --figures writes nothing.")
+        return
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"--figures {folder}: cannot make that folder: {error.strerror}.") from error
+    paths = {str(Path(folder, name)): text for name, text in figures.items()}
+    for path in paths:
+        check_output(path)
+    for path, text in paths.items():
+        write_output(path, [text])
 
 
 def write_output(path: str | None, parts: Iterable[str]) -> None:

@@ -1,10 +1,23 @@
 """Commands that read the store."""
 
+import json
 import time
 
 import click
 
 from orchestrator.cli import options, storage
+from orchestrator.cli.display import console, counts, notify, print_json, print_table, verdicts
+from orchestrator.cli.output import check_output, format_for, write_figures, write_output, write_page
+from orchestrator.reports.comparison import comparison
+from orchestrator.reports.leaderboard import leaderboard
+from orchestrator.reports.render.comparison import ComparisonPage
+from orchestrator.reports.render.export import export_records, reply_records
+from orchestrator.reports.render.leaderboard import LeaderboardPage
+from orchestrator.reports.render.run import RunPage, status_record
+from orchestrator.reports.render.show import print_task
+from orchestrator.reports.text import printable
+from orchestrator.runs.status import status_of
+from orchestrator.store.reader import Reader
 
 _run = click.argument("which", metavar="RUN", default="latest")
 _REPORT_FORMS = ("table", "json", "markdown", "csv", "html", "latex")
@@ -16,14 +29,10 @@ _BY_ENDING = "[by the ending of --output, else table]"
 @options.as_json
 def runs(as_json: bool) -> None:
     """List the stored runs, the newest first."""
-    from orchestrator.cli.display import notify, print_json, print_table
-    from orchestrator.runs.status import status_of
-    from orchestrator.store.reader import Reader
-
     with Reader() as store:
         found = [status_of(store, run) for run in store.runs()]
     if as_json:
-        print_json([one.as_json() for one in found])
+        print_json(list(map(status_record, found)))
     elif not found:
         notify("No runs yet. `orchestrator submit` makes one.")
     else:
@@ -48,15 +57,10 @@ def runs(as_json: bool) -> None:
 @options.as_json
 def status(which: str, as_json: bool) -> None:
     """Show a run's progress, rate, time left and workers."""
-    from orchestrator.cli.display import counts, print_json, verdicts
-    from orchestrator.reports.text import printable
-    from orchestrator.runs.status import status_of
-    from orchestrator.store.reader import Reader
-
     with Reader() as store:
         found = status_of(store, store.run(which))
     if as_json:
-        print_json(found.as_json())
+        print_json(status_record(found))
         return
     lines = [
         f"Run {found.run.id}{f' ({found.run.name})' if found.run.name else ''}: {found.state}",
@@ -72,7 +76,7 @@ def status(which: str, as_json: bool) -> None:
     click.echo(printable("\n".join(lines)))
 
 
-@click.command(short_help="Report a run, or rank the models of several.")
+@click.command()
 @click.argument("which", metavar="RUN...", nargs=-1)
 @click.option("--format", "form", type=click.Choice(_REPORT_FORMS), help=_BY_ENDING)
 @click.option("--by", type=click.Choice(["tag"]), help="Also break the scores down by the tasks' tags.")
@@ -83,16 +87,19 @@ def report(which: tuple[str, ...], form: str | None, by: str | None, figures: st
 
     With several runs, rank their models on the tasks that they share. RUN defaults to `latest`.
     """
-    from orchestrator.cli.output import check_output, format_for
-    from orchestrator.cli.reporting import print_runs
-    from orchestrator.store.reader import Reader
-
     check_output(output)
     form = form or format_for(output, _REPORT_FORMS)
     with Reader() as store:
-        runs = [store.run(one) for one in which or ["latest"]]
+        runs = list({run.id: run for run in map(store.run, which or ["latest"])}.values())
         check_output(output, store.inputs(runs))
-        print_runs(store, runs, form, output, by == "tag", figures)
+        by_tag = by == "tag"
+        page = LeaderboardPage(leaderboard(store, runs, by_tag)) if runs[1:] else RunPage(store, runs[0], by_tag)
+        if figures is not None:  # first, since the reader of stdout may leave
+            from orchestrator.reports.render.figures import leaderboard_figures, report_figures  # brings in Jinja
+
+            drawn = report_figures(page.report) if isinstance(page, RunPage) else leaderboard_figures(page.whole)
+            write_figures(figures, drawn)
+        write_page(page, form, output)
 
 
 @click.command()
@@ -102,10 +109,6 @@ def report(which: tuple[str, ...], form: str | None, by: str | None, figures: st
 @click.option("--sample", type=click.IntRange(0), metavar="N", help="Only this sample, counted from 0.")
 def show(which: str, task: str, model: str | None, sample: int | None) -> None:
     """Show one task's replies, programs, diagnostics and failing tests."""
-    from orchestrator.cli.display import console
-    from orchestrator.reports.render.show import print_task
-    from orchestrator.store.reader import Reader
-
     with Reader() as store:
         print_task(console(), store, store.run(which), task, model, sample)
 
@@ -117,22 +120,12 @@ def show(which: str, task: str, model: str | None, sample: int | None) -> None:
 @options.output
 def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str | None) -> None:
     """Set models or runs side by side, on their common tasks."""
-    from orchestrator.cli.output import check_output, format_for, write_output
-    from orchestrator.cli.reporting import print_tables
-    from orchestrator.reports.comparison import comparison
-    from orchestrator.reports.render.comparison import print_comparison, render_comparison
-    from orchestrator.store.reader import Reader
-
     check_output(output)
     form = "json" if as_json else form or format_for(output, _COMPARISON_FORMS)
     with Reader() as store:
         runs = [store.run(one) for one in which]
         check_output(output, store.inputs(runs))
-        compared = comparison(store, runs)
-    if form == "table":
-        print_tables(lambda console: print_comparison(console, compared), output)
-    else:
-        write_output(output, [render_comparison(compared, form)])
+        write_page(ComparisonPage(comparison(store, runs)), form, output)
 
 
 @click.command()
@@ -143,10 +136,6 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
 @options.output
 def export(which: str, replies: bool, bundle: str | None, with_project: bool, output: str | None) -> None:
     """Print one JSON line for each sample and variant, or write the run as a bundle."""
-    from orchestrator.cli.output import check_output, format_for, write_output
-    from orchestrator.reports.render.export import export_lines, reply_lines
-    from orchestrator.store.reader import Reader
-
     if with_project and bundle is None:
         raise click.UsageError("--with-project goes with --bundle.")
     if bundle is not None:
@@ -159,5 +148,5 @@ def export(which: str, replies: bool, bundle: str | None, with_project: bool, ou
     with Reader() as store:
         run = store.run(which)
         check_output(output, store.inputs([run]))
-        lines = (reply_lines if replies else export_lines)(store, run)
-        write_output(output, (line.rstrip("\n") + "\n" for line in lines))
+        records = (reply_records if replies else export_records)(store, run)
+        write_output(output, (json.dumps(record) + "\n" for record in records))

@@ -4,20 +4,32 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from orchestrator.cli import options
-from orchestrator.cli.suites import language_option
-
-if TYPE_CHECKING:
-    from orchestrator.records.runs import Run
-    from orchestrator.records.spec import Placement
-    from orchestrator.store.writer import Store
-    from orchestrator.submissions.submission import Submission
+from orchestrator.cli.display import notify, print_json, print_table, watching
+from orchestrator.cli.output import check_output, format_for, write_output, write_page
+from orchestrator.files import inputs
+from orchestrator.records.runs import Run, State
+from orchestrator.records.spec import Placement
+from orchestrator.reports.render.export import upstream_document
+from orchestrator.reports.render.run import RunPage
+from orchestrator.runs import lifecycle
+from orchestrator.runs.estimate import estimate
+from orchestrator.runs.placement import for_rescoring
+from orchestrator.runs.progress import Watcher
+from orchestrator.store.reader import Reader
+from orchestrator.store.writer import Store
+from orchestrator.submissions.arena import primes
+from orchestrator.submissions.arena.entrants import from_arena, load_config
+from orchestrator.submissions.rescore import from_run
+from orchestrator.submissions.submission import Submission, from_files
+from orchestrator.submissions.sweep import from_sweep
+from orchestrator.suites.catalog import load_suite
 
 _tasks = click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
 _tags = click.option("--tags", type=options.text, metavar="A,B", help="Only the tasks that have any of these tags.")
@@ -29,12 +41,12 @@ _detailed = click.option(
 )
 
 
-@click.command(short_help="Score responses, or generate and score a sweep.")
+@click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="The suite that the responses answer.")
 @_tasks
 @_tags
-@language_option
+@options.language
 @_scoring
 @options.builds
 @options.limits
@@ -58,14 +70,10 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: 
 
 def _from_arguments(
     files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: str | None, values: dict[str, Any]
-) -> "Submission":
-    from orchestrator.files import inputs
-    from orchestrator.submissions.submission import from_files
+) -> Submission:
 
     chosen, language = options.to_options(values), values["language"]
     if (len(files) == 1 and suite is None and files[0] == inputs.STDIN) or inputs.suffix(files[0]) in (".yaml", ".yml"):
-        from orchestrator.submissions.sweep import from_sweep
-
         if len(files) > 1 or suite is not None:
             raise click.UsageError("a sweep file comes alone, and names its own suites. Responses come before a suite.")
         submission = from_sweep(files[0], chosen, tasks, values["generate_only"], language, tags)
@@ -84,7 +92,7 @@ def _from_arguments(
     return submission
 
 
-@click.command(short_help="Race programs on one task, and rank them.")
+@click.command()
 @click.argument("config", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="Race on a speed task of this suite. [prime-sum]")
 @click.option("--tasks", metavar="ID", help="Which task, if the suite has several.")
@@ -113,10 +121,7 @@ def arena(
 
     Without --suite, CONFIG defaults to config.yaml, if there is one. With no model and no programs, the examples race.
     """
-    from orchestrator.submissions.arena.entrants import from_arena, load_config
-    from orchestrator.submissions.arena.problems import PROBLEMS
-
-    of_a_suite = suite is not None and suite not in PROBLEMS
+    of_a_suite = suite not in (None, primes.NAME)
     if of_a_suite and bounds:
         raise click.UsageError("--bound is for prime sums. A suite's task is timed on its own workloads.")
     if tasks is not None and suite is None:
@@ -127,19 +132,19 @@ def arena(
         config = Path("config.yaml")
         click.echo("Using config.yaml.", err=True)
 
-    def read() -> "Submission":
+    def read() -> Submission:
         loaded, chosen = load_config(config, bounds, repeats), options.to_options(values)
         return from_arena(loaded, programs, examples, chosen, values["generate_only"], suite, tasks, tags)
 
     _submit(read, values)
 
 
-@click.command(short_help="Judge a run's replies under other options.")
+@click.command()
 @click.argument("which", metavar="RUN")
 @click.option("--suite", metavar="NAME|FILE", help="Judge by this suite's tests, matching tasks by id.")
 @_tasks
 @_tags
-@language_option
+@options.language
 @_scoring
 @options.builds
 @options.limits
@@ -152,18 +157,12 @@ def rescore(which: str, suite: str | None, tasks: str | None, tags: str | None, 
     An option that is not given stays as RUN had it, whatever its default below. `orchestrator compare` on the two runs
     lists the samples that changed.
     """
-    from orchestrator.cli.display import notify
-    from orchestrator.runs.placement import for_rescoring
-    from orchestrator.store.reader import Reader
-    from orchestrator.submissions.rescore import from_run
-    from orchestrator.suites.catalog import load_suite
-
     if values["language"] and suite is None:
         raise click.UsageError("--language goes with --suite. The replies' own language cannot change.")
     with Reader() as store:
         run = store.run(which)
 
-        def read() -> "Submission":
+        def read() -> Submission:
             other = None if suite is None else load_suite(suite, language=values["language"])
             return replace(
                 from_run(store, run, options.to_options(values), other, tasks, tags), inputs=store.inputs([run])
@@ -174,7 +173,7 @@ def rescore(which: str, suite: str | None, tasks: str | None, tags: str | None, 
         notify(f"To list the samples that changed: orchestrator compare {run.id} {new.id}")
 
 
-@click.command(short_help="Run what a run still lacks.")
+@click.command()
 @click.argument("which", metavar="RUN", default="latest")
 @click.option("--rejudge", is_flag=True, help="Accept another toolchain than the run's, and then judge all again.")
 @click.option(
@@ -188,10 +187,6 @@ def resume(which: str, rejudge: bool, max_cost: float | None, **values: Any) -> 
 
     RUN is an id, a name or `latest`. Without options it goes on where it ran before.
     """
-    from orchestrator.cli.display import watching
-    from orchestrator.runs import lifecycle
-    from orchestrator.store.writer import Store
-
     _check_detailed(values["output"], [])
     with Store() as store:
         run = store.run(which)
@@ -206,33 +201,18 @@ def resume(which: str, rejudge: bool, max_cost: float | None, **values: Any) -> 
 @options.broker
 def cancel(which: str, broker: str | None) -> None:
     """Stop a run, and keep its results."""
-    from orchestrator.cli.display import notify
-    from orchestrator.runs import lifecycle
-    from orchestrator.runs.progress import Watcher
-    from orchestrator.store.writer import Store
-
     with Store() as store:
         run = lifecycle.cancel(store, store.run(which), broker, Watcher(notify))
     click.echo(f"Run {run.id} is {run.state}.")
 
 
 def _check_detailed(output: str | None, sources: Iterable[Path]) -> None:
-    from orchestrator.cli.output import check_output, format_for
-
     check_output(output, sources)
     format_for(output, ("json", "jsonl"))
 
 
-def _submit(
-    read: Callable[[], "Submission"], values: dict[str, Any], placement: "Placement | None" = None
-) -> "Run | None":
+def _submit(read: Callable[[], Submission], values: dict[str, Any], placement: Placement | None = None) -> Run | None:
     """Gives the run, unless it is a dry one."""
-    from orchestrator.cli.display import watching
-    from orchestrator.dispatch.scorer import open_scorer
-    from orchestrator.files import inputs
-    from orchestrator.runs import lifecycle
-    from orchestrator.store.writer import Store
-
     with inputs.recording() as paths:
         submission = read()
     submission = replace(submission, inputs=[*submission.inputs, *paths])
@@ -241,21 +221,20 @@ def _submit(
         if values["dry_run"]:
             _print_estimate(store, submission, values["as_json"])
             return None
-        with watching() as watcher, open_scorer(placement or options.to_placement(values)) as scorer:
-            run = lifecycle.submit(store, submission, values["name"], scorer, watcher)
+        with watching() as watcher:
+            run = lifecycle.submit(
+                store, submission, values["name"], placement or options.to_placement(values), watcher
+            )
         _print_outcome(store, run, values)
     return run
 
 
-def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> None:
-    from orchestrator.cli.display import notify, print_json, print_table
-    from orchestrator.runs.estimate import estimate
-
+def _print_estimate(store: Store, submission: Submission, as_json: bool) -> None:
     for notice in submission.notices:
         notify(notice)
     estimates = estimate(store, submission)
     if as_json:
-        print_json({"format": 1, "dry_run": True, "models": [asdict(one) for one in estimates]})
+        print_json({"format": 1, "dry_run": True, "models": estimates})
         return
     costs = ["price unknown" if one.max_cost is None else f"at most ${one.max_cost:,.2f}" for one in estimates]
     requests = [
@@ -270,23 +249,13 @@ def _print_estimate(store: "Store", submission: "Submission", as_json: bool) -> 
     )
 
 
-def _write_detailed(store: "Store", run: "Run", output: str) -> None:
-    from orchestrator.cli.output import write_output
-    from orchestrator.reports.render.export import upstream_document
-
-    write_output(output, [json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False), "\n"])
-
-
-def _print_outcome(store: "Store", run: "Run", values: dict[str, Any]) -> None:
-    from orchestrator.cli.display import notify
-    from orchestrator.cli.reporting import print_run
-    from orchestrator.records.runs import State
-
+def _print_outcome(store: Store, run: Run, values: dict[str, Any]) -> None:
     try:
         if values.get("output"):  # first, since the reader of stdout may leave, as `head` does
-            _write_detailed(store, run, values["output"])
+            detailed = json.dumps(upstream_document(store, run), indent=2, ensure_ascii=False)
+            write_output(values["output"], [detailed, "\n"])
     finally:
-        print_run(store, run, "json" if values["as_json"] else "table")
+        write_page(RunPage(store, run), "json" if values["as_json"] else "table")
     if run.state is not State.COMPLETE:
         notify(f"Run {run.id} is {run.state}. The same command, or `orchestrator resume {run.id}`, does the rest.")
         sys.exit(1)

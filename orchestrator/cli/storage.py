@@ -1,30 +1,30 @@
 """Commands that bring a run into the store, or take runs out of it."""
 
 import sys
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from orchestrator.bundles.exchange import export_bundle, import_bundle
+from orchestrator.bundles.redaction import MARK
+from orchestrator.cli.display import notify
+from orchestrator.cli.output import check_output, write_bytes
+from orchestrator.records.runs import Run, State
+from orchestrator.reports.text import count, printable
+from orchestrator.runs import deletion
+from orchestrator.store.removal import PaidReplies, Removal
+from orchestrator.store.transfer import Transfer
 
-    from orchestrator.records.runs import Run
-    from orchestrator.store.removal import PaidReplies
 
-
-@click.command("import", short_help="Add a bundle's run to the store.")
+@click.command("import")
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
 def import_(file: Path) -> None:
     """Add the run in FILE, which `export --bundle` wrote, to the store.
 
     Its verdicts are its maker's word, and no other run reuses them or its replies. `rescore` judges it here.
     """
-    from orchestrator.bundles.exchange import import_bundle
-    from orchestrator.cli.display import notify
-    from orchestrator.reports.text import printable
-    from orchestrator.store.transfer import Transfer
-
     with Transfer() as store:
         run, head, new = import_bundle(store, file)
     if not new:
@@ -38,7 +38,7 @@ def import_(file: Path) -> None:
     notify(f"Its verdicts are as the bundle states them. To judge its replies here: orchestrator rescore {run.id}")
 
 
-@click.command(short_help="Delete runs, and free their space.")
+@click.command()
 @click.argument("which", metavar="RUN...", nargs=-1, required=True)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @click.option("--replies", is_flag=True, help="Also delete the models' replies that no other run uses.")
@@ -47,12 +47,8 @@ def delete(which: tuple[str, ...], yes: bool, replies: bool) -> None:
 
     Replies that a model was asked for are kept, so that the same sweep need not pay for them again.
     """
-    from orchestrator.cli.display import notify
-    from orchestrator.reports.text import count, printable
-    from orchestrator.runs import deletion
-    from orchestrator.store.removal import Removal
 
-    def confirm(runs: "Sequence[Run]", paid: "PaidReplies") -> None:
+    def confirm(runs: Sequence[Run], paid: PaidReplies) -> None:
         if not yes and sys.stdin is not None and sys.stdin.isatty():
             for run in runs:
                 notify(f"{_called(run)}: {run.state}, {count(store.sample_count(run), 'sample')}")
@@ -76,14 +72,6 @@ def delete(which: tuple[str, ...], yes: bool, replies: bool) -> None:
 
 def write_bundle(which: str, path: str, with_project: bool) -> None:
     """By way of a temporary file, so that a slow reader of a pipe does not hold up the store."""
-    import tempfile
-
-    from orchestrator.bundles.exchange import export_bundle
-    from orchestrator.bundles.redaction import MARK
-    from orchestrator.cli.display import notify
-    from orchestrator.cli.output import check_output, write_bytes
-    from orchestrator.records.runs import State
-    from orchestrator.store.transfer import Transfer
 
     check_output(path, option="--bundle")
     if path == "-" and sys.stdout.isatty():
@@ -102,11 +90,9 @@ def write_bundle(which: str, path: str, with_project: bool) -> None:
         notify(f"Run {run.id} is {run.state}. The bundle holds what it has so far.")
 
 
-def _called(run: "Run") -> str:
+def _called(run: Run) -> str:
     return f"{run.id} ({run.name})" if run.name else run.id
 
 
-def _paid(paid: "PaidReplies") -> str:
-    from orchestrator.reports.text import count
-
+def _paid(paid: PaidReplies) -> str:
     return count(paid.number, "generated reply", "generated replies") + (f" (${paid.cost:,.2f})" if paid.cost else "")

@@ -2,28 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from orchestrator.authoring.check import check_suite
+from orchestrator.authoring.from_project import summary
+from orchestrator.authoring.from_project.make import MakeOptions, TaskKind, make_suite
+from orchestrator.authoring.lint import Flaw
 from orchestrator.cli import options
-
-if TYPE_CHECKING:
-    from gauntlet_workers.contract import Language
-
-
-def _language(_context: click.Context, _option: click.Parameter, name: str | None) -> "Language | None":
-    from gauntlet_workers.contract import Language
-
-    return Language(name) if name else None
-
-
-language_option = click.option(
-    "--language",
-    type=click.Choice(["fortran", "python"]),
-    callback=_language,
-    help="Of the answers, for contest problems. [the suite's]",
-)
+from orchestrator.cli.display import print_json, print_table, watching
+from orchestrator.files.examples import copy_examples
+from orchestrator.reports.text import count, printable
+from orchestrator.suites.catalog import CATALOG, fetch_suite, load_suite
 
 
 @click.group()
@@ -34,9 +25,6 @@ def suites() -> None:
 @suites.command("list")
 def list_suites() -> None:
     """List the suites that have names."""
-    from orchestrator.cli.display import print_table
-    from orchestrator.suites.catalog import CATALOG
-
     print_table(["Suite", "State", "Content"], [(name, one.state, one.description) for name, one in CATALOG.items()])
 
 
@@ -45,8 +33,6 @@ def list_suites() -> None:
 @click.option("--from", "origin", type=click.Path(path_type=Path), metavar="DIR", help="Take the files from a folder.")
 def fetch(name: str, origin: Path | None) -> None:
     """Download a suite, or take it from a folder, and check its checksums."""
-    from orchestrator.suites.catalog import fetch_suite
-
     folder = fetch_suite(name, origin)
     click.echo(f"{name} is in {folder}." if folder else f"{name} ships with the package.")
 
@@ -83,11 +69,6 @@ def fetch(name: str, origin: Path | None) -> None:
 def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
     """Make a task of each procedure in DIR that the project's own tests can judge. They run only in a sandbox, with
     2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
-    from orchestrator.authoring.from_project import summary
-    from orchestrator.authoring.from_project.make import MakeOptions, TaskKind, make_suite
-    from orchestrator.cli.display import print_json, watching
-    from orchestrator.reports.text import printable
-
     chosen = {name: values[name] for name in ("test", "limit", "seed", "budget", "exclude")}
     recipe = MakeOptions(kind=TaskKind(values["kind"]), **chosen)
     with watching() as watcher:
@@ -100,7 +81,7 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
 
 @suites.command(short_help="Find a suite's faults.")
 @click.argument("name", metavar="NAME|FILE")
-@language_option
+@options.language
 @options.builds
 @options.limits
 @options.placement
@@ -108,22 +89,12 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
 def check(name: str, as_json: bool, **values: Any) -> None:
     """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, loose tolerances,
     and tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
-    from orchestrator.authoring.check import check_suite
-    from orchestrator.authoring.lint import Flaw
-    from orchestrator.cli.display import print_json, watching
-    from orchestrator.reports.text import printable
-    from orchestrator.suites.catalog import load_suite
-
     suite = load_suite(name, language=values["language"])
     with watching() as watcher:
         findings = check_suite(suite, options.to_options(values), options.to_placement(values), watcher)
     faulty = {finding.task_id for finding in findings if finding.flaw.is_fault}
     if as_json:
-        listed = [
-            {"task_id": one.task_id, "kind": one.flaw.name.lower(), "fault": one.flaw.is_fault, "detail": one.detail}
-            for one in findings
-        ]
-        print_json({"format": 1, "suite": suite.name, "tasks": len(suite.tasks), "findings": listed})
+        print_json({"format": 1, "suite": suite.name, "tasks": len(suite.tasks), "findings": findings})
     else:
         lines = []
         for flaw in Flaw:
@@ -146,9 +117,6 @@ def check(name: str, as_json: bool, **values: Any) -> None:
 @click.argument("folder", metavar="[DIR]", default="examples", type=click.Path(path_type=Path))
 def examples(folder: Path) -> None:
     """Copy the example files to DIR, by default ./examples. No file is replaced."""
-    from orchestrator.files.examples import copy_examples
-    from orchestrator.reports.text import count, printable
-
     written, kept = copy_examples(folder)
     for file in kept:
         click.echo(printable(f"{file} differs from the example, and is left as it is."), err=True)

@@ -3,18 +3,18 @@
 import logging
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from gauntlet_workers.contract import Compare
 from orchestrator.cli import options
-from orchestrator.cli.suites import language_option
+from orchestrator.cli.display import notify
+from orchestrator.scorer.scorer import Scorer
+from orchestrator.service.executor import execute
 
-if TYPE_CHECKING:
-    from orchestrator.scorer.scorer import Scorer
 
-
-@click.command(short_help="Score programs over HTTP, for training.")
+@click.command()
 @click.option("--address", default="127.0.0.1", show_default=True, help="Any but loopback needs ORCHESTRATOR_TOKEN.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8731, show_default=True, help="0 takes a free one.")
 @click.option("--suite", "suites", multiple=True, metavar="NAME|FILE", help="A suite that items may name. Repeat it.")
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 )
 @click.option("--extract", metavar="NAME", help="How code is cut out of raw replies. [auto]")
 @click.option("--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's]")
-@language_option
+@options.language
 @options.one_build
 @options.limits
 @options.placement
@@ -33,7 +33,6 @@ def serve(address: str, port: int, suites: tuple[str, ...], max_body: int, max_q
 
     Callers send ORCHESTRATOR_TOKEN, if it is set, as a bearer token. SIGTERM lets the requests in hand finish first.
     """
-    from orchestrator.cli.display import notify
     from orchestrator.service import server
     from orchestrator.service.capacity import Capacity
     from orchestrator.service.ceiling import Ceiling
@@ -46,7 +45,7 @@ def serve(address: str, port: int, suites: tuple[str, ...], max_body: int, max_q
     sys.exit(0 if server.serve(scorer, address, port, token, capacity, ceiling, notify) else 1)
 
 
-@click.command(short_help="Judge programs for Agnostics, on stdin and stdout.")
+@click.command()
 @click.option(
     "--compare",
     type=click.Choice(["exact", "tokens", "typed"]),
@@ -60,17 +59,11 @@ def executor(compare: str, **values: Any) -> None:
     """Speak the protocol of Agnostics' executors: a JSON line with `code`, `test_cases` and `timeout_s` is answered by
     a JSON line with its `result`, within that time.
     """
-    from gauntlet_workers.contract import Compare
-    from orchestrator.cli.display import notify
-    from orchestrator.service.executor import execute
-
     scorer = _scorer({**values, "jobs": values["jobs"] or 1})
     sys.exit(0 if execute(scorer, Compare(compare), sys.stdin.buffer, sys.stdout.buffer, notify) else 1)
 
 
-def _scorer(values: dict[str, Any], **more: Any) -> "Scorer":
-    from orchestrator.scorer.scorer import Scorer
-
+def _scorer(values: dict[str, Any], **more: Any) -> Scorer:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     logging.getLogger("orchestrator").setLevel(logging.INFO)
     chosen = options.to_options(values).model_dump(exclude_defaults=True, exclude={"extract"})

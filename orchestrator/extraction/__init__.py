@@ -1,6 +1,6 @@
 """Cutting the program out of a model's reply."""
 
 from orchestrator.extraction.strategies import Strategy, extract
-from orchestrator.extraction.wanted import Wanted
+from orchestrator.suites.wanted import Wanted
 
 __all__ = ["Strategy", "Wanted", "extract"]

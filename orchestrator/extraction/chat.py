@@ -60,14 +60,7 @@ def answers(reply: str, cut_off: bool | None = None) -> list[str]:
     `cut_off` is None where it is not known how the reply ended.
     """
     text = _TURN_START.sub("", reply.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    *thinking, rest = _THOUGHT_END.split(_with_thought_marks(text))
-    said: list[str] = []
-    thoughts: list[str] = []
-    for part in thinking:
-        # Some chat templates put the opening mark in the prompt.
-        *before, thought = _THOUGHT_START.split(part, maxsplit=1)
-        said += before
-        thoughts.append(thought)
+    said, thoughts, rest = _parted(text)
     answer, *unfinished = _THOUGHT_START.split(rest, maxsplit=1)
     # A thought that never ends was most likely cut off, unless it closes with its code.
     thoughts += [one for one in unfinished if cut_off is False or _turn(one).rstrip().endswith("\n```")]
@@ -87,14 +80,8 @@ def split_reasoning(reply: str, cut_off: bool) -> tuple[str, str]:
 
     A thought that has only one of its marks and yet ends the model's turn is no thought: it is all that was answered.
     """
-    *thinking, rest = _THOUGHT_END.split(_with_thought_marks(reply))
-    said: list[str] = []
-    thoughts: list[str] = []
-    for part in thinking:
-        *before, thought = _THOUGHT_START.split(part, maxsplit=1)
-        said += before
-        thoughts.append(thought)
-    if len(thinking) == 1 and not (said or rest.strip() or cut_off):
+    said, thoughts, rest = _parted(reply)
+    if len(thoughts) == 1 and not (said or rest.strip() or cut_off):
         return reply, ""
     if cut_off:
         rest, *unfinished = _THOUGHT_START.split(rest, maxsplit=1)
@@ -103,6 +90,13 @@ def split_reasoning(reply: str, cut_off: bool) -> tuple[str, str]:
         return reply, ""
     answer = "\n".join(part for part in (*said, rest) if part.strip())
     return answer.lstrip("\r\n"), "\n\n".join(thought.strip() for thought in thoughts).strip()
+
+
+def _parted(text: str) -> tuple[list[str], list[str], str]:
+    """What is said before each thought, the thoughts, and the rest. A template may put a first mark in the prompt."""
+    *thinking, rest = _THOUGHT_END.split(_with_thought_marks(text))
+    parts = [_THOUGHT_START.split(part, maxsplit=1) for part in thinking]
+    return [part[0] for part in parts if part[1:]], [part[-1] for part in parts], rest
 
 
 def _with_thought_marks(text: str) -> str:

@@ -1,7 +1,6 @@
 """`auto` for Fortran: one main program and the units that go with it, unless the task has a driver or a project."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,8 +10,17 @@ from orchestrator.extraction.blocks import Block, in_columns, joined
 from orchestrator.extraction.fortran_given import Given
 from orchestrator.extraction.fortran_library import library
 from orchestrator.extraction.fortran_procedure import procedure
-from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units, with_first_line_in_column
-from orchestrator.extraction.wanted import Wanted
+from orchestrator.extraction.fortran_units import (
+    Unit,
+    UnitKind,
+    as_text,
+    named,
+    text_of,
+    units,
+    with_first_line_in_column,
+)
+from orchestrator.extraction.needs import with_needed
+from orchestrator.suites.wanted import Wanted
 
 _LEAD_IN = re.compile(r"\A\s*+[A-Z][a-z][^!:]*+: ++(?=(?i:program|module) \w++\s*+$)")  # Here it is: program main
 _MARKDOWN_INDENT = "    "  # of code that has no fence
@@ -136,24 +144,11 @@ def _beside(main: Unit, found: list[Unit]) -> list[Unit]:
 
 def _needed(own: list[Unit], latest: dict[str, Unit]) -> list[Unit]:
     """The units that `own` names but lacks, and those that they name in turn, each after those that it names."""
-    children = defaultdict(list)
-    for unit in latest.values():
-        if unit.parent:
-            children[unit.parent].append(unit)
-    contained = {name for unit in own for name in unit.inner}
-    seen, order = set(own), []
-    stack = [(unit, False) for unit in reversed(own)]
-    expanded: set[Unit] = set()
-    while stack:
-        unit, done = stack.pop()
-        if done:
-            if unit not in seen:
-                order.append(unit)
-            stack += [(child, False) for child in children.pop(unit.name, [])]
-        elif unit not in expanded:
-            expanded.add(unit)
-            contained |= unit.inner
-            stack.append((unit, True))
-            stack += [(latest[word], False) for word in sorted(unit.words, reverse=True) if word in latest]
+    order, size = with_needed(own, lambda unit: named(latest, unit.words)), 0
+    while size < len(order):  # a submodule is needed once its parent is
+        children = [unit for unit in latest.values() if unit.parent and latest.get(unit.parent) in order]
+        size, order = len(order), with_needed([*order, *children], lambda unit: named(latest, unit.words))
+    contained = {name for unit in order for name in unit.inner}
+    order = {unit: None for unit in order if unit not in own}
     # An explanation often quotes a contained procedure on its own.
     return [unit for unit in order if unit.kind is UnitKind.MODULE or unit.name not in contained]

@@ -1,12 +1,11 @@
 """`auto` for a Fortran task with a driver: modules and procedures, and no main program."""
 
-from collections.abc import Callable, Iterable
-
 from gauntlet_workers.fortran import lexer
+from gauntlet_workers.fortran.wrapping import needed_from_host
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_given import Given
-from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, text_of, units
-from orchestrator.suites.wrapping import needed_from_host
+from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, named, text_of, units
+from orchestrator.extraction.needs import with_needed
 
 _DEFINITIONS = (UnitKind.MODULE, UnitKind.PROCEDURE)
 
@@ -26,9 +25,9 @@ def library(blocks: list[Block], prefix: str, entry_point: str | None, given: Gi
         if told and all(unit.closed for unit in told):
             found = told
     latest = _without_quotes(_latest(found), given)
-    chosen = _after(_meant(latest), latest, lambda unit: unit.words)
+    chosen = with_needed(_meant(latest), lambda unit: named(latest, unit.words))
     ordered = [unit for unit in latest.values() if unit in chosen]
-    return _with_hosts(list(_after(ordered, latest, lambda unit: unit.uses)), entry)
+    return _with_hosts(list(with_needed(ordered, lambda unit: named(latest, unit.uses))), entry)
 
 
 def _with_hosts(chosen: list[Unit], entry: str) -> str:
@@ -72,7 +71,7 @@ def _definitions(written: list[Unit], entry: str, given: Given) -> list[Unit]:
 
 def _with_helpers(program: Unit, names: set[str]) -> list[Unit]:
     inside = {unit.name: unit for unit in program.contained()}
-    needed = _after([unit for unit in inside.values() if unit.name in names], inside, lambda unit: unit.words)
+    needed = with_needed(named(inside, names), lambda unit: named(inside, unit.words))
     return [unit for unit in inside.values() if unit in needed]
 
 
@@ -116,19 +115,3 @@ def _meant(latest: dict[str, Unit]) -> list[Unit]:
     solid = [unit for unit in good if unit.kind is UnitKind.MODULE or not unit.abridged] or good
     blocks = {id(unit.block) for unit in solid}
     return [unit for unit in latest.values() if id(unit.block) in blocks]
-
-
-def _after(roots: list[Unit], known: dict[str, Unit], names: Callable[[Unit], Iterable[str]]) -> dict[Unit, None]:
-    """The roots and all that they name, each after those that it names, and otherwise in their order."""
-    order: dict[Unit, None] = {}
-    seen: set[Unit] = set()
-    stack = [(unit, False) for unit in reversed(roots)]
-    while stack:
-        unit, done = stack.pop()
-        if done:
-            order[unit] = None
-        elif unit not in seen:
-            seen.add(unit)
-            stack.append((unit, True))
-            stack += [(known[name], False) for name in sorted(names(unit), reverse=True) if name in known]
-    return order

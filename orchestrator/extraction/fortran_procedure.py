@@ -10,7 +10,8 @@ from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.outline import NAME, Role, ScopeKind, outline
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, units
-from orchestrator.extraction.wanted import Wanted
+from orchestrator.extraction.needs import with_needed
+from orchestrator.suites.wanted import Wanted
 
 _DIRECTIVE = re.compile(r"(?! {5}#)[ \t]*+#[ \t]*+(if|el|endif|include|define|undef)")
 _SEPARATE = re.compile(rf"module procedure ({NAME})$")
@@ -48,13 +49,8 @@ def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
         told = _latest(list(_versions(joined(blocks))), file)
         latest = told if name in told and told[name].unit.closed else latest
     new = {other: version for other, version in latest.items() if other == name or other not in file.procedures}
-    needed = {name} if name in new else set(new)
-    pending = list(needed)
-    while pending:
-        unit = new[pending.pop()].unit
-        helpers = [word for word in unit.words - unit.inner if word in new and word not in needed]
-        needed.update(helpers)
-        pending += helpers
+    roots = [name] if name in new else new
+    needed = with_needed(roots, lambda one: list((new[one].unit.words - new[one].unit.inner) & new.keys()))
     return as_text([line for other, version in new.items() if other in needed for line in (*version.lines, "")])
 
 

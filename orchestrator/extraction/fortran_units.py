@@ -130,6 +130,10 @@ def with_first_line_in_column(block: Block) -> Block:
     return block
 
 
+def named(known: dict[str, Unit], names: set[str]) -> list[Unit]:
+    return [known[name] for name in sorted(names) if name in known]
+
+
 def text_of(chosen: list[Unit]) -> str:
     # With semicolons, one line can be part of several units.
     lines = {(id(unit.block), at): unit.block.lines[at] for unit in chosen for at in range(unit.start, unit.stop)}

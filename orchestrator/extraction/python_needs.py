@@ -4,6 +4,7 @@ import builtins
 import re
 from collections import defaultdict
 
+from orchestrator.extraction.needs import with_needed
 from orchestrator.extraction.python_statements import PythonStatement, StatementKind
 
 _SHOWS = frozenset({"print", "input", "exit", "quit", "__name__", "doctest", "unittest", "pytest"})
@@ -35,12 +36,7 @@ def with_needs(entry: PythonStatement, found: list[PythonStatement], name: str) 
     ours = {bound for s in usable if s.block is entry.block and not s.stub for bound in s.binds}
     usable = [s for s in usable if name not in s.binds and (id(s.block) not in rivals or ours.isdisjoint(s.binds))]
     setters = _setters(usable, above)
-    waiting = list(chosen)
-    while waiting:
-        for needed in waiting.pop().needs:
-            fresh = set(_that_count(setters.pop(needed, []), entry)) - chosen
-            chosen |= fresh
-            waiting += fresh
+    chosen = set(with_needed(chosen, lambda s: [x for n in s.needs for x in _that_count(setters.pop(n, []), entry)]))
     return _in_order([s for s in found if s in chosen], entry, above)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.extraction.blocks import Block, dedent, indent, joined
+from orchestrator.extraction.needs import with_needed
 from orchestrator.extraction.python_statements import PythonStatement, StatementKind, logical_lines, statements
 
 _READS = re.compile(r"\b(?:input|stdin|fileinput)\b|\b(?:open|read|fstat)\(0\b|\bopen\(\"\"")
@@ -96,13 +97,7 @@ def _lacking(main: _Part, others: list[_Part], preparing: set[_Part]) -> list[Py
     loops = " ".join(name for names in _LOOP_NAMES.findall(main.code) for name in names)
     for name in {name for statement in main.statements for name in statement.binds}.union(re.findall(r"\w++", loops)):
         lenders.pop(name, None)
-    taken: set[PythonStatement] = set()
-    waiting = list(main.statements)
-    while waiting:
-        for name in waiting.pop().needs:
-            new = [statement for statement in lenders.pop(name, []) if statement not in taken]
-            taken.update(new)
-            waiting += new
+    taken = with_needed(main.statements, lambda one: [other for name in one.needs for other in lenders.pop(name, [])])
     return [statement for part in others for statement in part.statements if statement in taken]
 
 

@@ -8,7 +8,7 @@ from gauntlet_workers.contract import Language
 from orchestrator.extraction import fortran, python, python_script
 from orchestrator.extraction.blocks import TAGS, split
 from orchestrator.extraction.chat import answers
-from orchestrator.extraction.wanted import Wanted
+from orchestrator.suites.wanted import Wanted
 
 
 class Strategy(StrEnum):

@@ -32,7 +32,7 @@ class ModelClient:
     def __init__(
         self, entry: ModelEntry, key: str | None, stop: threading.Event, on_wait: Callable[[float], None]
     ) -> None:
-        self._entry, self._stop, self._on_wait = entry, stop, on_wait
+        self._entry, self.stop, self._on_wait = entry, stop, on_wait
         # A line end, from `$(cat key)` on Windows, makes the HTTP library quote the whole key in its error.
         self._key = (key or os.environ.get(entry.api_key_env or "", "")).strip()
         self._not_before, self._lock = 0.0, threading.Lock()
@@ -59,12 +59,12 @@ class ModelClient:
         return retrying(self._ask_once, messages, sample)
 
     def _sleep(self, seconds: float) -> None:
-        self._stop.wait(seconds)
+        self.stop.wait(seconds)
 
     def _ask_once(self, messages: Messages, sample: int) -> Reply:
-        while not self._stop.is_set() and (pause := self._not_before - time.monotonic()) > 0:
+        while not self.stop.is_set() and (pause := self._not_before - time.monotonic()) > 0:
             self._sleep(min(pause, 60))  # one Retry-After holds back all of the model's requests
-        if self._stop.is_set():
+        if self.stop.is_set():
             raise RequestError("the model was stopped before this request")
         body: dict[str, Any] = {}
 

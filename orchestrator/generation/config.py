@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from gauntlet_workers.contract import Frozen, added
+from gauntlet_workers.contract import Frozen
 from orchestrator.suites.model import Prompt
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -27,7 +27,7 @@ class ModelEntry(Frozen):
     retries: int = Field(5, ge=0)
     request_timeout: float | None = Field(None, gt=0, le=1e6)  # None: time for the longest reply
     extra: dict[str, JsonValue] = Field(default_factory=dict)
-    ignore_env: tuple[str, ...] = added(())  # variables whose values do not shape a reply
+    ignore_env: tuple[str, ...] = ()  # variables whose values do not shape a reply
     prompt: Prompt = Field(default_factory=Prompt)
 
     @model_validator(mode="before")
@@ -82,8 +82,8 @@ class Generation(Frozen):
     models: tuple[ModelEntry, ...] = Field(min_length=1)
     samples: int = Field(1, gt=0, le=100_000)
     prompt: Prompt = Field(default_factory=Prompt)
-    repair: int = added(0, ge=0, le=100, strict=True)  # the most further tries for a sample
-    max_cost: float | None = added(None, ge=0, allow_inf_nan=False)  # US dollars, for all the replies of a run
+    repair: int = Field(0, ge=0, le=100, strict=True)  # the most further tries for a sample
+    max_cost: float | None = Field(None, ge=0, allow_inf_nan=False)  # US dollars, for all the replies of a run
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

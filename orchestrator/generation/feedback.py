@@ -5,12 +5,14 @@ come from nothing but the answer; otherwise the words are ours.
 """
 
 import re
+from collections.abc import Sequence
 
-from gauntlet_workers.contract import Case, Result, SourceForm, Verdict
+from gauntlet_workers.contract import Case, Kind, Result, Verdict
 from gauntlet_workers.fortran.stops import can_stop
 from gauntlet_workers.grading.compare import number, render
 from orchestrator.generation.task_text import example_of, fenced
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 MAX_MESSAGE_CHARS = 4000
 NO_CODE = "Your reply holds no code."
@@ -24,11 +26,7 @@ _OF_THE_RUN = re.compile(
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # an unset string is full of them, and servers may refuse a NUL
 _TEMPORARY = re.compile(r"[^\s:`']*/(?:cc\w{6}|\w+-[0-9a-f]{6})\.[os]\b")
-_IN_THE_ANSWER = re.compile(
-    r"^main\.f(?:90)?:\d+:[\d-]+:(?: |\n(?:(?:[ \d]*\|.*|\.+)?\n){1,20})(?:Fatal )?Error: .*", re.MULTILINE
-)
 _RUNTIME_ERROR = re.compile(r"^At line \d+ of file main\.f(?:90)?\b.*\nFortran runtime error: .*", re.MULTILINE)
-_INCLUDE = re.compile(r"""["'<]([^"'<>\n]+)["'>]""")
 _LOGICALS = {"T", "F", "NaN", "Infinity", "-Infinity", "+Infinity"}
 _ENDINGS = {
     Verdict.WRONG_OUTPUT: "gives a wrong result",
@@ -39,36 +37,37 @@ _ENDINGS = {
 }
 
 
-def message(complaint: str, cut_off: bool) -> str:
+def message(words: str, cut_off: bool) -> str:
     end = "\n\n".join(["", *([_CUT_OFF] if cut_off else []), _AGAIN])
-    return complaint[: MAX_MESSAGE_CHARS - len(end)] + end
+    return words[: MAX_MESSAGE_CHARS - len(end)] + end
+
+
+def complaint(suite: Suite, task: Task, program: str, examples: Sequence[Case], result: Result) -> str | None:
+    """Without `examples`, `result` is of a build alone. None if the answer is not at fault, as far as that shows."""
+    if result.verdict is Verdict.PASSED:
+        return None
+    if examples and result.test is None and result.reason == "memory":  # it took the sandbox down with it
+        return "Your code uses too much memory on the examples."
+    if not examples or (task.kind is Kind.PROGRAM and result.test is None):
+        return of_build(suite, task, program, result)
+    return of_example(task, program, examples[result.test or 0], result)
 
 
 def of_build(suite: Suite, task: Task, program: str, result: Result) -> str | None:
     """`result` is of a build without the task's driver. None if the answer is not at fault, as far as that shows."""
     if result.reason in ("compile_time", "compile_memory"):
         return f"Your code does not compile. {result.message}"
-    if result.verdict is not Verdict.COMPILE_ERROR:
+    if result.verdict is not Verdict.COMPILE_ERROR or not (told := task.compile_errors(suite, program, result)):
         return None
-    said = result.message
-    if task.replaces and result.reason != "forbidden_construct":
-        said = "\n\n".join(_IN_THE_ANSWER.findall(said))
-        if not said:  # the error is in the project's lines, and they may be tests
-            return "Your code does not compile: the procedure has no end." if result.reason == "cut_off" else None
-        if _includes_more(program, suite.source_around(task.replaces)):
-            return "Your code does not compile. Include no file that the code around it does not."
-    elif task.driver is not None and result.reason in ("link_error", "interface_mismatch"):
-        # What is missing may be the driver's to supply.
-        return "Your code has a main program, and must have none." if "main program of its own" in said else None
-    return f"Your code does not compile:\n\n{_quoted(said)}"
+    return f"{told[0]}\n\n{_quoted(told[1])}" if told[1] else told[0]
 
 
 def of_example(task: Task, program: str, case: Case, result: Result) -> str | None:
     """`result` is of the examples alone, and `case` is the one that failed. None if the answer is not at fault."""
-    driven = task.driver is not None
+    driven = task.kind is Kind.DRIVER
     if result.test is None and driven:
         return "Your code compiles, but cannot be run on the example. Use the names and arguments that the task gives."
-    if driven and result.reason == "stop_code" and not can_stop(program, task.form or SourceForm.FREE):
+    if driven and result.reason == "stop_code" and not can_stop(program, task.source_form):
         return None  # a check of the driver's own has failed
     parts = [
         f"Your code {_ENDINGS.get(result.verdict, 'fails')} on this example:",
@@ -93,13 +92,6 @@ def _is_like(output: str, expected: str) -> bool:
     """Whether a driver printed only values in place of the example's, and so no words of its own."""
     words, known = output.split(), expected.split()
     return len(words) == len(known) and all(word in {*known, *_LOGICALS} or number(word) is not None for word in words)
-
-
-def _includes_more(program: str, around: str) -> bool:
-    """The errors in an answer's lines may quote what it includes."""
-    joined = re.sub(r"&\s*&?", "", program)
-    lines = [line for line in joined.split("\n") if "include" in line.lower().replace(" ", "").partition("!")[0]]
-    return any(name not in around for line in lines for name in _INCLUDE.findall(line))
 
 
 def _quoted(text: str) -> str:

@@ -9,23 +9,16 @@ from typing import TYPE_CHECKING
 from gauntlet_workers.contract import Compare, digest
 from gauntlet_workers.errors import InputError
 from orchestrator.generation.config import Generation, ModelEntry
-from orchestrator.generation.task_text import examples_with_files_or_args, requirements, system_text, values_of
+from orchestrator.generation.task_text import examples_with_files_or_args, requirements, values_of
 from orchestrator.generation.token_limits import SHORT_LIMIT
-from orchestrator.suites.model import Prompt, Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Prompt, Suite
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
 Messages = list[dict[str, str]]
 
-_PROGRAM = (
-    "{{ task }}"
-    "{% if signature %}\n\nSignature: {{ signature }}{% endif %}"
-    "{% if requirements %}\n\n{{ requirements }}{% endif %}"
-    "{% if example %}\n\nExample: {{ example }}{% endif %}"
-    "{% for shown in examples %}\n\n{{ shown.text }}{% endfor %}"
-)
-_PYTHON_FUNCTION = "Complete this Python function.\n\n```python\n{{ task }}\n```"
 _WHOLE_EXAMPLE = re.compile(r"""[.'"](?:text|args|files|output_files)\b""")
 
 
@@ -37,7 +30,7 @@ def messages_for(generation: Generation, entry: ModelEntry, suite: Suite, task: 
             "or `question` to its record."
         )
     values = values_of(suite, task)
-    default = Prompt(system=system_text(suite, task), user=_PYTHON_FUNCTION if task.check else _PROGRAM)
+    default = Prompt(system=task.system_prompt(suite.language), user=task.user_prompt)
     sources, contents = {}, {}
     for role in ("system", "user"):
         prompts = (entry.prompt, generation.prompt, suite.prompt, default)

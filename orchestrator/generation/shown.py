@@ -7,7 +7,8 @@ from gauntlet_workers.grading.compare import render
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.prompts import messages_for
 from orchestrator.suites.examples import examples
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 _MARK = "gauntlet0mark"
 

@@ -2,14 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from gauntlet_workers.contract import Case, Compare, Language, SourceForm
+from gauntlet_workers.contract import Case, SourceForm
 from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.forbidden import DESCRIPTIONS
-from orchestrator.suites.model import Suite, Task
-from orchestrator.suites.units import wanted_modules
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 
 def values_of(suite: Suite, task: Task) -> dict[str, Any]:
@@ -19,8 +19,8 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
         "examples": [example_of(task, case) for case in task.examples],
         "given": dict(task.given),
         "baseline": task.baseline or "",
-        "form": str(task.form or SourceForm.FREE),
-        "unit": _unit(task),
+        "form": str(task.source_form),
+        "unit": task.unit,
         "libraries": list(task.libraries or ()),
         "threads": task.threads,
         "flags": [*suite.flags, *task.flags],
@@ -35,8 +35,8 @@ def requirements(suite: Suite, task: Task) -> dict[str, str]:
     if task.given:
         lead = "These files are given. They are built with your answer, so do not repeat them."
         told["given"] = "\n\n".join([lead, *_files("", task.given)])
-    if task.driver is not None:
-        told["unit"] = f"Write {_unit(task)}, and no main program: a hidden one calls your code."
+    if unit := task.requirement():
+        told["unit"] = unit
     if task.form is SourceForm.FIXED:
         told["form"] = "Write fixed-form source, with statements in columns 7 to 72."
     if task.libraries:
@@ -56,50 +56,8 @@ def requirements(suite: Suite, task: Task) -> dict[str, str]:
     return told
 
 
-def system_text(suite: Suite, task: Task) -> str:
-    if task.check:
-        return ""
-    if suite.language is Language.PYTHON:
-        told = ["You write Python. Answer with one complete Python 3 program that uses only the standard library."]
-    else:
-        form = task.form or SourceForm.FREE
-        if task.replaces:
-            return f"You write Fortran. Answer with one whole procedure in {form} form, in a fenced code block."
-        answer = f"one complete {form}-form program" if task.driver is None else f"{form}-form source"
-        libraries = "" if task.libraries else ", with no external library"
-        told = [f"You write Fortran. Answer with {answer} that gfortran compiles as a single file{libraries}."]
-    if task.driver is None:
-        if any(map(_has_files_or_args, (*task.examples, *task.tests))):
-            told.append("It reads and writes only what the task says.")
-        else:
-            told.append("It reads standard input, and prints only the answer on standard output.")
-        if task.compare is not Compare.TOKENS and task.checker is None:
-            told.append("Separate the elements of a list with white space, and print a blank inside an element as [s].")
-    return " ".join(told)
-
-
 def examples_with_files_or_args(task: Task) -> list[str]:
-    return [example_of(task, case)["text"] for case in task.examples if _has_files_or_args(case)]
-
-
-def _has_files_or_args(case: Case) -> bool:
-    return bool(case.args or case.files or case.output_files)
-
-
-def _unit(task: Task) -> str:
-    if task.replaces:
-        return f"the whole procedure `{task.replaces.procedure}`"
-    if task.driver is None:
-        return "a main program"
-    if task.procedure:
-        return f"the procedure `{task.procedure}` and any helpers, with every variable declared"
-    if modules := wanted_modules(task):
-        return f"the module{'s' * (len(modules) > 1)} {_listed(modules)}"
-    return "the procedures or modules that the task asks for"
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+    return [example_of(task, case)["text"] for case in task.examples if case.has_files_or_args]
 
 
 def example_of(task: Task, case: Case) -> dict[str, Any]:
@@ -108,7 +66,7 @@ def example_of(task: Task, case: Case) -> dict[str, Any]:
     parts = [
         *([f"Example arguments: {shlex.join(case.args)}"] if case.args else []),
         *_files("Example input file ", case.files),
-        *([f"Example input:\n{given.rstrip()}"] if given or not _has_files_or_args(case) else []),
+        *([f"Example input:\n{given.rstrip()}"] if given or not case.has_files_or_args else []),
         *([] if case.any_output else [f"Example output:\n{output}"]),
         *_files("Example output file ", written),
     ]

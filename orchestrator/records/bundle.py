@@ -12,7 +12,8 @@ from orchestrator.records.runs import State
 from orchestrator.records.samples import Form
 from orchestrator.records.spec import RunSpec
 from orchestrator.records.timings import Batch
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import AnyTask
+from orchestrator.suites.model import Suite
 
 Count = Annotated[int, Field(ge=0, le=10**12)]  # sums of them must fit in 64 bits
 Amount = Annotated[float, Field(ge=0, le=1e12)]
@@ -39,7 +40,7 @@ class SuiteRecord(Frozen):
 
 class TaskRecord(Frozen):
     kind: Literal["task"]
-    task: Task
+    task: AnyTask
 
 
 class ReasoningRecord(Frozen):
@@ -83,6 +84,8 @@ class SampleRecord(Frozen):
 
 
 class TimingRecord(Frozen):
+    """One timed run of a race, in a bundle of version 1."""
+
     kind: Literal["timing"]
     sample: int = Field(ge=EMPTY_PROGRAM)  # its position among the samples
     bound: int = Field(ge=0, lt=1 << 63)

@@ -1,13 +1,14 @@
-"""A stored run, and its entries: each is one sample under one variant."""
+"""A stored run, its samples' tries, and their entries: each is one try under one variant."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from pydantic import Field
 
 from gauntlet_workers.contract import Compiler, Frozen, Result, Toolchain, Verdict
+from orchestrator.generation.reply import Reply
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.variants import NOT_AVAILABLE, Variant
@@ -58,7 +59,7 @@ class Run:
 
 
 class Row(NamedTuple):
-    """One sample under one variant. One that has no result yet is `unjudged`, for the reason `pending`."""
+    """One try under one variant. One that has no result yet is `unjudged`, for the reason `pending`."""
 
     seq: int
     model: str
@@ -69,6 +70,7 @@ class Row(NamedTuple):
     verdict: Verdict
     reason: str | None
     finish_reason: str | None
+    round: int = 0
 
     @property
     def extraction(self) -> str:
@@ -96,8 +98,27 @@ class Detail(NamedTuple):
     result: Result | None
 
 
+class FeedbackCheck(IntEnum):
+    """In place of a variant's position: what decides whether a model is asked again. Neither is scored."""
+
+    COMPILES = -1
+    PASSES_EXAMPLES = -2
+
+
+class Try(NamedTuple):
+    """One reply of a sample's conversation. The first is round 0, and the only one that pass@k counts."""
+
+    seq: int
+    round: int
+    message: str | None  # what the model was told of the try before
+    sample: Sample  # with this try's text, finish reason and request
+    reply: Reply | None  # what it took to generate, and the reasoning
+    entries: Sequence[Detail]  # one for each variant
+    checks: Mapping[FeedbackCheck, tuple[str | None, Result | None]]  # each with its program
+
+
 class Usage(NamedTuple):
-    """What one model's replies in a run took to generate, whichever run first asked for them."""
+    """What some replies of a run took to generate, whichever run first asked for them."""
 
     model: str
     replies: int
@@ -105,31 +126,19 @@ class Usage(NamedTuple):
     completion_tokens: int | None
     cost: float | None  # None unless every reply's is known
     seconds: float
-
-
-class Timing(NamedTuple):
-    """One timed run. Round 0 is the warm-up, and holds the compile time."""
-
-    seq: int  # or EMPTY_PROGRAM
-    bound: int  # as stated; or the position of a task's workload
-    round: int
-    result: Result
-
-
-class Unplanned(NamedTuple):
-    """An entry that has no result yet."""
-
-    seq: int
-    variant: Variant
-    sample: Sample
+    suite: str = ""  # with the round, only where usage is asked for by round
+    round: int = 0
+    asked: int = 0  # with the next, only in a report
+    cut_off: int = 0
 
 
 class Planned(NamedTuple):
     """An entry's program, and either the job that will judge it or the result that needs none."""
 
     seq: int
-    variant: Variant
-    program: str
+    variant: Variant | FeedbackCheck
+    program: str | None  # None if the request for it failed
     job: str | None
     result: Result | None
     reusable: bool = True  # another run's result of the same job will do
+    round: int = 0

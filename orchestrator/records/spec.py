@@ -13,6 +13,7 @@ from gauntlet_workers.contract import (
     Compiler,
     Cores,
     Frozen,
+    Kind,
     Language,
     Limits,
     Mebibytes,
@@ -21,15 +22,16 @@ from gauntlet_workers.contract import (
     Scoring,
     Seconds,
     StackMebibytes,
-    added,
 )
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
-from orchestrator.records.variants import DEFAULT_BUILD, Build, Compilers, Profiles, Variant
-from orchestrator.suites.model import Suite, Task, TaskLimits
+from orchestrator.records.variants import DEFAULT_BUILD, Build, Compilers, Profiles, Strategies, Variant
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
+from orchestrator.suites.settings import TaskLimits
 
 _LIMITS = Limits()
 PLACEMENT_VARIABLES = {
@@ -56,7 +58,7 @@ class Options(Frozen):
     cpus: Cores = _LIMITS.cpus
     flags: tuple[str, ...] | None = None
     scoring: Scoring | None = None
-    extract: tuple[Strategy, ...] | None = None
+    extract: Strategies | None = None
     compiler: Compilers | None = None
     profile: Profiles | None = None
     fresh_containers: bool = False
@@ -97,9 +99,9 @@ class SuiteUse(Frozen):
     digest: str
     tasks: int  # in the whole suite, whether or not they have samples
     rules: Rules
-    chosen: tuple[str, ...] = added(())  # the limits that options set, where a task has limits for them to outrank
-    speed_tasks: tuple[str, ...] = added(())  # the ids of the tasks that have workloads
-    stored_as: str | None = added(None)  # the key of a suite that is not whole, where that is not its digest
+    chosen: tuple[str, ...] = ()  # the limits that options set, where a task has limits for them to outrank
+    speed_tasks: tuple[str, ...] = ()  # the ids of the tasks that have workloads
+    stored_as: str | None = None  # the key of a suite that is not whole, where that is not its digest
 
     @classmethod
     def of(cls, suite: Suite, options: Options) -> "SuiteUse":
@@ -141,7 +143,9 @@ class SuiteUse(Frozen):
         """None if the task can be judged under this build."""
         if task.left_out:
             return f"task {task.id} is left out, because {task.left_out}"
-        return None if build == DEFAULT_BUILD else why_unavailable(self.rules_for(task, build), bool(task.replaces))
+        return (
+            None if build == DEFAULT_BUILD else why_unavailable(self.rules_for(task, build), task.kind is Kind.PROJECT)
+        )
 
     def _with_task(self, task: Task) -> Rules:
         if not (task.flags or task.libraries or task.threads or task.limits or task.forbid):
@@ -163,14 +167,15 @@ class Race(Frozen):
     answers: tuple[int, ...]
     repeats: int | None  # None: as many as separate the field within the budget
     budget_s: float
-    # Drawn for each race, and timed in place of the stated ones. They are no part of the run's fingerprint.
-    timed_bounds: tuple[int, ...] = added(())
-    timed_answers: tuple[int, ...] = added(())
+    # Drawn for each race, and timed in place of the stated ones.
+    timed_bounds: tuple[int, ...] = ()
+    timed_answers: tuple[int, ...] = ()
 
     def timed_task(self, task: Task) -> Task:
-        """With the bounds as its workloads."""
+        """An entrant's task, which differs from the others' only in its statement, with the bounds as workloads."""
         cases = zip(self.timed_bounds or self.bounds, self.timed_answers or self.answers, strict=True)
-        return task.but(workloads=task.workloads or [Case(input=f"{n}\n", output=answer) for n, answer in cases])
+        workloads = task.workloads or [Case(input=f"{n}\n", output=answer) for n, answer in cases]
+        return task.but(id=self.problem, workloads=workloads)
 
 
 class RunSpec(Frozen):
@@ -180,10 +185,10 @@ class RunSpec(Frozen):
     generation: Generation | None = None
     generate_only: bool = False
     race: Race | None = None
-    warnings: tuple[str, ...] = added(())  # about the input, for every report. No part of the run's fingerprint
-    compilers: tuple[Compiler, ...] = added((DEFAULT_BUILD.compiler,))
-    profiles: tuple[Profile, ...] = added((DEFAULT_BUILD.profile,))
-    rescored_from: str | None = added(None)  # the id of the run whose replies these are. No model is ever asked
+    warnings: tuple[str, ...] = ()  # about the input, for every report.
+    compilers: tuple[Compiler, ...] = (DEFAULT_BUILD.compiler,)
+    profiles: tuple[Profile, ...] = (DEFAULT_BUILD.profile,)
+    rescored_from: str | None = None  # the id of the run whose replies these are. No model is ever asked
 
     @classmethod
     def of(cls, suites: Sequence[Suite], options: Options, **fields: Any) -> "RunSpec":
@@ -191,6 +196,11 @@ class RunSpec(Frozen):
         named = {"extractions": options.extract, "compilers": options.compiler, "profiles": options.profile}
         fields |= {name: value for name, value in named.items() if value}
         return cls(suites=tuple(SuiteUse.of(suite, options) for suite in suites), no_cache=options.no_cache, **fields)
+
+    def same_work(self) -> "RunSpec":
+        """Without what may differ when the same command is given again."""
+        race = self.race and self.race.but(timed_bounds=(), timed_answers=())
+        return self.but(warnings=(), race=race, generation=self.generation and self.generation.but(max_cost=None))
 
     @property
     def feedback_rounds(self) -> int:

@@ -1,6 +1,7 @@
 """The ways in which one run judges each of its samples, and how users name them."""
 
 from enum import StrEnum
+from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BeforeValidator
@@ -39,19 +40,7 @@ class Variant(NamedTuple):
         return Build(self.compiler, self.profile)
 
 
-def parse_strategies(names: Any) -> tuple[Strategy, ...]:
-    return _parse(names, Strategy, "extraction strategy")
-
-
-def parse_compilers(names: Any) -> tuple[Compiler, ...]:
-    return _parse(names, Compiler, "compiler")
-
-
-def parse_profiles(names: Any) -> tuple[Profile, ...]:
-    return _parse(names, Profile, "profile")
-
-
-def _parse(names: Any, kind: type[Choice], noun: str) -> tuple[Choice, ...]:
+def _parse(kind: type[Choice], noun: str, names: Any) -> tuple[Choice, ...]:
     """From "a", "a,b", "all", or a list of those. Raises ValueError."""
     parts = names if isinstance(names, list | tuple) and names else [names]
     chosen = [name.strip() for part in parts for name in str(part).split(",")]
@@ -60,5 +49,6 @@ def _parse(names: Any, kind: type[Choice], noun: str) -> tuple[Choice, ...]:
     return tuple(kind) if "all" in chosen else tuple(dict.fromkeys(map(kind, chosen)))
 
 
-Compilers = Annotated[tuple[Compiler, ...], BeforeValidator(parse_compilers)]
-Profiles = Annotated[tuple[Profile, ...], BeforeValidator(parse_profiles)]
+Strategies = Annotated[tuple[Strategy, ...], BeforeValidator(partial(_parse, Strategy, "extraction strategy"))]
+Compilers = Annotated[tuple[Compiler, ...], BeforeValidator(partial(_parse, Compiler, "compiler"))]
+Profiles = Annotated[tuple[Profile, ...], BeforeValidator(partial(_parse, Profile, "profile"))]

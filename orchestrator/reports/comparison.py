@@ -9,7 +9,7 @@ from orchestrator.records.runs import Run, State
 from orchestrator.reports.differing_settings import conditions, differing_settings
 from orchestrator.reports.text import count, some
 from orchestrator.scores.changes import Changes, changes
-from orchestrator.scores.pairs import Answer, Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
+from orchestrator.scores.pairs import JudgedReply, Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
 from orchestrator.scores.pass_rates import scores_of
 from orchestrator.scores.speedups import Speeds
 from orchestrator.store.reader import Reader
@@ -87,7 +87,8 @@ def _among(group: Sequence[Side]) -> Iterator[str]:
     yield from differing_settings(group)
     tasks = {task for side in group for task in side.score.by_task}
     if short := [f"{side.label} lacks {lacks:,}" for side in group if (lacks := len(tasks) - side.score.tasks)]:
-        yield f"Of {count(len(tasks), 'task')}, a pair leaves out those judged for only one: {some(short, _MANY_MODELS)}."
+        who = some(short, _MANY_MODELS)
+        yield f"Of {count(len(tasks), 'task')}, a pair leaves out those judged for only one: {who}."
 
 
 def sides_of(store: Reader, run: Run) -> list[Side]:
@@ -95,9 +96,9 @@ def sides_of(store: Reader, run: Run) -> list[Side]:
         kind = "is a race" if run.spec.race else "only generated replies"
         raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
     suites, rows, texts = store.suites(run), store.rows(run), store.text_keys(run)
-    answers: dict[object, dict[tuple[str, int], Answer]] = defaultdict(dict)
+    answers: dict[object, dict[tuple[str, int], JudgedReply]] = defaultdict(dict)
     for row in (row for row in rows if row.seq in texts):
-        answers[row.model, row.suite, row.extraction, row.variant.build][row.task_id, row.sample] = Answer(
+        answers[row.model, row.suite, row.extraction, row.variant.build][row.task_id, row.sample] = JudgedReply(
             texts[row.seq], row
         )
     return [

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from gauntlet_workers.contract import Compiler, Language
 from orchestrator.reports.text import count, some
 from orchestrator.scores.pairs import Side
-from orchestrator.suites.model import Task
+from orchestrator.suites.kinds import Task
 
 _NAMED = 4
 _PARTS: dict[str, Callable[[Side, Task], object]] = {

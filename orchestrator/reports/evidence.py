@@ -4,13 +4,13 @@ import json
 import shlex
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Case, Compare, Result, Scoring, Verdict
+from gauntlet_workers.contract import Case, Compare, Kind, Result, Scoring, Verdict
 from gauntlet_workers.grading.compare import Leeway, render
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.runs import Run
 from orchestrator.reports.difference import Difference, Span, first_difference
 from orchestrator.reports.text import clipped, printable
-from orchestrator.suites.model import Task
+from orchestrator.suites.kinds import Task
 
 
 class FailedTest(NamedTuple):
@@ -43,15 +43,14 @@ def scoring_of(run: Run, suite: str) -> Scoring:
     return next(use.rules.scoring for use in run.spec.suites if use.name == suite)
 
 
-def meaning(run: Run, verdict: Verdict, reason: str | None) -> str:
+def meaning(run: Run, reason: str | None) -> str:
     if run.spec.generate_only and reason == "pending":
         return "This run only generates replies. `export --replies` writes them as a file to score."
-    languages = {suite.rules.language for suite in run.spec.suites}
-    return describe(reason or "", verdict, languages.pop() if len(languages) == 1 else None)
+    return describe(reason or "")
 
 
 def failed_case(task: Task, result: Result) -> Case | None:
-    return task.tests[result.test] if result.test is not None and task.tests and task.check is None else None
+    return task.cases[result.test] if result.test is not None and task.cases else None
 
 
 def failed_workload(task: Task, failure: Result, scoring: Scoring) -> FailedTest | None:
@@ -64,7 +63,7 @@ def failed_test(task: Task, result: Result | None, scoring: Scoring, noun: str =
         return None
     case = failed_case(task, result)
     if case is None or result.test is None:
-        title = "Returned value" if task.check else "Output"
+        title = "Returned value" if task.kind is Kind.FUNCTION else "Output"
         return FailedTest(title, None, None, result.stdout) if result.stdout else None
     given = case.input if isinstance(case.input, str) else json.dumps(case.input)
     if case.args or case.files:

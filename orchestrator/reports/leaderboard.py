@@ -137,7 +137,7 @@ def _by_suite(sides: Sequence[Side]) -> dict[str, list[Side]]:
 def _overlap(a: Side, b: Side) -> bool:
     """Ids alone do not show it: any suite may number its tasks."""
     both = ((task, b.suite.by_id[task.id]) for task in a.suite.tasks if task.id in b.suite.by_id)
-    return any((x.task and x.task == y.task) or a.suite.tests_of(x).id == b.suite.tests_of(y).id for x, y in both)
+    return any((x.task and x.task == y.task) or a.suite.tests_id(x) == b.suite.tests_id(y) for x, y in both)
 
 
 def _left_out(name: str, field: Sequence[Side], judged: Sequence[str], left_out: Sequence[str]) -> str:

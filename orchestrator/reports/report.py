@@ -1,8 +1,8 @@
 """All that is to be said of a run, read from the store once. Every format is a view of it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.generation.endings import is_cut_off
@@ -12,21 +12,10 @@ from orchestrator.scores.build_study import BuildStudy, build_studies
 from orchestrator.scores.extraction_study import Study, studies
 from orchestrator.scores.feedback import FeedbackScore, feedback_scores
 from orchestrator.scores.pass_rates import Score, scores_of
-from orchestrator.scores.ranking import Ranking, Standing, rank, rank_on_task
+from orchestrator.scores.ranking import Ranking, Standing, rank
 from orchestrator.scores.speedups import Speeds
 from orchestrator.scores.tags import TagScore, tag_scores, with_tags
 from orchestrator.store.reader import Reader
-from orchestrator.store.turns import TurnReader
-from orchestrator.suites.model import Suite
-
-
-@dataclass(frozen=True)
-class ModelUsage:
-    """What was asked of one model, and what it took."""
-
-    usage: Usage
-    asked: int
-    cut_off: int
 
 
 @dataclass(frozen=True)
@@ -38,11 +27,11 @@ class Report:
     build_studies: Sequence[BuildStudy]  # none with a single build
     ranking: Ranking | None
     speeds: Speeds
-    usage: Sequence[ModelUsage]  # none unless a model was asked
+    usage: Sequence[Usage]  # none unless a model was asked
     warnings: Sequence[str]
     tags: Sequence[Sequence[TagScore]] | None = None  # for each score, if asked for
     feedback: Sequence[FeedbackScore] = ()  # for each score, if the run has repair rounds
-    later: Sequence[tuple[int, Row]] = ()  # the entries of those rounds, each with its round
+    later: Sequence[Row] = ()  # the entries of those rounds
 
     def feedback_of(self, score: Score) -> FeedbackScore | None:
         return self.feedback[self.scores.index(score)] if self.feedback else None
@@ -63,11 +52,12 @@ class Report:
 def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
     rows = store.rows(run)
     speeds = Speeds(run, store.batches(run))
-    ranking = _ranking(store, run, speeds)
+    race = None if run.spec.generate_only else run.spec.race
+    ranking = rank(list(store.details(run)), race, speeds) if race else None
     suites = store.suites(run)
     scores = [] if ranking else with_tags(scores_of(run, rows, speeds), suites)
-    turns, rounds = TurnReader(store, run), run.spec.feedback_rounds
-    later = turns.rows() if rounds else []
+    rounds = run.spec.feedback_rounds
+    later = store.rows(run, later=True) if rounds else []
     return Report(
         run=run,
         rows=rows,
@@ -76,34 +66,21 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
         build_studies=build_studies(scores, rows),
         ranking=ranking,
         speeds=speeds,
-        usage=_usage(store, run, [*rows, *(row for _, row in later)]),
+        usage=_usage(store, run, [*rows, *later]),
         warnings=[
             *warnings(store, run, rows, scores),
-            *feedback_warnings([row for _, row in later]),
+            *feedback_warnings(later),
             *speed_warnings(speeds),
             *(ranking.warnings if ranking else ()),
             *(tag_warnings(scores) if by_tag else ()),
         ],
-        tags=scores_by_tag(scores, suites) if by_tag else None,
-        feedback=feedback_scores(scores, rows, later, turns.usage(), rounds) if rounds else (),
+        tags=[tag_scores(score, suites[score.suite]) for score in scores] if by_tag else None,
+        feedback=feedback_scores(scores, [*rows, *later], store.usage(run, by_round=True), rounds) if rounds else (),
         later=later,
     )
 
 
-def scores_by_tag(scores: Sequence[Score], suites: Mapping[str, Suite]) -> list[list[TagScore]]:
-    return [tag_scores(score, suites[score.suite]) for score in scores]
-
-
-def _ranking(store: Reader, run: Run, speeds: Speeds) -> Ranking | None:
-    if (race := run.spec.race) is None or run.spec.generate_only:
-        return None
-    entries, timings = list(store.details(run)), store.timings(run)
-    if not race.bounds:
-        return rank_on_task(entries, timings, race.problem, speeds)
-    return replace(rank(entries, timings, race.bounds), timed_bounds=race.timed_bounds)
-
-
-def _usage(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:
+def _usage(store: Reader, run: Run, rows: Sequence[Row]) -> list[Usage]:
     used = {usage.model: usage for usage in store.usage(run)}
     first = run.spec.variants[0]
     samples = [row for row in rows if row.variant == first]
@@ -111,6 +88,6 @@ def _usage(store: Reader, run: Run, rows: Sequence[Row]) -> list[ModelUsage]:
     cut_off = Counter(row.model for row in samples if is_cut_off(row.finish_reason))
     models = [*(run.spec.generation.by_label if run.spec.generation else ()), *used]
     return [
-        ModelUsage(used.get(model, Usage(model, 0, None, None, None, 0)), asked[model], cut_off[model])
+        used.get(model, Usage(model, 0, None, None, None, 0))._replace(asked=asked[model], cut_off=cut_off[model])
         for model in dict.fromkeys(models)
     ]

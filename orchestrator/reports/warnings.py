@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from gauntlet_workers.contract import Language, Result, Verdict
+from gauntlet_workers.contract import Result, Verdict
 from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run, State
 from orchestrator.records.variants import DEFAULT_BUILD, Build
@@ -21,7 +21,7 @@ def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Scor
     found = [*_unfinished(run), *run.spec.warnings, *_unjudged(store, run, rows), *_cut_off(rows)]
     found += _not_available(store, run, rows)
     found += _not_compiling(store, run, rows, scores)
-    if faulty := _without_text_input(run, rows):
+    if faulty := list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input")):
         found.append(
             f"No program can pass {count(len(faulty), 'task')} whose test input is not text: {some(faulty, 10)}. "
             "The suite is at fault, and they count as failures."
@@ -69,12 +69,6 @@ def _how_it_fails(failure: Result) -> str:
     return f"fails workload {(failure.test or 0) + 1} with {failure.verdict} ({failure.reason})"
 
 
-def _without_text_input(run: Run, rows: Sequence[Row]) -> list[str]:
-    # A Python task has no input. In older stored results, this reason is the name of the program's own exception.
-    fortran = {suite.name for suite in run.spec.suites if suite.rules.language is Language.FORTRAN}
-    return list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input" and row.suite in fortran))
-
-
 def _unfinished(run: Run) -> Iterator[str]:
     if run.state is not State.COMPLETE:
         state = "was cancelled" if run.state is State.CANCELLED else "is incomplete"
@@ -111,7 +105,7 @@ def _not_available(store: Reader, run: Run, rows: Sequence[Row]) -> Iterator[str
 
 
 def _message(store: Reader, run: Run, row: Row) -> str:
-    result = next(d.result for d in store.details_of(run, [row.seq]) if d.row.variant == row.variant)
+    result = next(d.result for d in store.details(run, [row.seq]) if d.row.variant == row.variant)
     return " ".join(result.message.split())[:_MESSAGE_CHARS] if result else ""
 
 
@@ -134,7 +128,7 @@ def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequenc
             groups[score.model, score.suite].append(score)
     for (model, suite), group in groups.items():
         seq = next(r.seq for r in rows if (r.model, r.suite) == (model, suite) and r.verdict is not Verdict.UNJUDGED)
-        detail = store.details_of(run, [seq])[0]
+        detail = next(store.details(run, [seq]))
         who = f"{model} on {suite}" if len(run.spec.suites) > 1 else model
         if detail.reply is None and detail.program is not None:
             yield (

@@ -13,14 +13,18 @@ from itertools import count
 from typing import Any
 
 import urllib3
+from pydantic import TypeAdapter
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files import inputs
+from orchestrator.scorer.results import ItemResult
 
 _log = logging.getLogger("orchestrator.rewards")
 _WAITS_BEFORE_SPLITTING = 5  # a large batch could wait for ever behind other callers' small ones
 _AWAY = (502, 503, 504)
 _PROBE_SECONDS = 5
+_RESULTS = TypeAdapter(list[ItemResult])
 # A batch may take any time, so no read has a time limit. The kernel's probes end one that we have given up.
 _SOCKET_OPTIONS = [
     (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
@@ -59,7 +63,7 @@ class Remote:
     def close(self) -> None:
         self._pool.clear()
 
-    def score(self, items: Sequence[Mapping[str, Any]], partial: bool) -> list[dict[str, Any]]:
+    def score(self, items: Sequence[Mapping[str, Any]], partial: bool) -> list[ItemResult]:
         """Waits for as long as the server is busy, and for `patience` seconds if it is away."""
         body = json.dumps({"items": [_cut(item) for item in items], "partial": partial}).encode()
         for waits in count():
@@ -77,22 +81,19 @@ class Remote:
 
     def _post(self, body: bytes) -> urllib3.BaseHTTPResponse:
         """Scoring changes nothing on the server, so a request may be sent twice."""
-        give_up, pause = None, 0.05
-        while True:
-            try:
-                answer = self._while_it_lives(body)
-                if answer.status not in _AWAY:
-                    return answer
-                fault = _complaint(answer)
-            except urllib3.exceptions.HTTPError as error:
-                fault = str(error.__cause__ or error)
-            if give_up is None:
-                give_up = time.monotonic() + self._patience
+        retry = retry_if_exception_type(urllib3.exceptions.HTTPError)
+        away_since: list[float] = []
+
+        def go_on(state: RetryCallState) -> None:
+            error = state.outcome and state.outcome.exception()
+            fault = error and (error.__cause__ or error)
+            if not away_since:
+                away_since.append(time.monotonic())
                 _log.warning("The server at %s did not answer (%s). Trying again.", self._url, fault)
-            if (left := give_up - time.monotonic()) <= 0:
+            if time.monotonic() - away_since[0] >= self._patience:
                 raise SetupError(f"the server at {self._url} did not answer for {self._patience:g} s: {fault}")
-            time.sleep(min(pause, left))
-            pause = min(2 * pause, 2)
+
+        return Retrying(retry=retry, wait=wait_exponential(0.05, max=1), after=go_on)(self._while_it_lives, body)
 
     def _while_it_lives(self, body: bytes) -> urllib3.BaseHTTPResponse:
         """A busy server and a stopped one both say nothing, but the first answers /health."""
@@ -119,14 +120,16 @@ class Remote:
                 raise SetupError(
                     f"the server at {self._url} took the request, and said nothing for {self._patience:g} s."
                 )
+        if answer.result().status in _AWAY:
+            raise urllib3.exceptions.HTTPError(_complaint(answer.result()))
         return answer.result()
 
-    def _results(self, answer: urllib3.BaseHTTPResponse, wanted: int) -> list[dict[str, Any]]:
+    def _results(self, answer: urllib3.BaseHTTPResponse, wanted: int) -> list[ItemResult]:
         if answer.status != 200:
             kind = InputError if answer.status in (400, 413, 422) else SetupError
             raise kind(f"the server at {self._url} said: {_complaint(answer)}")
-        match _json(answer):
-            case {"results": list() as results} if len(results) == wanted:
+        with suppress(ValueError, LookupError, TypeError):
+            if len(results := _RESULTS.validate_python(_json(answer)["results"])) == wanted:
                 return results
         raise SetupError(f"{self._url} gave no result for each item. Is it `orchestrator serve`?")
 

@@ -9,26 +9,12 @@ from gauntlet_workers.contract import Compare
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites import contests
+from orchestrator.suites.settings import TaskSettings
 
 TEST_COLUMNS = ("tests", "test_cases", "input_output", "inputs", "driver", "check", "task_id")
 """A row is a task if it has one of these."""
-COLUMNS = (
-    *TEST_COLUMNS,
-    *(
-        "outputs",
-        "fn_name",
-        "suite",
-        "checker",
-        "compare",
-        "ignore_case",
-        "tolerance",
-        "limits",
-        "form",
-        "flags",
-        "libraries",
-    ),
-    *("threads", "forbid", "given", "procedure", "driver_extension", "prefix", "ignore_case"),
-)
+_OF_A_TASK = ("suite", "checker", "tolerance", "flags", "given", "procedure", "driver_extension", "prefix")
+COLUMNS = (*TEST_COLUMNS, "outputs", "fn_name", *_OF_A_TASK, *TaskSettings.model_fields)
 """Those that bear on a verdict. A data set's other columns, such as its `code` or `id`, are its own."""
 _TYPE_KEYS = ("type", "testtype")
 _STRUCTURED = (

@@ -7,26 +7,21 @@ import atexit
 import os
 import threading
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.spec import PLACEMENT_VARIABLES
 from orchestrator.rewards.remote import Remote
+from orchestrator.scorer.results import ItemResult
 
 if TYPE_CHECKING:
     from orchestrator.scorer.scorer import Scorer
 
 _PATIENCE_SECONDS = 30
-_SERVER_KEYWORDS = {"url", "token", "patience"}
+SERVER_KEYWORDS = {"url", "token", "patience"}
 _open: "dict[tuple[int, str], Scorer | Remote]" = {}  # a parent's stay here after a fork, untouched
 _lock = threading.Lock()
-
-
-class Reward(NamedTuple):
-    reward: float | None
-    verdict: str
-    message: str
 
 
 def check(settings: Mapping[str, Any]) -> None:
@@ -34,13 +29,8 @@ def check(settings: Mapping[str, Any]) -> None:
     _scorer(settings)
 
 
-def score(settings: Mapping[str, Any], items: Sequence[Mapping[str, Any]], partial: bool) -> list[Reward]:
-    if not items:
-        return []
-    scorer = _scorer(settings)
-    if isinstance(scorer, Remote):
-        return [Reward(one["reward"], one["verdict"], one["message"]) for one in scorer.score(items, partial)]
-    return [Reward(one.reward, str(one.verdict), one.message) for one in scorer.score(items, partial=partial)]
+def score(settings: Mapping[str, Any], items: Sequence[Mapping[str, Any]], partial: bool) -> list[ItemResult]:
+    return _scorer(settings).score(items, partial) if items else []
 
 
 def _scorer(settings: Mapping[str, Any]) -> "Scorer | Remote":
@@ -59,13 +49,13 @@ def _scorer(settings: Mapping[str, Any]) -> "Scorer | Remote":
 
 def _new(settings: dict[str, Any]) -> "Scorer | Remote":
     if "url" in settings:
-        if others := settings.keys() - _SERVER_KEYWORDS:
+        if others := settings.keys() - SERVER_KEYWORDS:
             raise InputError(
                 f"{inputs.listed(sorted(others))} cannot go with `url` or ORCHESTRATOR_URL: a server has the "
                 "limits and sandboxes that it was started with."
             )
         return Remote(str(settings["url"]), settings["token"], settings.get("patience", _PATIENCE_SECONDS))
-    if others := settings.keys() & _SERVER_KEYWORDS:
+    if others := settings.keys() & SERVER_KEYWORDS:
         raise InputError(f"{inputs.listed(sorted(others))} is for a server. Name one with url=.")
     from orchestrator.scorer.scorer import Scorer
 

@@ -7,24 +7,13 @@ from typing import Any
 
 from gauntlet_workers.errors import GauntletError, InputError, SetupError
 from orchestrator.files import inputs
-from orchestrator.records.spec import Options
+from orchestrator.records.spec import PLACEMENT_VARIABLES, Options
 from orchestrator.rewards import rows, scorers
 
 _log = logging.getLogger("orchestrator.rewards")
 _TASK_KEYWORDS = ("compare", "ignore_case", "tolerance", "form", "forbid", "libraries")
-_SCORER_KEYWORDS: tuple[str, ...] = (
-    "url",
-    "token",
-    "patience",
-    "broker",
-    "jobs",
-    "sandbox",
-    "base_image",
-    "runtime",
-    "language",
-    "suites",
-    "cache_mib",
-)
+_SCORER_KEYWORDS = (*scorers.SERVER_KEYWORDS, *PLACEMENT_VARIABLES, "jobs", "sandbox", "language", "suites")
+_OPTIONS = (*Options.model_fields, "cache_mib")
 
 
 def trl_reward(
@@ -127,7 +116,7 @@ def compute_score(
 
 def _verl_reward(reply: Any, truth: Any, suite: str | None, partial: bool, keywords: Mapping[str, Any]) -> float:
     defaults = rows.present({key: keywords[key] for key in _TASK_KEYWORDS if key in keywords})
-    settings = {key: rows.plain(keywords[key]) for key in (*_SCORER_KEYWORDS, *Options.model_fields) if key in keywords}
+    settings = {key: rows.plain(keywords[key]) for key in (*_SCORER_KEYWORDS, *_OPTIONS) if key in keywords}
     task = rows.task_of(rows.row_of(truth, "`ground_truth`"), suite, defaults, "`ground_truth`")
     (outcome,) = scorers.score(settings, [{**task, "response": rows.reply_of(reply, "`solution_str`")}], partial)
     if outcome.reward is None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run
@@ -10,16 +9,10 @@ from orchestrator.store.claims import claim, forget
 from orchestrator.store.removal import PaidReplies, Removal
 
 
-class Deletion(NamedTuple):
-    runs: list[Run]
-    replies: PaidReplies
-    freed: int | None  # bytes. None if the file could not be shrunk
-
-
 def delete(
     store: Removal, which: Sequence[str], replies: bool, confirm: Callable[[Sequence[Run], PaidReplies], None]
-) -> Deletion:
-    """All of the runs or none. `confirm` raises to keep them."""
+) -> tuple[list[Run], PaidReplies, int | None]:
+    """All of the runs or none. `confirm` raises to keep them. Gives the bytes freed too, if the file could shrink."""
     ids = list(dict.fromkeys(store.run(one).id for one in which))
     with ExitStack() as claims:
         for run_id in ids:
@@ -34,4 +27,4 @@ def delete(
         store.remove(runs, replies)
         for run_id in ids:
             forget(store.folder, run_id)
-    return Deletion(runs, paid, max(0, before - store.size()) if store.shrink() else None)
+    return runs, paid, max(0, before - store.size()) if store.shrink() else None

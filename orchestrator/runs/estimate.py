@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from orchestrator.generation.environment import shaping_values
 from orchestrator.generation.library import listing, price
-from orchestrator.generation.prompts import messages_for, request_key, shorter_key
+from orchestrator.generation.prompts import messages_for, shorter_key
 from orchestrator.generation.token_limits import CHARS_PER_TOKEN, token_limit, turn_chars
 from orchestrator.store.reader import Reader
 from orchestrator.submissions.submission import Submission
@@ -29,24 +29,18 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
     all_characters = Counter[str]()
     for sample in submission.samples:
         samples[sample.model] += 1
-        if generation and rounds:
-            suite = suites[sample.suite]
-            prompt = messages_for(generation, entries[sample.model], suite, suite.by_id[sample.task_id])
-            all_characters[sample.model] += sum(len(message["content"]) for message in prompt)
-        if generation is None or sample.request is None or sample.request in asked:
-            continue
-        if sample.text is not None or store.has_reply(sample.request):
-            cached[sample.model] += 1
+        if generation is None or sample.request is None:
             continue
         suite, entry = suites[sample.suite], entries[sample.model]
         messages = messages_for(generation, entry, suite, suite.by_id[sample.task_id])
+        all_characters[sample.model] += (size := sum(len(message["content"]) for message in messages))
         shorter = shorter_key(entry, messages, sample.number, shaping_values(entry))
-        if store.has_old_reply(request_key(entry, messages, sample.number)) or store.has_whole_reply(shorter or ""):
+        if sample.text is not None or store.find_reply(sample.request, shorter):
             cached[sample.model] += 1
-            continue
-        asked.add(sample.request)
-        requests[sample.model] += 1
-        characters[sample.model] += sum(len(message["content"]) for message in messages)
+        elif sample.request not in asked:
+            asked.add(sample.request)
+            requests[sample.model] += 1
+            characters[sample.model] += size
 
     def cost(label: str, count: int, prompt_characters: int) -> float | None:
         if not count:

@@ -2,55 +2,50 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 
-from gauntlet_workers.contract import Compiler, Result, Toolchain
 from gauntlet_workers.errors import InputError, SetupError
-from orchestrator.dispatch.scorer import open_scorer
-from orchestrator.dispatch.session import Needs, Scorer, Session
+from orchestrator.dispatch.session import Needs
 from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Placement, RunSpec
-from orchestrator.runs.attempt import execute
+from orchestrator.runs.attempt import Attempt
 from orchestrator.runs.placement import as_before, must_keep_toolchain, storable, usable_broker
 from orchestrator.runs.planning import compilers_needed
 from orchestrator.runs.progress import Watcher
 from orchestrator.store.claims import claim, is_claimed
-from orchestrator.store.turns import TurnStore
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.submissions.submission import Submission
 from orchestrator.suites.model import Suite
 
 
-def submit(store: Store, submission: Submission, name: str | None, scorer: Scorer, watcher: Watcher) -> Run:
+def submit(store: Store, submission: Submission, name: str | None, placement: Placement, watcher: Watcher) -> Run:
     """Run a submission to its end. An unfinished run of the same submission goes on, unless it is running."""
     if name == "latest":
         raise InputError("`latest` always means the newest run, so no run can have that name.")
     for notice in submission.notices:
         watcher.notify(notice)
-    fingerprint, suites = submission.fingerprint(name), {suite.name: suite for suite in submission.suites}
-    for run_id in store.unfinished(fingerprint):
-        with claim(store.folder, run_id) as ours:
+    spec, samples, suites = submission.spec, submission.samples, {suite.name: suite for suite in submission.suites}
+    for run in (run for run in store.unfinished(name, samples.digest) if run.spec.same_work() == spec.same_work()):
+        with claim(store.folder, run.id) as ours:
             if ours:
-                watcher.notify(f"Run {run_id} of this same command is unfinished. Going on with it.")
-                generation = submission.spec.generation
-                run = store.set_max_cost(store.run(run_id), generation.max_cost if generation else None)
+                watcher.notify(f"Run {run.id} of this same command is unfinished. Going on with it.")
+                run = store.set_max_cost(store.run(run.id), spec.generation.max_cost if spec.generation else None)
                 store.add_inputs(run, submission.inputs)
-                needs = _needs(store, run, scorer.placement)
-                with _session(store, scorer, run_id, run.spec, suites, needs, watcher) as session:
-                    return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
-    run_id, namesake = new_run_id(), store.newest_named(name)
+                with _connected(
+                    store, placement, run.id, spec, suites, _needs(store, run, placement), watcher
+                ) as attempt:
+                    return _execute(store, run, attempt, placement, submission.keys)
+    run_id, namesake = new_run_id(), next((run.id for run in (store.runs() if name else ()) if run.name == name), None)
     # The session comes first, so that a missing engine or broker leaves no empty run behind.
-    with (
-        claim(store.folder, run_id),
-        _session(store, scorer, run_id, submission.spec, suites, Needs(), watcher) as session,
-    ):
-        run = store.create_run(run_id, name, fingerprint, submission.spec, submission.suites, submission.samples)
+    with claim(store.folder, run_id), _connected(store, placement, run_id, spec, suites, Needs(), watcher) as attempt:
+        run = store.create_run(run_id, name, samples.digest, spec, submission.suites, samples)
         store.add_inputs(run, submission.inputs)
-        watcher.notify(f"Run {run_id}: {submission.samples.count:,} samples.")
+        watcher.notify(f"Run {run_id}: {samples.count:,} samples.")
         if namesake:
             watcher.notify(f"The name {name} now means this run. Run {namesake}, which had it, is kept under its id.")
         try:
-            return _attempt(store, run, suites, scorer.placement, session, submission.keys, watcher)
+            return _execute(store, run, attempt, placement, submission.keys)
         except InputError:  # only a sandbox can refuse the flags, and only a worker the limits
             if not store.has_judged(run):
                 store.delete_run(run)
@@ -70,15 +65,12 @@ def resume(
             raise InputError(f"run {run.id} is still running in another process. `orchestrator status` shows it.")
         run = store.run(run.id)  # before the claim, another process could delete it
         run = run if max_cost is None else store.set_max_cost(run, max_cost)
-        placement, suites = as_before(run, placement), store.suites(run)
+        placement = as_before(run, placement)
         needs = Needs(toolchains=run.toolchains) if rejudge else _needs(store, run, placement)
         if run.state is State.CANCELLED:  # now, so that a cancel which comes while the sandbox starts is kept
             store.set_state(run, State.INCOMPLETE)
-        with (
-            open_scorer(placement) as scorer,
-            _session(store, scorer, run.id, run.spec, suites, needs, watcher) as session,
-        ):
-            return _attempt(store, run, suites, placement, session, {}, watcher)
+        with _connected(store, placement, run.id, run.spec, store.suites(run), needs, watcher) as attempt:
+            return _execute(store, run, attempt, placement, {})
 
 
 def cancel(store: Store, run: Run, broker: str | None, watcher: Watcher) -> Run:
@@ -113,11 +105,7 @@ def _collect_and_clear(store: Store, address: str, run: Run) -> None:
     from gauntlet_workers.cluster.broker import Broker
     from orchestrator.dispatch.celery.session import clear_run
 
-    def save(results: Mapping[str, Result]) -> None:
-        store.save_results(run, results)
-        TurnStore(store, run).save_results(results)
-
-    clear_run(Broker(address), run.id, save)
+    clear_run(Broker(address), run.id, partial(store.save_results, run))
 
 
 def _needs(store: Store, run: Run, placement: Placement) -> Needs:
@@ -125,52 +113,35 @@ def _needs(store: Store, run: Run, placement: Placement) -> Needs:
 
 
 @contextmanager
-def _session(
+def _connected(
     store: Store,
-    scorer: Scorer,
+    placement: Placement,
     run_id: str,
     spec: RunSpec,
     suites: Mapping[str, Suite],
     needs: Needs,
     watcher: Watcher,
-) -> Iterator[Session | None]:
+) -> Iterator[Attempt]:
+    attempt = Attempt(store, suites, watcher)
     if spec.generate_only:
-        yield None
+        yield attempt
         return
-    needs = needs._replace(limits=[use.rules.limits for use in spec.suites], compilers=compilers_needed(spec, suites))
-    with closing(scorer.session(run_id, needs, watcher.notify)) as session:
-        for compiler in needs.compilers:
-            toolchain, used = _toolchain(store, session, compiler), needs.used(compiler)
-            if needs.required and used and toolchain and toolchain.id != used.id:
+    limits, compilers = [use.rules.limits for use in spec.suites], compilers_needed(spec, suites)
+    needs = needs._replace(limits=limits, compilers=compilers, recall=store.toolchain)
+    with attempt.dispatcher.connected(placement, run_id, needs, watcher.notify) as session:
+        for compiler, toolchain in session.toolchains.items():
+            if needs.required and (used := needs.toolchains.get(compiler)) and toolchain.id != used.id:
                 raise SetupError(
                     f"this sandbox cannot go on with run {run_id}: {toolchain.differences(used)}. Its results are "
                     f"kept. Bring that back, or have all of it judged again: orchestrator resume {run_id} --rejudge"
                 )
-        yield session
+        yield attempt
 
 
-def _toolchain(store: Store, session: Session, compiler: Compiler) -> Toolchain | None:
-    """With the toolchain remembered, a run whose results are all cached starts no container."""
-    key = session.toolchain_key(compiler)
-    known = store.known_toolchain(key) if key else None
-    toolchain = session.toolchain(known, compiler)
-    if key and toolchain and not known:
-        store.remember_toolchain(key, toolchain)
-    return toolchain
-
-
-def _attempt(
-    store: Store,
-    run: Run,
-    suites: Mapping[str, Suite],
-    placement: Placement,
-    session: Session | None,
-    keys: Mapping[str, str],
-    watcher: Watcher,
-) -> Run:
+def _execute(store: Store, run: Run, attempt: Attempt, placement: Placement, keys: Mapping[str, str]) -> Run:
     if run.placement.broker and not placement.broker and (left := usable_broker(run)):
         with suppress(SetupError):  # its absence may be why the run has moved
             _collect_and_clear(store, left, run)
     store.begin_attempt(run, storable(placement))
-    execute(store, run, suites, session, keys, watcher)
+    attempt.execute(run, keys)
     return store.run(run.id)

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from gauntlet_workers.contract import Compiler, Job, Language, Result, SourceForm, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Job, Result, Tests, Toolchain, Verdict
 from orchestrator.dispatch.session import JobRequest
-from orchestrator.extraction import Strategy, Wanted, extract
+from orchestrator.extraction import Strategy, extract
 from orchestrator.generation.endings import is_cut_off, is_refusal
-from orchestrator.records.runs import Planned, Unplanned
+from orchestrator.records.runs import FeedbackCheck, Planned, Try
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import RunSpec, SuiteUse
-from orchestrator.records.variants import DEFAULT_BUILD, NOT_AVAILABLE, Build
-from orchestrator.suites.model import Suite, Task
+from orchestrator.records.variants import DEFAULT_BUILD, NOT_AVAILABLE, Build, Variant
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 
 def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
@@ -21,29 +22,20 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
         return text
     if sample.form is Form.COMPLETION:
         return task.prefix + text
-    wanted = Wanted(
-        form=task.form or SourceForm.FREE,
-        units=task.driver is not None,
-        given=tuple(task.given.values()),
-        around=suite.source_around(task.replaces) if task.replaces else None,
-        line=task.replaces.first_line if task.replaces else 0,
-        script=suite.language is Language.PYTHON and task.check is None,
-    )
-    procedure = task.replaces.procedure if task.replaces else task.procedure
-    entry_point = task.check.entry_point if task.check else procedure
+    wanted = task.wanted(suite)
     cut_off = None if sample.finish_reason is None else is_cut_off(sample.finish_reason)
-    return extract(text, strategy, suite.language, task.prefix, entry_point, wanted, cut_off)
+    return extract(text, strategy, suite.language, task.prefix, wanted.entry_point, wanted, cut_off)
 
 
 def job_for(
-    program: str, suite: Suite, task: Task, use: SuiteUse, toolchain: Toolchain, build: Build = DEFAULT_BUILD
+    program: str, suite: Suite, task: Task, use: SuiteUse, build: Build = DEFAULT_BUILD, toolchain: str = ""
 ) -> Job:
+    """Without a `toolchain`, it gets that of its workers when it is sent."""
     return Job(
-        files=task.files_of(program, suite.language),
-        place=task.replaces,
-        tests=suite.tests_of(task).id,
+        answer=task.answer(program, suite.language),
+        tests=task.tests_in(suite).id,
         rules=use.rules_for(task, build),
-        toolchain=toolchain.id,
+        toolchain=toolchain,
     )
 
 
@@ -58,30 +50,34 @@ def compilers_needed(spec: RunSpec, suites: Mapping[str, Suite]) -> list[Compile
 
 class Planner:
     def __init__(self, spec: RunSpec, suites: Mapping[str, Suite], toolchains: Mapping[Compiler, Toolchain]) -> None:
-        self._suites, self.toolchains = suites, toolchains
+        self._suites, self._toolchains = suites, toolchains
         self._uses = {use.name: use for use in spec.suites}
         # A sample's builds are planned one after another, and share its program.
         self._program_of = lru_cache(1)(lambda sample, strategy: program_of(sample, strategy, suites[sample.suite]))
 
-    def plan(self, entry: Unplanned) -> tuple[Planned, JobRequest | None]:
-        sample = entry.sample
+    def plan(
+        self, one: Try, variant: Variant, check: tuple[FeedbackCheck, Tests] | None = None
+    ) -> tuple[Planned, JobRequest | None]:
+        """Under a variant; or one of the checks, with that variant's program and build."""
+        sample = one.sample
         suite = self._suites[sample.suite]
-        task, use, build = suite.by_id[sample.task_id], self._uses[suite.name], entry.variant.build
-        program = self._program_of(sample, entry.variant.extraction)
+        task, use, build = suite.by_id[sample.task_id], self._uses[suite.name], variant.build
+        program = self._program_of(sample, variant.extraction)
+        planned = Planned(one.seq, check[0] if check else variant, program, None, None, round=one.round)
         if why := use.why_unavailable(task, build):
-            return Planned(entry.seq, entry.variant, program, None, not_available(why)), None
+            return planned._replace(result=not_available(why)), None
         if not program.strip():
-            return Planned(entry.seq, entry.variant, "", None, no_code(sample)), None
-        job = job_for(program, suite, task, use, self.toolchains[build.compiler], build)
-        label = f"{sample.model}, {suite.name} task {sample.task_id}, sample {sample.number}"
-        request = JobRequest(job, suite.tests_of(task), label)
-        return Planned(entry.seq, entry.variant, program, job.id, None, self.is_reusable(request)), request
-
-    def is_reusable(self, request: JobRequest) -> bool:
-        """Without an image, a job's libraries are the host's. Its id does not hold them, and they may have changed."""
-        rules = request.job.rules
-        uses_libraries = request.tests.project or any(flag.startswith(("-l", "-L", "-I", "/")) for flag in rules.flags)
-        return self.toolchains[rules.compiler].image is not None or not uses_libraries
+            return planned._replace(program="", result=no_code(sample)), None
+        toolchain, tests = self._toolchains[build.compiler], check[1] if check else task.tests_in(suite)
+        job = job_for(program, suite, task, use, build, toolchain.id)
+        job = job.but(tests=tests.id, build_only=check[0] is FeedbackCheck.COMPILES) if check else job
+        # Without an image, a job's libraries are the host's. Its id does not hold them, and they may have changed.
+        uses_libraries = tests.project or any(flag.startswith(("-l", "-L", "-I", "/")) for flag in job.rules.flags)
+        label = (
+            f"{sample.model}, {suite.name} task {task.id}, sample {sample.number}{', check for repair' * bool(check)}"
+        )
+        reusable = toolchain.image is not None or not uses_libraries
+        return planned._replace(job=job.id, reusable=reusable), JobRequest(job, tests, label)
 
 
 def not_available(why: str) -> Result:

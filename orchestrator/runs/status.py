@@ -1,7 +1,6 @@
 """How far a run has got, seen from another process."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from orchestrator.records.runs import Progress, Run, State
 from orchestrator.store.claims import is_claimed
@@ -13,11 +12,6 @@ class Status:
     run: Run
     state: str  # the run's own, or "running" while a submitter is at it
     progress: Progress
-
-    def as_json(self) -> dict[str, Any]:
-        head = {"run": self.run.id, "name": self.run.name, "created": self.run.created, "state": self.state}
-        head |= {"imported": True} if self.run.imported else {}
-        return {**head, **self.progress.model_dump(mode="json"), "seconds_left": self.progress.seconds_left}
 
 
 def status_of(store: Reader, run: Run) -> Status:

@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
-from gauntlet_workers.contract import Case, Language, Result, Scoring, Toolchain, Verdict
+from gauntlet_workers.contract import Case, Language, Result, Scoring, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.extraction import Strategy
@@ -19,7 +19,8 @@ from orchestrator.records.variants import Build
 from orchestrator.runs.planning import job_for, not_available, program_of
 from orchestrator.scorer.suites import Suites, UsedSuite
 from orchestrator.submissions.responses import task_id_in
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import AnyTask, Task
+from orchestrator.suites.model import Suite
 from orchestrator.suites.own_format import with_files_read
 from orchestrator.suites.validation import checked
 
@@ -27,8 +28,6 @@ _FORMS = {"response": Form.REPLY, "code": Form.PROGRAM}
 _MAX_CHARS = {"response": inputs.MAX_REPLY_CHARS, "code": inputs.MAX_PROGRAM_CHARS}
 _STATEMENT = re.compile(r"[^\s;][^\n;]*+")
 _OF_A_SUITE = ("language", "scoring")
-# An item is planned before any worker is known. Its job gets the real toolchain when it is sent.
-_ANY_TOOLCHAIN = Toolchain(judge="", sandbox="", machine="", libc="", compiler="", python="")
 
 
 class _SuiteKeys(BaseModel):
@@ -63,8 +62,8 @@ class ItemPlanner:
         rest = {name: value for name, value in item.items() if value is not None and name not in _FORMS}
         named = "suite" in rest or "task_id" in rest
         (suite, use), task = self._named(rest, where) if named else self._inline(rest, where)
-        tests = suite.tests_of(task)
-        cases = () if tests.check and suite.language is Language.PYTHON else (*tests.cases, *tests.workloads)
+        tests = task.tests_in(suite)
+        cases = (*(task.cases if suite.language is Language.PYTHON else task.tests), *task.workloads)
         if why := use.why_unavailable(task, self._build):
             return Plan(cases, not_available(why))
         if excess := _excess(text, _MAX_CHARS[key]):
@@ -74,7 +73,7 @@ class ItemPlanner:
         program = program_of(sample, self._strategy, suite)
         if not program.strip():
             return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code."))
-        job = job_for(program, suite, task, use, _ANY_TOOLCHAIN, self._build)
+        job = job_for(program, suite, task, use, self._build)
         label = f"{suite.name} task {task.id}" if named else "an item with its own tests"
         job = job.but(all_tests=True) if all_tests else job
         _ = job.id  # hashed here, and not on an event loop
@@ -101,8 +100,8 @@ class ItemPlanner:
         shared = inputs.validate(_SuiteKeys, {"language": self._language or Language.FORTRAN, **own}, where)
         written = {"id": "inline", "task": "", **{key: _without_gaps(value) for key, value in keys.items()}}
         (ready,) = with_files_read({"tasks": [written]}, Path(where))["tasks"]
-        task = inputs.validate(Task, ready, where)
-        sources = [task.prefix, task.driver, task.checker, task.reference, task.baseline, *task.given.values()]
+        task = inputs.validate(RootModel[AnyTask], ready, where).root
+        sources = [task.prefix, task.checker, task.reference, task.baseline, *task.given.values(), ready.get("driver")]
         if excess := _excess("\n".join(filter(None, sources)), inputs.MAX_PROGRAM_CHARS):
             raise InputError(f"{where}: its task's sources have {excess}.")
         suite = checked(Suite(name="inline", language=shared.language, scoring=shared.scoring, tasks=(task,)), where)

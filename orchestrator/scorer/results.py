@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from gauntlet_workers.contract import Case, Result, Verdict
 from gauntlet_workers.grading.compare import render
@@ -10,18 +12,19 @@ from gauntlet_workers.grading.compare import render
 
 @dataclass(frozen=True)
 class ItemResult:
-    verdict: str
-    reason: str | None
-    message: str
-    tests_passed: int  # without `partial`, those before the first that failed
-    tests: int  # 1 where a task's tests pass or fail as a whole
-    reward: float | None  # None for `unjudged`, which says nothing of the program
-    # Of the first test that failed:
-    test: int | None = None  # its position, from 0
+    """The keys from `test` on are of the first test that failed. Long texts are cut."""
+
+    verdict: Annotated[str, Field(json_schema_extra={"enum": list(Verdict)})]
+    reason: Annotated[str | None, Field(description="The finer category of a failure.")]
+    message: Annotated[str, Field(description="What went wrong, in words.")]
+    tests_passed: Annotated[int, Field(description="Without `partial`, those before the first that failed.")]
+    tests: Annotated[int, Field(description="1 where a task's tests pass or fail as a whole.")]
+    reward: Annotated[float | None, Field(ge=0, le=1, description="The share passed. null for `unjudged`.")]
+    test: Annotated[int | None, Field(description="Its position, from 0.")] = None
     stdout: str = ""
-    stderr: str = ""  # or the compiler's messages
+    stderr: Annotated[str, Field(description="Or the compiler's messages.")] = ""
     expected: str | None = None
-    exit_code: int | None = None  # None unless it ended with an error; minus the number of a signal
+    exit_code: Annotated[int | None, Field(description="Of an error, or minus the number of a signal.")] = None
 
 
 class Stats(NamedTuple):

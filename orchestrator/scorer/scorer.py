@@ -12,12 +12,10 @@ from pydantic import Field
 
 from gauntlet_workers.contract import Frozen, Language, Result, Verdict
 from gauntlet_workers.errors import InputError, SetupError
-from orchestrator.dispatch.session import JobRequest
+from orchestrator.dispatch.session import JobRequest, Needs
 from orchestrator.files import inputs
 from orchestrator.records.spec import Options, Placement
-from orchestrator.records.variants import parse_strategies
-from orchestrator.scorer.cache import DEFAULT_MIB
-from orchestrator.scorer.dispatcher import Dispatcher
+from orchestrator.scorer.background import Background
 from orchestrator.scorer.items import ItemPlanner, Plan
 from orchestrator.scorer.results import ItemResult, Stats, item_result
 from orchestrator.scorer.suites import Offered, Suites
@@ -30,7 +28,6 @@ _WHERE = "Scorer()"
 
 class _Keywords(Frozen):
     language: Language | None
-    extract: str | None
     partial: bool
     cache_mib: float = Field(ge=0, le=1 << 24)
 
@@ -48,7 +45,7 @@ class Scorer:
         *,
         partial: bool = False,
         suites: Offered | None = None,
-        cache_mib: float = DEFAULT_MIB,
+        cache_mib: float = 4,
         extract: str | None = None,
         language: str | None = None,
         broker: str | None = None,
@@ -58,26 +55,23 @@ class Scorer:
         runtime: str | None = None,
         **options: Any,
     ) -> None:
-        own = {"language": language, "extract": extract, "partial": partial, "cache_mib": cache_mib}
+        own = {"language": language, "partial": partial, "cache_mib": cache_mib}
         keywords = inputs.validate(_Keywords, own, _WHERE)
-        try:
-            strategies = parse_strategies(keywords.extract or "auto")
-        except ValueError as error:
-            raise InputError(str(error)) from error
-        if len(strategies) > 1:
+        chosen = inputs.validate(Options, {**options, "extract": extract or "auto"}, _WHERE)
+        if len(chosen.extract or ()) > 1:
             raise InputError(f"{_WHERE}: an item has one result, so `extract` must name one strategy.")
-        chosen = inputs.validate(Options, {**options, "extract": strategies}, _WHERE)
         self._build = chosen.one_build("a scorer")
         placement = Placement.of(_WHERE, jobs, sandbox, broker=broker, base_image=base_image, runtime=runtime)
         # A model in training looks for ways out, so a weaker sandbox is never taken unless it is named.
         unnamed = not (placement.broker or placement.sandbox.kind)
         self._placement = placement.but(sandbox=placement.sandbox.but(kind="docker")) if unnamed else placement
-        self._limits = chosen.rules_for(Suite(name="", tasks=())).limits
+        limits = chosen.rules_for(Suite(name="", tasks=())).limits
+        self._needs = Needs([limits], interactive=True, compilers=[self._build.compiler])
         self._cache_bytes = 0 if chosen.no_cache else int(keywords.cache_mib * 2**20)
         self._partial, self._closed = keywords.partial, False
         self._suites = Suites(suites, chosen, keywords.language)
         self._planner = ItemPlanner(chosen, self._build, keywords.language, self._suites)
-        self._new_dispatcher()
+        self._new_background()
         _scorers.add(self)
 
     def __enter__(self) -> Self:
@@ -112,7 +106,7 @@ class Scorer:
 
     def start(self) -> Self:
         """Start the sandboxes now, and raise if they do not work. With a broker, only see that it answers."""
-        _outcome(self._dispatcher.open())
+        _outcome(self._background.open())
         if not self._placement.broker:
             test = {"language": "fortran", "tests": [{"output": 1}]}
             programs = [f"      print *, 1\n      end ! {slot}\n" for slot in range(self.stats().slots)]
@@ -123,27 +117,27 @@ class Scorer:
         return self
 
     def stats(self) -> Stats:
-        return self._dispatcher.stats()
+        return self._background.stats()
 
     def close(self) -> None:
         """End the sandboxes, and wait until they are gone. Calls that are still in hand raise SetupError."""
         self._closed = True
-        self._dispatcher.close()
+        self._background.close()
 
     def _submit(self, plans: list[Plan], cached: bool = True) -> "Future[dict[str, Result]]":
-        return self._dispatcher.submit([plan.work for plan in plans if isinstance(plan.work, JobRequest)], cached)
+        return self._background.submit([plan.work for plan in plans if isinstance(plan.work, JobRequest)], cached)
 
-    def _new_dispatcher(self) -> None:
-        self._dispatcher = Dispatcher(self._placement, self._limits, self._build.compiler, self._cache_bytes)
-        self._finalizer = weakref.finalize(self, self._dispatcher.stop)
+    def _new_background(self) -> None:
+        self._background = Background(self._placement, self._needs, self._cache_bytes)
+        self._finalizer = weakref.finalize(self, self._background.stop)
 
     def _after_fork(self) -> None:
         """The parent's threads are not here, and its sandboxes and connections are not ours to use or to close."""
         self._finalizer.detach()
-        _inherited.append(self._dispatcher)
-        self._new_dispatcher()
+        _inherited.append(self._background)
+        self._new_background()
         if self._closed:
-            self._dispatcher.stop()
+            self._background.stop()
 
 
 def _outcome(future: Future[_T]) -> _T:
@@ -162,7 +156,7 @@ def _results(plans: list[Plan], judged: Mapping[str, Result], partial: bool) -> 
 
 
 _scorers: "weakref.WeakSet[Scorer]" = weakref.WeakSet()
-_inherited: list[Dispatcher] = []  # kept, so that no destructor runs
+_inherited: list[Background] = []  # kept, so that no destructor runs
 
 
 def _after_fork() -> None:

@@ -7,8 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Verdict
-from orchestrator.records.runs import Row
-from orchestrator.records.turns import RoundUsage
+from orchestrator.records.runs import Row, Usage
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.statistics import interval
 
@@ -45,13 +44,13 @@ class FeedbackScore:
 
 
 def feedback_scores(
-    scores: Sequence[Score], rows: Iterable[Row], later: Iterable[tuple[int, Row]], usage: Iterable[RoundUsage], n: int
+    scores: Sequence[Score], rows: Iterable[Row], usage: Iterable[Usage], n: int
 ) -> list[FeedbackScore]:
-    """One for each score. `later` are the further turns with their rounds, of which there are at most `n`."""
+    """One for each score. `rows` are of all rounds, in their order, and `n` rounds may follow the first."""
     groups: dict[tuple[object, ...], dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in (*rows, *(row for _, row in later)):
+    for row in rows:
         groups[row.model, row.suite, row.extraction, row.variant.build][row.seq].append(row)
-    used = {one[:3]: one for one in usage}
+    used = {(one.model, one.suite, one.round): one for one in usage}
     found = []
     for score in scores:
         conversations = list(groups[score.model, score.suite, score.extraction, score.build].values())
@@ -61,7 +60,7 @@ def feedback_scores(
     return found
 
 
-def _round(number: int, conversations: Sequence[Sequence[Row]], usage: RoundUsage | None) -> Round:
+def _round(number: int, conversations: Sequence[Sequence[Row]], usage: Usage | None) -> Round:
     """Of the samples of pass@k. To leave out those whose repair is unjudged would raise the share: they had failed."""
     by_task: dict[str, list[bool]] = defaultdict(list)
     for turns in conversations:

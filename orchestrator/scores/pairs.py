@@ -17,7 +17,7 @@ from orchestrator.suites.model import Suite
 _AXES = {"extraction": "extractions", "compiler": "compilers", "profile": "profiles"}  # of a score, and of a run
 
 
-class Answer(NamedTuple):
+class JudgedReply(NamedTuple):
     text: int  # equal for equal replies
     row: Row
 
@@ -28,7 +28,7 @@ class Side:
     run: Run
     suite: Suite
     score: Score
-    answers: Mapping[tuple[str, int], Answer]  # by task and sample
+    answers: Mapping[tuple[str, int], JudgedReply]  # by task and sample
 
     @property
     def rules(self) -> Rules:

@@ -1,14 +1,15 @@
 """From a race's raw times to its ranking. Programs that the times cannot tell apart share a rank."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median, quantiles
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Result, Verdict
+from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.grading.times import told_apart
-from orchestrator.records.runs import Detail, Timing
+from orchestrator.records.runs import Detail
+from orchestrator.records.spec import Race
+from orchestrator.records.timings import Times
 from orchestrator.scores.speedups import Measured, Speeds
 
 NEAR_FLOOR = 3
@@ -52,44 +53,13 @@ class Ranking:
     task_id: str | None = None
 
 
-def rank_on_task(entries: Sequence[Detail], timings: Sequence[Timing], task_id: str, speeds: Speeds) -> Ranking:
-    """By the time for all of the task's workloads."""
-    rounds: dict[tuple[int, int], list[Result]] = defaultdict(list)
-    for timing in timings:
-        rounds[timing.seq, timing.round].append(timing.result)
-    totals = [Timing(seq, 0, number, _together(results)) for (seq, number), results in rounds.items()]
-    ranking = rank(entries, totals, (0,), max(map(len, rounds.values()), default=1), "Make the workloads larger.")
-    measured = {(row.model, row.task_id, row.sample): speeds.of(row) for row, *_ in entries}
-    standings = [
-        replace(one, growth=(), beside_baseline=measured[one.model, one.strategy, one.sample])
-        for one in ranking.standings
-    ]
-    return replace(ranking, standings=tuple(standings), bounds=(), task_id=task_id)
-
-
-def _together(results: Sequence[Result]) -> Result:
-    return next((one for one in results if one.verdict is not Verdict.PASSED), results[0]).but(
-        wall_s=sum(one.wall_s for one in results),
-        cpu_s=sum(one.cpu_s for one in results),
-        peak_kib=max(one.peak_kib for one in results),
-        compile_s=next((one.compile_s for one in results if one.compile_s is not None), None),
-    )
-
-
-def rank(
-    entries: Sequence[Detail],
-    timings: Sequence[Timing],
-    bounds: tuple[int, ...],
-    starts: int = 1,
-    advice: str = "Raise the bound.",
-) -> Ranking:
-    """`starts` is the number of processes that one timing holds."""
-    timed: dict[int, list[Timing]] = defaultdict(list)
-    for timing in timings:
-        timed[timing.seq].append(timing)
-    floor = [timing.result for timing in timed[EMPTY_PROGRAM] if timing.round]
-    floor_s = median(result.wall_s for result in floor) if floor else None
-    field = [_standing(entry, timed[entry.row.seq], bounds, starts * (floor_s or 0)) for entry in entries]
+def rank(entries: Sequence[Detail], race: Race, speeds: Speeds) -> Ranking:
+    """By the time at the last bound, or for all of a task's workloads."""
+    batch = next((batch for batch in speeds.batches if batch.floor and not batch.baseline.failure), None)
+    timed = {seq: one.times for one in (batch.answers if batch else ()) for seq, _ in one.entries}
+    floor = batch.floor if batch and batch.floor and batch.floor.wall_s else None
+    floor_s = median(floor.wall_s[-1]) if floor else None
+    field = [_standing(one, timed.get(one.row.seq, Times()), race.bounds, floor_s or 0, speeds) for one in entries]
     field.sort(key=lambda standing: (_CLASSES.get(standing.verdict, 1), standing.median_s or 0))
     standings: list[Standing] = []
     for place, standing in enumerate(field, start=1):
@@ -99,15 +69,17 @@ def rank(
     near = [standing.name for standing in standings if standing.near_floor]
     warning = (
         f"{', '.join(dict.fromkeys(near))}: under {NEAR_FLOOR} times the {1000 * (floor_s or 0):.2f} ms of an empty "
-        f"program, so mostly start-up was timed. {advice}"
+        f"program, so mostly start-up was timed. {'Raise the bound' if race.bounds else 'Make the workloads larger'}."
     )
     return Ranking(
         standings=tuple(standings),
-        bounds=bounds,
+        bounds=race.bounds,
         floor_s=floor_s,
-        floor_kib=max((result.peak_kib for result in floor), default=None),
-        worker=timings[0].result.worker if timings else None,
+        floor_kib=max(floor.peak_kib) if floor else None,
+        worker=batch.worker if batch else None,
         warnings=(warning,) if near else (),
+        timed_bounds=race.timed_bounds,
+        task_id=None if race.bounds else race.problem,
     )
 
 
@@ -117,14 +89,10 @@ def _tied(leader: Standing, other: Standing) -> bool:
     return leader.verdict is not Verdict.PASSED or not told_apart(leader.wall_s, other.wall_s)
 
 
-def _standing(entry: Detail, timings: Sequence[Timing], bounds: tuple[int, ...], floor_s: float) -> Standing:
-    row = entry.row
-    runs = {bound: [timing.result for timing in timings if timing.bound == bound and timing.round] for bound in bounds}
-    pending = Result(verdict=Verdict.UNJUDGED, reason="pending")
-    result = entry.result or pending
-    checks = [result, *(timing.result for timing in timings)]
-    if result.verdict is Verdict.PASSED and not all(runs.values()):
-        result = pending
+def _standing(entry: Detail, times: Times, bounds: tuple[int, ...], floor_s: float, speeds: Speeds) -> Standing:
+    row, result = entry.row, entry.result
+    if result is None or (result.verdict is Verdict.PASSED and len(times.wall_s) < max(len(bounds), 1)):
+        result = Result(verdict=Verdict.UNJUDGED, reason="pending", compile_s=result.compile_s if result else None)
     standing = Standing(
         rank=0,
         name=row.task_id + (f"#{row.sample + 1}" if row.sample else ""),
@@ -133,26 +101,27 @@ def _standing(entry: Detail, timings: Sequence[Timing], bounds: tuple[int, ...],
         sample=row.sample,
         verdict=result.verdict,
         reason=result.reason,
-        message=next((one.message for one in checks[1:] if one.verdict is not Verdict.PASSED), result.message),
+        message=(times.failure or result).message,
         program=entry.program or "",
-        compile_s=next((check.compile_s for check in reversed(checks) if check.compile_s is not None), None),
+        compile_s=result.compile_s if times.compile_s is None else times.compile_s,
     )
     if result.verdict is not Verdict.PASSED:
         return standing
-    final = runs[bounds[-1]]
-    walls = tuple(run.wall_s for run in final)
+    ranked = slice(-1 if bounds else 0, None)
+    walls, cpus = (tuple(map(sum, zip(*own[ranked], strict=False))) for own in (times.wall_s, times.cpu_s))
     low, _, high = quantiles(walls, n=4, method="inclusive") if len(walls) > 1 else (0.0, 0.0, 0.0)
-    growth = tuple((bound, median(run.wall_s for run in runs[bound])) for bound in bounds)
+    growth = tuple(zip(bounds, map(median, times.wall_s), strict=False))
     return replace(
         standing,
         median_s=median(walls),
         spread_s=(high - low) / 2 if len(walls) > 1 else None,
-        peak_kib=max(run.peak_kib for run in final),
-        near_floor=median(walls) < NEAR_FLOOR * floor_s,
+        peak_kib=max(times.peak_kib[ranked], default=None),
+        near_floor=median(walls) < NEAR_FLOOR * len(times.wall_s[ranked]) * floor_s,
         wall_s=walls,
-        cpu_s=tuple(run.cpu_s for run in final),
+        cpu_s=cpus,
         growth=growth,
         exponent=_exponent(growth, floor_s),
+        beside_baseline=speeds.of(row),
     )
 
 

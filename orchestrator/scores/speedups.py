@@ -59,7 +59,7 @@ class Speeds:
         self.tasks = {(use.name, task_id) for use in run.spec.suites for task_id in use.speed_tasks}
         self.references: dict[TaskKey, Measured] = {}
         self._answers: dict[tuple[int, int], tuple[Batch, Times]] = {}
-        for batch in batches:
+        for batch in (batch for batch in batches if batch.baseline.wall_s):
             if batch.reference and (measured := _measured(batch, batch.reference)):
                 self.references[batch.suite, batch.task_id, batch.build] = measured
             self._answers |= {entry: (batch, one.times) for one in batch.answers for entry in one.entries}
@@ -115,7 +115,7 @@ class Speeds:
         )
 
     def _found(self, row: Row) -> tuple[Batch, Times] | None:
-        return self._answers.get((row.seq, self._variants.index(row.variant)))
+        return None if row.round else self._answers.get((row.seq, self._variants.index(row.variant)))
 
 
 def interval_of(speedups: Iterable[float]) -> tuple[float, float] | tuple[None, None]:

@@ -27,17 +27,16 @@ class TagScore:
 
 def with_tags(scores: Iterable[Score], suites: Mapping[str, Suite]) -> list[Score]:
     """The scores with `by_tag` filled in."""
-
-    def by_tag(score: Score) -> dict[str, float]:
-        groups = _tasks_by_tag(score, suites[score.suite])
-        return {tag: fmean(score.by_task[task].share for task in own) for tag, own in groups.items() if tag is not None}
-
-    return [replace(score, by_tag=by_tag(score)) for score in scores]
+    tagged = ((score, tag_scores(score, suites[score.suite])) for score in scores)
+    return [replace(score, by_tag={t.tag: t.pass_at_1 for t in own if t.tag is not None}) for score, own in tagged]
 
 
 def tag_scores(score: Score, suite: Suite) -> list[TagScore]:
-    found = []
-    for tag, ids in _tasks_by_tag(score, suite).items():
+    found, groups = [], defaultdict[str | None, list[str]](list)
+    for task_id in score.by_task:
+        for tag in set(suite.by_id[task_id].tags or [None]):
+            groups[tag].append(task_id)
+    for tag, ids in ((tag, groups[tag]) for tag in in_order(groups)):
         tasks = [score.by_task[task] for task in ids]
         shares = [task.share for task in tasks]
         speedups = [score.speed.by_task[task] for task in ids if score.speed and task in score.speed.by_task]
@@ -49,11 +48,3 @@ def tag_scores(score: Score, suite: Suite) -> list[TagScore]:
 
 def in_order(tags: Iterable[str | None]) -> list[str | None]:
     return sorted(set(tags), key=lambda tag: (tag is None, tag))
-
-
-def _tasks_by_tag(score: Score, suite: Suite) -> dict[str | None, list[str]]:
-    groups: dict[str | None, list[str]] = defaultdict(list)
-    for task_id in score.by_task:
-        for tag in in_order(suite.by_id[task_id].tags or [None]):
-            groups[tag].append(task_id)
-    return {tag: groups[tag] for tag in in_order(groups)}

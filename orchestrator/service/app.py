@@ -24,7 +24,7 @@ from orchestrator.service.capacity import BODY_SECONDS, Capacity
 from orchestrator.service.ceiling import Ceiling
 from orchestrator.service.metrics import Metrics
 from orchestrator.service.refusal import Refusal
-from orchestrator.service.schema import Health, ScoredItem, ScoreRequest, describe
+from orchestrator.service.schema import Health, ScoreRequest, describe
 
 _SCORE = "/v1/score"
 _HUNG_UP = 499
@@ -154,7 +154,7 @@ class _Results(Response):
 def _on_the_wire(result: ItemResult) -> dict[str, Any]:
     """A suite's test may expect megabytes, which a small request could ask for thousands of times."""
     expected = result.expected and excerpt(result.expected.encode())
-    return {key: getattr(result, key) for key in ScoredItem.model_fields} | {"expected": expected}
+    return vars(result) | {"expected": expected}
 
 
 def _json(value: Any) -> Response:

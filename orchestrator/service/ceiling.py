@@ -10,7 +10,9 @@ from gauntlet_workers.contract import Scoring
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.spec import Options, SuiteUse
-from orchestrator.suites.model import Suite, Task, TaskLimits
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
+from orchestrator.suites.settings import TaskLimits
 
 _OPTIONS = {"memory_mib": "--memory", "stack_mib": "--stack", "test_timeout": "--test-timeout", "timeout": "--timeout"}
 

@@ -6,8 +6,9 @@ from pydantic import BaseModel, Field, StrictBool
 from pydantic.json_schema import models_json_schema
 
 from gauntlet_workers import __version__
-from gauntlet_workers.contract import Frozen, Language, Limits, Scoring, Verdict
-from orchestrator.suites.model import Task
+from gauntlet_workers.contract import Check, Frozen, Language, Limits, Scoring
+from orchestrator.scorer.results import ItemResult
+from orchestrator.suites.kinds import DriverTask, FunctionTask
 
 _REFERENCE = "#/components/schemas/{model}"
 
@@ -17,28 +18,8 @@ class ScoreRequest(Frozen):
     partial: StrictBool = Field(False, description="Run all tests, and give the share passed as the reward.")
 
 
-class ScoredItem(BaseModel):
-    """The keys from `test` on are of the first test that failed. Long texts are cut."""
-
-    verdict: Verdict
-    reason: str | None = Field(description="The finer category of a failure.")
-    message: str = Field(description="What went wrong, in words.")
-    tests_passed: int = Field(description="Without `partial`, those before the first that failed.")
-    tests: int
-    reward: float | None = Field(
-        ge=0,
-        le=1,
-        description="1 or 0; with `partial`, the share passed. null for `unjudged`: a fault of the server's.",
-    )
-    test: int | None = Field(description="Its position, from 0.")
-    stdout: str
-    stderr: str = Field(description="Or the compiler's messages.")
-    expected: str | None
-    exit_code: int | None = Field(description="null unless it ended with an error. Minus the number of a signal.")
-
-
 class ScoreResponse(BaseModel):
-    results: list[ScoredItem] = Field(description="In the order of the items.")
+    results: list[ItemResult] = Field(description="In the order of the items.")
 
 
 class Health(BaseModel):
@@ -55,21 +36,23 @@ class Error(BaseModel):
     error: str = Field(description="What is wrong, and what to do about it.")
 
 
-class _Answer(BaseModel):
+class _ProgramKeys(BaseModel):
     response: str = Field("", description="A model's raw reply, from which the program is extracted.")
     code: str = Field("", description="A finished program, in place of `response`.")
 
 
-class InlineItem(Task, _Answer):
+class InlineItem(DriverTask, FunctionTask, _ProgramKeys):
     """A program with its task, which has the keys of a task in a suite.yaml, except those that name files."""
 
     id: str = "inline"
     task: str = ""
+    driver: str = ""
+    check: Check | None = None  # type: ignore[assignment]
     language: Language = Language.FORTRAN
     scoring: Scoring = Scoring.STRICT
 
 
-class SuiteItem(Frozen, _Answer):
+class SuiteItem(Frozen, _ProgramKeys):
     """A program for a task of a suite that the server was started with."""
 
     suite: str
@@ -124,12 +107,11 @@ def _schemas(suites: list[str], max_queue: int) -> dict[str, Any]:
     items = {"anyOf": [_reference(kind) for kind in kinds]}
     schemas["ScoreRequest"]["properties"]["items"] |= {"items": items, "maxItems": max_queue}
     for kind in kinds:
-        schemas[kind.__name__]["oneOf"] = [{"required": [key]} for key in _Answer.model_fields]
+        schemas[kind.__name__]["oneOf"] = [{"required": [key]} for key in _ProgramKeys.model_fields]
     if suites:
         schemas["SuiteItem"]["properties"]["suite"]["enum"] = suites
     # What is written differs from what is kept: keys may be left out, and sizes may be text.
     del schemas["Case"]["required"], schemas["Case"]["properties"]["any_output"]
-    del schemas["InlineItem"]["properties"]["replaces"], schemas["Place"]
     schemas["Case"]["properties"]["input"] = {"type": "string", "default": "", "description": "Standard input."}
     schemas["Case"]["properties"]["output"] = {"description": "What it must print: a number, text or a list."}
     for size in ("memory", "stack"):

@@ -1,8 +1,10 @@
 """The SQLite file: opening it safely, its format, and transactions."""
 
 import fcntl
+import logging
 import os
 import re
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,6 +17,7 @@ from orchestrator.store.sharing import Turns, holder
 _APPLICATION_ID = 0x46474E54
 _WAIT_SECONDS = 300
 _HEADER_BYTES = 100
+_log = logging.getLogger("orchestrator.store")
 _SIGNS_OF_DAMAGE = re.compile(
     "Could not decode to UTF-8|no such (table|column)|table .* already exists|unsupported file format"
 )
@@ -98,17 +101,17 @@ class Database:
                 "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
                 " FROM pragma_user_version, pragma_application_id"
             ).fetchone()
-        if version > len(MIGRATIONS):
-            raise SetupError(
-                f"{self.path} has format {version}, and this release reads up to {len(MIGRATIONS)}. It was left "
-                "untouched. Upgrade fortran-gauntlet, or point ORCHESTRATOR_HOME elsewhere."
-            )
         if tables and application != _APPLICATION_ID:
             raise SetupError(f"{self.path} is another program's database. Point ORCHESTRATOR_HOME elsewhere.")
+        if version not in (0, *MIGRATIONS):
+            raise SetupError(
+                f"{self.path} has format {version}, and this release reads {', '.join(map(str, MIGRATIONS))}. It was "
+                "left untouched. Upgrade fortran-gauntlet, or point ORCHESTRATOR_HOME elsewhere."
+            )
         return int(version)
 
     def _migrate(self) -> None:
-        if self._format() == len(MIGRATIONS):
+        if self._format() == max(MIGRATIONS):
             return
         read_only = not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
         if read_only:  # an archive, or another user's store: read it through a temporary copy
@@ -116,11 +119,24 @@ class Database:
                 self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
                 original.backup(self._connection)
         with self.writing() as connection:
-            for migrate in MIGRATIONS[self._format() :]:  # read again: another process may have been first
-                migrate(connection)
+            found = self._format()  # again: another process may have been first
+            if 0 < found < max(MIGRATIONS) and not read_only:
+                self._keep_copy(Path(f"{self.path}.format-{found}"))
+            for version in (version for version in MIGRATIONS if version > found):
+                MIGRATIONS[version](connection)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            connection.execute(f"PRAGMA user_version = {max(MIGRATIONS)}")
         self._connection.execute(f"PRAGMA query_only = {read_only}")
+
+    def _keep_copy(self, copy: Path) -> None:
+        """Through SQLite, since closing any other descriptor of the file would drop our lock on it."""
+        draft = Path(f"{copy}.new")
+        draft.write_bytes(b"")
+        shutil.copymode(self.path, draft)
+        with closing(sqlite3.connect(self.path)) as original, closing(sqlite3.connect(draft)) as kept:
+            original.backup(kept)
+        draft.replace(copy)
+        _log.warning("The store is moving to a new format. A copy of it as it was is in %s.", copy)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,8 +1,8 @@
 """Questions to the store. Reports ask nothing else."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -13,31 +13,24 @@ from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict, dige
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
-from orchestrator.records.runs import IMPORTED, Detail, Progress, Row, Run, State, Timing, Usage
+from orchestrator.generation.reply import Reasoning, Reply
+from orchestrator.records.runs import IMPORTED, Detail, FeedbackCheck, Progress, Row, Run, State, Try, Usage
 from orchestrator.records.samples import CUT_OFF, Form, Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.timings import Batch
-from orchestrator.records.variants import NOT_AVAILABLE, Variant
+from orchestrator.records.variants import NOT_AVAILABLE
 from orchestrator.store.database import Database
 from orchestrator.suites.model import Suite
 
-PAGE = 500
+PAGE = 250
 _RUN = "SELECT key, id, name, created, state, spec, placement, toolchains, progress, fingerprint FROM runs"
-_ROW = """s.seq, s.model, s.suite, s.task, s.number, e.variant, coalesce(r.verdict, 'unjudged'),
-    CASE WHEN r.key IS NULL THEN 'pending' ELSE r.reason END, s.finish_reason"""
-_ENTRIES = """FROM samples s CROSS JOIN entries e ON e.run = s.run AND e.seq = s.seq
-    LEFT JOIN results r ON r.key = e.result"""
-_DETAIL = f"""SELECT {_ROW}, CASE WHEN s.form != 'program' THEN t.body END, p.body, r.body {_ENTRIES}
-    LEFT JOIN texts t ON t.key = s.text LEFT JOIN texts p ON p.key = e.program"""
-_IN_ORDER = "ORDER BY s.seq, e.variant"
-SAMPLE = "s.model, s.suite, s.task, s.number, s.form, t.body, s.finish_reason, s.request"
-ALL_TURNS = """(SELECT model, suite, seq, 0 AS round, request FROM samples WHERE run = ?1 UNION ALL
-    SELECT model, suite, seq, round, u.request FROM turns u JOIN samples USING (run, seq) WHERE run = ?1)"""
+_TRIES = "samples s CROSS JOIN tries u USING (run, seq)"
+_BODY = "(SELECT body FROM texts WHERE key = {})".format
+_WHO = "model, suite, task, number, form"
 _JSON_COLUMNS = {
     "runs": ("spec", "placement", "toolchains", "progress"),
     "suites": ("body",),
     "results": ("body",),
-    "timings": ("body",),
     "batches": ("body",),
     "toolchains": ("body",),
 }
@@ -83,110 +76,115 @@ class Reader:
         with self._parsing():
             return _run(found[0])
 
-    def newest_named(self, name: str | None) -> str | None:
-        """That run's id."""
-        found = self._all("SELECT id FROM runs WHERE name = ? ORDER BY key DESC LIMIT 1", name)
-        return str(found[0][0]) if found else None
-
     def state(self, run: Run) -> State:
         """As it is now: another process may have changed it."""
         return State(self._all("SELECT state FROM runs WHERE key = ?", run.key)[0][0])
 
     def suites(self, run: Run) -> dict[str, Suite]:
-        return {use.name: self.suite(run, use.name) for use in run.spec.suites}
-
-    def suite(self, run: Run, name: str) -> Suite:
-        """The suite as it was when the run began."""
-        key = next(use.stored_as or use.digest for use in run.spec.suites if use.name == name)
+        """As they were when the run began."""
+        query = "SELECT body FROM suites WHERE digest = ?"
+        bodies = {use.name: self._all(query, use.stored_as or use.digest)[0][0] for use in run.spec.suites}
         with self._parsing():
-            return Suite.model_validate_json(self._all("SELECT body FROM suites WHERE digest = ?", key)[0][0])
+            return {name: Suite.model_validate_json(body) for name, body in bodies.items()}
 
-    def rows(self, run: Run) -> list[Row]:
-        """Every sample under every variant, without texts, in the run's order."""
+    def rows(self, run: Run, later: bool = False) -> list[Row]:
+        """The first tries, or all `later` ones, under every variant, without texts, in the run's order."""
+        query = f"""SELECT seq, model, suite, task, number, variant, coalesce(verdict, 'unjudged'),
+                CASE WHEN key IS NULL THEN 'pending' ELSE reason END, finish_reason, round
+            FROM {_TRIES} CROSS JOIN entries USING (run, seq, round) LEFT JOIN results ON key = result
+            WHERE run = ? AND round {">" if later else "="} 0 AND variant >= 0 ORDER BY s.seq, u.round, variant"""
         variants = run.spec.variants
         return [
-            _row(row, variants) for row in self._all(f"SELECT {_ROW} {_ENTRIES} WHERE s.run = ? {_IN_ORDER}", run.key)
+            Row._make((*row[:5], variants[row[5]], _VERDICTS[row[6]], *row[7:])) for row in self._all(query, run.key)
         ]
 
-    def details(self, run: Run, task_id: str | None = None) -> Iterator[Detail]:
-        """The same with texts and evidence, for all tasks or for one. It reads a page at a time."""
-        query = f"""{_DETAIL}
-            WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} AND (?3 IS NULL OR s.task = ?3) {_IN_ORDER}"""
-        for start in range(0, self.sample_count(run), PAGE):
+    def conversations(self, run: Run, seqs: Iterable[int] | None = None) -> Iterator[list[Try]]:
+        """The tries of each of these samples, or of all, with their texts and evidence. It reads a page at a time."""
+        chosen = sorted(range(self.sample_count(run)) if seqs is None else seqs)
+        for start in range(0, len(chosen), PAGE):
             with self._parsing():
-                page = _details(self._all(query, run.key, start, task_id), run)
+                page = self._conversations(run, chosen[start : start + PAGE])
             yield from page
 
-    def details_of(self, run: Run, seqs: Sequence[int]) -> list[Detail]:
-        """The same for at most a page of chosen samples."""
-        query = f"{_DETAIL} WHERE s.run = ? AND s.seq IN ({','.join('?' * len(seqs))}) {_IN_ORDER}"
-        with self._parsing():
-            return _details(self._all(query, run.key, *seqs), run)
-
-    def samples(self, run: Run) -> Iterator[tuple[int, Sample]]:
-        query = f"""SELECT s.seq, {SAMPLE} FROM samples s LEFT JOIN texts t ON t.key = s.text
-            WHERE s.run = ?1 AND s.seq >= ?2 AND s.seq < ?2 + {PAGE} ORDER BY s.seq"""
-        for start in range(0, self.sample_count(run), PAGE):
-            for seq, *fields in self._all(query, run.key, start):
-                yield seq, sample_of(fields)
+    def details(self, run: Run, seqs: Iterable[int] | None = None) -> Iterator[Detail]:
+        """The entries of their first tries."""
+        return (detail for tries in self.conversations(run, seqs) for detail in tries[0].entries)
 
     def text_keys(self, run: Run) -> dict[int, int]:
         """For each sample that has its text, a number that only equal texts share, in any run."""
-        return dict(self._all("SELECT seq, text FROM samples WHERE run = ? AND text NOT NULL", run.key))
+        return dict(self._all("SELECT seq, text FROM tries WHERE run = ? AND round = 0 AND text NOT NULL", run.key))
 
     def sample_count(self, run: Run) -> int:
         return int(self._all("SELECT coalesce(max(seq) + 1, 0) FROM samples WHERE run = ?", run.key)[0][0])
 
     def tally(self, run: Run) -> Counter[Verdict]:
-        """How many entries have each verdict. Those still without a result are not counted."""
-        query = "SELECT verdict, count(*) FROM entries e JOIN results r ON r.key = e.result WHERE run = ? GROUP BY 1"
+        """How many first tries' entries have each verdict. Those still without a result are not counted."""
+        query = """SELECT verdict, count(*) FROM entries JOIN results ON key = result
+            WHERE run = ? AND round = 0 AND variant >= 0 GROUP BY 1"""
         return Counter({Verdict(verdict): count for verdict, count in self._all(query, run.key)})
 
     def has_unjudged(self, run: Run) -> bool:
         """Whether an entry was left unjudged that another attempt might judge."""
-        query = """SELECT 1 FROM {} e JOIN results r ON r.key = e.result
+        query = """SELECT 1 FROM entries JOIN results ON key = result
             WHERE run = ? AND verdict = 'unjudged' AND reason IS NOT ? LIMIT 1"""
-        return any(self._all(query.format(table), run.key, NOT_AVAILABLE) for table in ("entries", "turn_entries"))
+        return bool(self._all(query, run.key, NOT_AVAILABLE))
 
-    def usage(self, run: Run) -> list[Usage]:
-        query = f"""
-            SELECT s.model, count(*), sum(prompt_tokens), sum(completion_tokens),
-                CASE WHEN count(cost) = count(*) THEN sum(cost) END, sum(seconds)
-            FROM {ALL_TURNS} s JOIN replies USING (request) GROUP BY s.model ORDER BY min(s.seq)"""
+    def usage(self, run: Run, by_round: bool = False) -> list[Usage]:
+        """For each model, or for each model, suite and round."""
+        further = ", suite, round" if by_round else ""
+        query = f"""SELECT model, count(*), sum(prompt_tokens), sum(completion_tokens),
+                CASE WHEN count(cost) = count(*) THEN sum(cost) END, sum(seconds) {further}
+            FROM (SELECT * FROM {_TRIES} JOIN replies USING (request) WHERE run = ? ORDER BY round > 0, seq, round)
+            GROUP BY model {further} ORDER BY min(seq)"""
         return [Usage(*row) for row in self._all(query, run.key)]
 
-    def timings(self, run: Run) -> list[Timing]:
-        rows = self._all(
-            "SELECT seq, bound, round, body FROM timings WHERE run = ? ORDER BY round, bound, seq", run.key
-        )
-        with self._parsing():
-            return [Timing(seq, bound, round_, Result.model_validate_json(body)) for seq, bound, round_, body in rows]
-
     def batches(self, run: Run) -> list[Batch]:
-        """The times of its speed tasks, the oldest first."""
+        """The times of its speed tasks or its race, the oldest first."""
         rows = self._all("SELECT body FROM batches WHERE run = ? ORDER BY key", run.key)
         with self._parsing():
             return [Batch.model_validate_json(body) for (body,) in rows]
 
-    def has_old_reply(self, request: str) -> bool:
-        """Whether the first release stored it, with no values of variables in its key, and no run has adopted it."""
-        return bool(self._all("SELECT 1 FROM old_replies WHERE request = ?", request))
-
-    def has_reply(self, request: str) -> bool:
-        return bool(self._all("SELECT 1 FROM replies WHERE request = ?", request))
-
-    def has_whole_reply(self, request: str) -> bool:
-        return bool(self._all("SELECT 1 FROM replies WHERE request = ? AND finish_reason IS NOT ?", request, CUT_OFF))
+    def find_reply(self, request: str, shorter: str | None) -> tuple[str, float | None] | None:
+        """The key and cost of the reply to that request, or else of one to the `shorter` that was not cut off."""
+        query = """SELECT request, cost FROM replies WHERE request = ?1 OR request = ?2 AND finish_reason IS NOT ?3
+            ORDER BY request = ?1 DESC"""
+        return next(iter(self._all(query, request, shorter, CUT_OFF)), None)
 
     def spent(self, run: Run) -> float:
         """US dollars, for those of its replies whose cost is known."""
-        query = f"SELECT total(cost) FROM replies WHERE request IN (SELECT request FROM {ALL_TURNS})"
+        query = "SELECT total(cost) FROM replies WHERE request IN (SELECT request FROM tries WHERE run = ?)"
         return float(self._all(query, run.key)[0][0])
 
     def inputs(self, runs: Sequence[Run]) -> list[Path]:
         """The files that they read."""
         rows = (row for run in runs for row in self._all("SELECT path FROM inputs WHERE run = ?", run.key))
         return [Path(os.fsdecode(path)) for (path,) in rows]
+
+    def _conversations(self, run: Run, seqs: Sequence[int]) -> list[list[Try]]:
+        where, variants = f"WHERE run = ? AND seq IN ({','.join(map(str, seqs))})", run.spec.variants
+        query = f"""SELECT seq, round, {_BODY("message")}, {_WHO}, {_BODY("u.text")}, u.finish_reason, request,
+                prompt_tokens, completion_tokens, cost, seconds, {_BODY("reasoning")}, reasoning_tokens,
+                reasoning_estimated FROM {_TRIES} LEFT JOIN replies USING (request) {where} ORDER BY s.seq, round"""
+        tries = self._all(query, run.key)
+        judged = defaultdict[tuple[int, int], dict[int, tuple[str | None, Result | None]]](dict)
+        query = f"SELECT seq, round, variant, {_BODY('program')}, body FROM entries LEFT JOIN results ON key = result"
+        for seq, number, place, program, body in self._all(f"{query} {where}", run.key):
+            judged[seq, number][place] = program, Result.model_validate_json(body) if body else None
+        found = defaultdict[int, list[Try]](list)
+        for seq, number, message, *fields in tries:
+            sample, own = Sample(*fields[:8])._replace(form=Form(fields[4])), judged[seq, number]
+            *usage, thought, tokens, estimated = fields[8:]
+            reasoning = None if thought is None else Reasoning(thought, tokens, bool(estimated))
+            reply = None if usage[-1] is None else Reply._make([sample.text, sample.finish_reason, *usage, reasoning])
+            details = []
+            for place, variant in enumerate(variants):
+                program, result = own.pop(place, (None, None))
+                outcome = (result.verdict, result.reason) if result else (Verdict.UNJUDGED, "pending")
+                row = Row(seq, *sample[:4], variant, *outcome, sample.finish_reason, number)
+                details.append(Detail(row, None if sample.form is Form.PROGRAM else sample.text, program, result))
+            checks = {FeedbackCheck(place): own[place] for place in sorted(own)}
+            found[seq].append(Try(seq, number, message, sample, reply, details, checks))
+        return list(found.values())
 
     @contextmanager
     def _parsing(self) -> Iterator[None]:
@@ -203,24 +201,6 @@ class Reader:
     def _all(self, query: str, *values: object) -> list[Any]:
         with self._db.reading() as connection:
             return connection.execute(query, values).fetchall()
-
-
-def sample_of(fields: list[Any]) -> Sample:
-    model, suite, task, number, form, *rest = fields
-    return Sample(model, suite, task, number, Form(form), *rest)
-
-
-def _row(fields: Any, variants: Sequence[Variant]) -> Row:
-    seq, model, suite, task, number, variant, verdict, reason, finish_reason = fields
-    return Row(seq, model, suite, task, number, variants[variant], _VERDICTS[verdict], reason, finish_reason)
-
-
-def _details(found: list[Any], run: Run) -> list[Detail]:
-    variants = run.spec.variants
-    return [
-        Detail(_row(row, variants), reply, program, Result.model_validate_json(body) if body else None)
-        for *row, reply, program, body in found
-    ]
 
 
 def _run(fields: Any) -> Run:

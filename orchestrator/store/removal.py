@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 from gauntlet_workers.errors import SetupError
 from orchestrator.records.runs import IMPORTED, Run
-from orchestrator.store.writer import RUN_TABLES, Store
+from orchestrator.store.statements import remove_run
+from orchestrator.store.writer import Store
 
 # The columns that hold the keys of shared rows.
-TEXT_USERS = (
-    *("samples.text", "entries.program", "turns.message", "turns.text", "turn_entries.program"),
-    *("replies.text", "replies.reasoning", "feedback.text"),
-)
-RESULT_USERS = ("entries.result", "turn_entries.result")
-REPLY_USERS = ("samples.request", "turns.request")
+TEXT_USERS = ("tries.message", "tries.text", "entries.program", "replies.text", "replies.reasoning", "feedback.text")
+RESULT_USERS = ("entries.result",)
+REPLY_USERS = ("tries.request",)
 
 
 class PaidReplies(NamedTuple):
@@ -33,12 +31,10 @@ class Removal(Store):
         with self._db.writing() as db:
             if replies:
                 db.execute(f"DELETE FROM replies WHERE {_only_in(runs, 'request', REPLY_USERS)}")
-                db.execute("DELETE FROM old_replies WHERE request NOT IN (SELECT request FROM replies)")
                 # A kept reply to a repair message is found again only through that message's wording.
-                db.execute(f"DELETE FROM feedback WHERE {_only_in(runs, 'text', ['turns.message'])}")
-            for table in RUN_TABLES:
-                db.execute(f"DELETE FROM {table} WHERE run IN {_keys(runs)}")
-            db.execute(f"DELETE FROM runs WHERE key IN {_keys(runs)}")
+                db.execute(f"DELETE FROM feedback WHERE {_only_in(runs, 'text', ['tries.message'])}")
+            for run in runs:
+                remove_run(db, run)
             db.execute(
                 f"DELETE FROM replies WHERE request LIKE ? AND request NOT IN {_values(REPLY_USERS)}", (f"{IMPORTED}%",)
             )

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from gauntlet_workers.host.lock import is_stopped, lock_holders
+
 _QUIET_SECONDS, _MOST_SECONDS_TO_STOP = 3, 60
 _log = logging.getLogger("orchestrator.store")
 _turns: "weakref.WeakSet[Turns]" = weakref.WeakSet()
@@ -48,14 +50,11 @@ class Turns:
 def holder(path: Path) -> str | None:
     """Who else on this machine blocks the store, as the rest of a sentence."""
     with suppress(OSError):
-        inode = f":{path.stat().st_ino}"
-        for line in Path("/proc/locks").read_text().splitlines():
-            kind, pid, file = line.split()[-5:-2]
-            if file.endswith(inode) and int(pid) != os.getpid():
-                if Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] in "Tt":
-                    return f"process {pid} holds while it is stopped. `fg` or `kill -CONT {pid}` lets it go on"
-                if kind == "WRITE":
-                    return f"process {pid} is writing to"
+        for pid, kind in lock_holders(path.stat().st_ino).items():
+            if is_stopped(pid):
+                return f"process {pid} holds while it is stopped. `fg` or `kill -CONT {pid}` lets it go on"
+            if kind == "WRITE" and int(pid) != os.getpid():
+                return f"process {pid} is writing to"
     return None
 
 

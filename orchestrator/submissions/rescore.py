@@ -39,7 +39,7 @@ def from_run(
     unanswered, unknown = Counter[str](), Counter[str]()
 
     def samples() -> Iterator[Sample]:
-        for _, sample in store.samples(run):
+        for sample in (tries[0].sample for tries in store.conversations(run)):
             if sample.task_id not in chosen[sample.suite]:
                 unknown[suites[sample.suite].name] += tasks is None and tags is None
             elif sample.text is None:

@@ -63,7 +63,7 @@ def parse_responses(
             with_id, without = (first[0], where) if first[1] else (where, first[0])
             raise InputError(f"{without}: no `task_id`, though {with_id} has one. Give every line an id, or none.")
         count += 1
-        if _is_for_another(record, suite):
+        if record.get("only_for", suite.name) != suite.name:  # in the export of a sweep over several suites
             others += 1
             continue
         if named is None and count > len(suite.tasks):
@@ -105,11 +105,6 @@ def _unmatched(name: str, count: str, suite: Suite) -> InputError:
         f"{name} has {count} responses and {suite.name} has {len(suite.tasks)} tasks. Without ids they are "
         "matched by position, so the counts must be equal. Give each line a `task_id`."
     )
-
-
-def _is_for_another(record: dict[str, Any], suite: Suite) -> bool:
-    """The replies of a sweep over several suites are exported as one file, each line marked `only_for` its suite."""
-    return bool(record.get("only_for", suite.name) != suite.name)
 
 
 def _content(record: Any, where: str) -> tuple[Form, list[str]]:

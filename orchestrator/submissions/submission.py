@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from gauntlet_workers.contract import Language, digest
+from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.samples import Sample, SampleSpool
@@ -15,7 +14,8 @@ from orchestrator.submissions.repeats import Repeats
 from orchestrator.submissions.responses import read_responses, refuse_suite_as_responses
 from orchestrator.submissions.tags import Tags, in_words, tagged
 from orchestrator.suites.catalog import load_suite
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,6 @@ class Submission:
     notices: Sequence[str] = ()
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by model label; never stored
     inputs: Sequence[Path] = ()  # the files that it was read from
-
-    def fingerprint(self, name: str | None) -> str:
-        """Equal for the same command on the same content."""
-        free: dict[str, Any] = {"warnings": True, "race": {"timed_bounds", "timed_answers"}, "generation": {"max_cost"}}
-        spec = self.spec.model_dump_json(exclude=free)
-        return digest(f"{name!r} {self.samples.digest} {spec}")
 
     def with_warnings(self, warnings: Sequence[str]) -> "Submission":
         """They are told at once, and stored for the reports."""

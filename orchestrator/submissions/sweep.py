@@ -17,10 +17,11 @@ from orchestrator.generation.prompts import messages_for, request_key
 from orchestrator.generation.token_limits import token_warnings, turn_chars
 from orchestrator.records.samples import Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
-from orchestrator.records.variants import DEFAULT_BUILD, Compilers, Profiles, parse_strategies
+from orchestrator.records.variants import DEFAULT_BUILD, Compilers, Profiles, Strategies
 from orchestrator.submissions.submission import Submission, select
 from orchestrator.suites.catalog import load_suite
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 Wanted = Sequence[tuple[Suite, Task, int]]
 """Tasks, each with its number of samples."""
@@ -33,7 +34,7 @@ class SuiteEntry(Frozen):
 
 class SweepFile(Generation):
     suites: tuple[SuiteEntry, ...] = Field(min_length=1)
-    extract: tuple[Strategy, ...] = (Strategy.AUTO,)
+    extract: Strategies = (Strategy.AUTO,)
     compiler: Compilers = (DEFAULT_BUILD.compiler,)
     profile: Profiles = (DEFAULT_BUILD.profile,)
     tasks: str | None = None
@@ -55,11 +56,6 @@ class SweepFile(Generation):
     @classmethod
     def _one_by_one(cls, value: Any) -> list[str] | None:
         return None if value is None else [_joined(tag) for tag in (value if isinstance(value, list) else [value])]
-
-    @field_validator("extract", mode="before")
-    @classmethod
-    def _strategies(cls, value: Any) -> tuple[Strategy, ...]:
-        return parse_strategies(_joined(value))
 
 
 def _joined(value: Any) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from gauntlet_workers.errors import InputError
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 Tags = str | Sequence[str] | None
 """As on the command line, with commas between, or one by one. None chooses every task."""

@@ -26,16 +26,8 @@ class Listing:
         return "shipped" if self.source is None else "not fetched yet" if self.source.missing() else "fetched"
 
 
-def _native() -> Suite:
-    return load_file(data_path("benchmarks", "suites", "fortran-native"))
-
-
-def _library() -> Suite:
-    return load_file(data_path("benchmarks", "suites", "fortran-library"))
-
-
-def _speed() -> Suite:
-    return load_file(data_path("benchmarks", "suites", "fortran-speed"))
+def _shipped(name: str) -> Suite:
+    return load_file(data_path("benchmarks", "suites", name))
 
 
 def _fortran_humaneval() -> Suite:
@@ -59,9 +51,11 @@ def _mceval() -> Suite:
 
 
 CATALOG = {
-    "fortran-native": Listing("Numerical work that Fortran is used for", None, _native),
-    "fortran-library": Listing("Modules, LAPACK, OpenMP, files and old code", None, _library),
-    "fortran-speed": Listing("Kernels to make faster than a baseline", None, _speed),
+    "fortran-native": Listing("Numerical work that Fortran is used for", None, lambda: _shipped("fortran-native")),
+    "fortran-library": Listing(
+        "Modules, LAPACK, OpenMP, files and old code", None, lambda: _shipped("fortran-library")
+    ),
+    "fortran-speed": Listing("Kernels to make faster than a baseline", None, lambda: _shipped("fortran-speed")),
     "fortran-humaneval": Listing("Giulio Leonardi's benchmark, unchanged", FORTRAN_HUMANEVAL, _fortran_humaneval),
     "fortran-humaneval-verified": Listing("The same, corrected and with more tests", FORTRAN_HUMANEVAL, _verified),
     "humaneval": Listing("OpenAI's HumanEval, in Python", HUMANEVAL, _humaneval),

@@ -8,7 +8,8 @@ from gauntlet_workers.contract import Case
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.contests import own_rules, suite_of, why_unjudgeable
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 from orchestrator.suites.problem_package import TEST_FOLDERS, Package, is_package
 
 _ANSWERS = (".ans", ".out")

@@ -9,7 +9,8 @@ from gauntlet_workers.contract import Case, Compare, Tolerance
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.ids import id_in
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 from orchestrator.suites.unread import refuse_unread_tests
 
 _STATEMENTS = ("content", "question", "description", "problem", "statement", "prompt", "task")

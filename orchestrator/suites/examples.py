@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from gauntlet_workers.contract import Case, Compare, Scoring
 from gauntlet_workers.grading.compare import BLANK, leaves, matches, number, words
-from orchestrator.suites.model import Task
+from orchestrator.suites.kinds import Task
 
 
 def tidy(text: str) -> str:

@@ -13,7 +13,8 @@ from orchestrator.files import inputs
 from orchestrator.suites import contests, mceval
 from orchestrator.suites.contest_folder import load_folder
 from orchestrator.suites.ids import id_in
-from orchestrator.suites.model import Prompt, Suite, Task
+from orchestrator.suites.kinds import FunctionTask, Task
+from orchestrator.suites.model import Prompt, Suite
 from orchestrator.suites.own_format import with_files_read
 from orchestrator.suites.unread import refuse_unread_tests
 from orchestrator.suites.validation import checked
@@ -147,7 +148,7 @@ def _python_task(record: dict[str, Any], where: str) -> Task:
     prompt, solution = record["prompt"], record.get("canonical_solution")
     # A prompt that ends at its `def` line, with no docstring, needs a body before the checker can load its helpers.
     prelude = prompt + "\n    pass\n" if prompt.rstrip().endswith(":") else prompt
-    return Task(
+    return FunctionTask(
         id=str(record["task_id"]),
         task=prompt,
         prefix=prompt,

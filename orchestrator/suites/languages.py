@@ -1,8 +1,9 @@
 """A suite of whole programs, taken in another language than its own."""
 
-from gauntlet_workers.contract import Language
+from gauntlet_workers.contract import Kind, Language
 from gauntlet_workers.errors import InputError
 from orchestrator.suites.model import Prompt, Suite
+from orchestrator.suites.validation import FORTRAN_ONLY
 
 
 def in_language(suite: Suite, language: Language | None) -> Suite:
@@ -10,8 +11,7 @@ def in_language(suite: Suite, language: Language | None) -> Suite:
     if language is None or language == suite.language:
         return suite
     for task in suite.tasks:
-        fortran = task.driver or task.given or task.libraries or task.threads or task.forbid or task.form
-        if task.check or task.replaces or task.workloads or fortran:
+        if task.kind is not Kind.PROGRAM or any(getattr(task, key) for key in FORTRAN_ONLY if key != "flags"):
             raise InputError(
                 f"{suite.name} cannot be taken in {language.title()}: task {task.id} is written for "
                 f"{suite.language.title()}. Leave the language out."

@@ -8,9 +8,9 @@ import re
 from typing import Any
 
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.fortran.wrapping import MODULE
 from orchestrator.files import inputs
-from orchestrator.suites.model import Task
-from orchestrator.suites.wrapping import MODULE
+from orchestrator.suites.kinds import DriverTask, Task
 
 KEYS = (
     *("task_id", "prompt", "canonical_solution", "test", "entry_point"),
@@ -44,7 +44,7 @@ def task_of(record: dict[str, Any], where: str) -> Task:
         "driver": _driver(record["test"], record["entry_point"]),
         "procedure": record["entry_point"],
     }
-    return inputs.validate(Task, fields, where)
+    return inputs.validate(DriverTask, fields, where)
 
 
 def _statement(record: dict[str, Any]) -> Any:

@@ -1,121 +1,23 @@
 """A suite, whole: everything that prompts, tests and checks need, with no reference to a file."""
 
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Any
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import to_json
 
-from gauntlet_workers.contract import (
-    AnyTolerance,
-    Case,
-    Check,
-    Compare,
-    Construct,
-    FileName,
-    Frozen,
-    Language,
-    Mebibytes,
-    Place,
-    Project,
-    Scoring,
-    Seconds,
-    SourceForm,
-    StackMebibytes,
-    Tests,
-    Threads,
-    added,
-    digest,
+from gauntlet_workers.contract import AnyTolerance, Case, Frozen, Kind, Language, Project, Scoring, Tests, digest
+from orchestrator.suites.kinds import AnyTask, Task
+from orchestrator.suites.settings import TaskSettings
+
+# Users publish suites' digests, so the JSON that they name must not change. A key with `?` is there only where set.
+_SHARED = "form? libraries? threads? limits? compare? ignore_case? forbid?"
+_OF_A_SUITE = f"{_SHARED} name description language scoring flags prompt tolerance? project? original? tasks"
+_OF_A_TASK = (
+    f"{_SHARED} id task signature example examples prefix tags tolerance tolerance_reason reference tests check flags? "
+    "given? driver? driver_extension? checker? procedure? replaces? baseline? workloads? left_out?"
 )
-from gauntlet_workers.grading.scales import floors
-from orchestrator.files.sizes import mebibytes
-from orchestrator.suites.wrapping import in_module
-
-
-def _size(written: object) -> int:
-    if (size := mebibytes(written)) is None:
-        raise ValueError("must be a size such as 512, 512m or 2g")
-    return size
-
-
-class TaskLimits(Frozen):
-    memory: Annotated[Mebibytes, BeforeValidator(_size)] | None = None
-    stack: Annotated[StackMebibytes, BeforeValidator(_size)] | None = None
-    test_timeout: Seconds | None = None
-
-
-class TaskSettings(Frozen):
-    """What may stand on a suite, for all its tasks, or on a task, which outranks it. None leaves it open."""
-
-    form: SourceForm | None = added(None)
-    libraries: tuple[Annotated[str, Field(pattern=r"^\w[\w.+-]*$")], ...] | None = added(None)
-    threads: Threads | None = added(None)
-    limits: TaskLimits | None = added(None)
-    compare: Compare | None = added(None)
-    ignore_case: bool | None = added(None)  # under `tokens` and `exact`
-    forbid: tuple[Construct, ...] | None = added(None)
-
-
-class Task(TaskSettings):
-    id: str
-    task: str  # the statement
-    signature: str = ""
-    example: str = ""  # free text, in Fortran HumanEval's form: "Input: ... | Output: ..."
-    examples: tuple[Case, ...] = ()  # shown in the prompt, and checked against the reference
-    prefix: str = ""  # the code that a completion continues
-    tags: tuple[str, ...] = ()
-    tolerance: AnyTolerance | None = None  # for reals
-    tolerance_reason: str = ""
-    reference: str | None = None  # a program that solves the task; of a speed task, a tuned one
-    tests: tuple[Case, ...] = ()
-    check: Check | None = None
-    flags: tuple[str, ...] = added(())  # after the suite's
-    given: dict[FileName, str] = added({})  # sources that the prompt shows, compiled before the answer
-    driver: str | None = added(None)  # a hidden main program; the answer is then modules or procedures
-    driver_extension: str = added(".f90", pattern=r"^\.(?i:f|for|ftn|fpp|f90|f95|f03|f08|c)$")
-    checker: str | None = added(None)
-    # The driver takes this from the module `gauntlet_answer`, which is made of the answer's procedures.
-    procedure: str | None = added(None, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,62}$")
-    replaces: Place | None = added(None)  # the answer is a procedure of the suite's project
-    baseline: str | None = added(None)  # a right but slow answer, which the prompt shows
-    workloads: tuple[Case, ...] = added(())  # hidden tests that are timed. They make it a speed task
-    left_out: str | None = added(None)  # why it cannot be judged. It keeps its place, and counts in no score
-
-    @model_validator(mode="after")
-    def _procedure_has_a_driver(self) -> Self:
-        if self.procedure and (self.driver is None or self.form is SourceForm.FIXED):
-            raise ValueError("`procedure` needs a `driver`, and free form")
-        return self
-
-    @cached_property
-    def test_set(self) -> Tests:
-        """All that decides an answer's verdict."""
-        compare, right = self.compare or Compare.TYPED, self.baseline or self.reference
-        can_be_at_fault = self.driver or self.checker or self.check or self.workloads
-        return Tests(
-            cases=self.tests,
-            tolerance=self.tolerance,
-            check=self.check,
-            compare=compare,
-            ignore_case=bool(self.ignore_case),
-            floors=floors((*self.tests, *self.workloads), compare) if self.tolerance is None else (),
-            checker=self.checker,
-            workloads=self.workloads,
-            known=self._text_of(right) if right and can_be_at_fault else None,
-            given=self.given,
-            driver={} if self.driver is None else {f"driver{self.driver_extension}": self.driver},
-        )
-
-    @cached_property
-    def workload_set(self) -> Tests:
-        return self.test_set.but(cases=self.workloads, workloads=(), known=None)
-
-    def files_of(self, program: str, language: Language) -> dict[str, str]:
-        """An answer as the files of a job."""
-        return {"main.f" if self.form is SourceForm.FIXED else language.main_file: self._text_of(program)}
-
-    def _text_of(self, program: str) -> str:
-        return in_module(program, self.procedure) if self.procedure else program
 
 
 class Prompt(Frozen):
@@ -139,10 +41,10 @@ class Suite(TaskSettings):
     scoring: Scoring = Scoring.STRICT
     flags: tuple[str, ...] = ()
     prompt: Prompt = Field(default_factory=Prompt)
-    tolerance: AnyTolerance | None = added(None)
-    project: Project | None = added(None)
-    original: SkipJsonSchema[Original | None] = added(None)
-    tasks: tuple[Task, ...]  # each with the suite's settings filled in
+    tolerance: AnyTolerance | None = None
+    project: Project | None = None
+    original: SkipJsonSchema[Original | None] = None
+    tasks: tuple[AnyTask, ...]  # each with the suite's settings filled in
 
     @field_validator("tasks")
     @classmethod
@@ -159,10 +61,13 @@ class Suite(TaskSettings):
 
         return tuple(map(inherit, tasks)) if shared else tasks
 
+    def as_json(self) -> bytes:
+        return to_json(_written(self), inf_nan_mode="constants")
+
     @cached_property
     def key(self) -> str:
         """Names its content."""
-        return digest(self)
+        return digest(self.as_json())
 
     @property
     def digest(self) -> str:
@@ -175,20 +80,31 @@ class Suite(TaskSettings):
         return self.but(original=whole.original or Original(digest=whole.digest, project_tests=whole.project_tests.id))
 
     def tests_id(self, task: Task) -> str:
-        return self.original.project_tests if self.original and task.replaces else self.tests_of(task).id
+        return self.original.project_tests if self.original and task.kind is Kind.PROJECT else task.tests_in(self).id
 
     @cached_property
     def by_id(self) -> dict[str, Task]:
         return {task.id: task for task in self.tasks}
 
-    def tests_of(self, task: Task) -> Tests:
-        return self.project_tests if task.replaces else task.test_set
-
-    def source_around(self, place: Place) -> str:
-        """The whole of the project's file in which an answer goes."""
-        assert self.project is not None
-        return self.project.files[place.file].decode("utf-8-sig", errors="replace")
-
     @cached_property
     def project_tests(self) -> Tests:
-        return Tests(project=self.project)
+        return Tests(kind=Kind.PROJECT, project=self.project)
+
+
+def _written(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_written(one) for one in value]
+    if not isinstance(value, Suite | Task):
+        return (
+            value.model_dump(mode="json", exclude_defaults=isinstance(value, Case))
+            if isinstance(value, BaseModel)
+            else value
+        )
+    keys = (_OF_A_SUITE if isinstance(value, Suite) else _OF_A_TASK).split()
+    listed, fields = {key.rstrip("?"): key for key in keys}, type(value).model_fields
+    is_set = {
+        name for name, field in fields.items() if getattr(value, name) != field.get_default(call_default_factory=True)
+    }
+    return {
+        name: _written(getattr(value, name, None)) for name in {**listed, **fields} if name in is_set or name in keys
+    }

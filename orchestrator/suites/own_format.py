@@ -8,15 +8,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.project import read_project
 
-_IN_FILES = {
-    "reference": "reference_file",
-    "tests": "tests_file",
-    "given": "given_files",
-    "driver": "driver_file",
-    "checker": "checker_file",
-    "baseline": "baseline_file",
-    "workloads": "workloads_file",
-}
+_IN_FILES = ("reference", "tests", "given", "driver", "checker", "baseline", "workloads")
 
 
 def with_files_read(data: Any, path: Path) -> Any:
@@ -37,8 +29,8 @@ def _task(task: Any, position: int, path: Path) -> Any:
     if type(task["id"]) is int:  # a real is left to be refused: 1.10 would become 1.1
         task["id"] = str(task["id"])
     place = f"{path}: task {task['id']}"
-    for key, file_key in _IN_FILES.items():
-        if key in task and file_key in task:
+    for key in _IN_FILES:
+        if key in task and (file_key := "given_files" if key == "given" else f"{key}_file") in task:
             raise InputError(f"{place} has both `{key}` and `{file_key}`. Keep one.")
     if "driver_file" in task:
         task["driver_extension"] = Path(str(task["driver_file"])).suffix

@@ -12,7 +12,7 @@ MAX_BYTES = 16 << 20
 MAX_FILES = 1500  # a sandbox holds 4,096, and a build adds its own
 
 
-class _Written(Frozen):
+class _ProjectKeys(Frozen):
     folder: str
     test: str
     executable: tuple[str, ...] = ()  # listed, since a copy by zip or by Windows loses the files' modes
@@ -21,7 +21,7 @@ class _Written(Frozen):
 
 def read_project(written: Any, suite_file: Path) -> Project:
     where = f"{suite_file}: project"
-    keys = inputs.validate(_Written, written, where)
+    keys = inputs.validate(_ProjectKeys, written, where)
     folder = suite_file.parent / keys.folder
     if not folder.is_dir():
         raise InputError(f"{where}: there is no folder {folder}. Copy the whole of the suite's folder.")

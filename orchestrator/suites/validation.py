@@ -3,17 +3,15 @@
 import json
 from collections import Counter
 
-from gauntlet_workers.contract import Case, Language, Place, Project, SourceForm
+from gauntlet_workers.contract import Case, Language
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.fortran import lexer
-from gauntlet_workers.fortran.outline import Role, outline
 from orchestrator.files import inputs
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 from orchestrator.suites.secret_scan import without_secrets
 
-_FORTRAN_ONLY = ("form", "flags", "libraries", "threads", "forbid", "given", "driver", "replaces", "workloads")
+FORTRAN_ONLY = ("form", "libraries", "threads", "forbid", "given", "workloads", "flags")
 _COMPILED_CHARS = 1 << 17
-_NOT_IN_A_PROJECT = ("tests", "libraries", "given", "driver", "checker", "check", "baseline", "workloads", "procedure")
 
 
 def checked(suite: Suite, name: str) -> Suite:
@@ -34,52 +32,23 @@ def checked(suite: Suite, name: str) -> Suite:
             f"{name}: no task can be judged. Task {task_id} is left out, because {suite.by_id[task_id].left_out}."
         )
     for task in (task for task in suite.tasks if not task.left_out):
-        if task.replaces:
-            _check_place(task, task.replaces, suite.project, f"{name}: task {task.id}")
-        _check_task(task, suite.language, f"{name}: task {task.id}")
+        _check_task(task, suite, f"{name}: task {task.id}")
     return without_secrets(suite)
 
 
-def _check_place(task: Task, place: Place, project: Project | None, where: str) -> None:
-    if project is None or place.file not in project.files:
-        raise InputError(f"{where} replaces lines of {place.file}, and the suite has no `project` with that file.")
-    if keys := [key for key in _NOT_IN_A_PROJECT if getattr(task, key)]:
-        raise InputError(f"{where}: the project's own tests judge it, so `{keys[0]}` does nothing. Remove it.")
-    lines = project.files[place.file].decode("utf-8-sig", errors="replace").split("\n")
-    form = lexer.form_of(place.file, lines)
-    if (task.form or SourceForm.FREE) is not form:
-        raise InputError(f"{where}: {place.file} is in {form} form, and so must its answers be. Set `form: {form}`.")
-    own = "\n".join(lines[place.first_line - 1 : place.last_line])
-    is_reference = own.split() == (task.reference or "").split() and place.procedure.lower() in own.lower()
-    if len(lines) < place.last_line or not (is_reference or _is_procedure(own, place.procedure, form)):
-        raise InputError(
-            f"{where}: {place.procedure} is not at lines {place.first_line} to {place.last_line} of {place.file}. "
-            "If the project has changed, make the suite again."
-        )
-
-
-def _is_procedure(text: str, name: str, form: SourceForm) -> bool:
-    """Whether the text is all of that procedure, and no other statement."""
-    clauses = outline(f"      module m\n      contains\n{text}", form)[2:]
-    if not clauses or clauses[0].role is not Role.HEADING or clauses[0].scope.name != name.lower():
-        return False
-    return clauses[-1].role is Role.END and clauses[-1].scope is clauses[0].scope
-
-
-def _check_task(task: Task, language: Language, where: str) -> None:
-    python = language is Language.PYTHON
-    if python and (keys := [key for key in _FORTRAN_ONLY if getattr(task, key)]):
+def _check_task(task: Task, suite: Suite, where: str) -> None:
+    if suite.language not in task.languages:
+        raise InputError(f"{where}: a task with a {task.kind} is for {task.languages[0].title()}.")
+    if suite.language is Language.PYTHON and (keys := [key for key in FORTRAN_ONLY if getattr(task, key)]):
         raise InputError(f"{where}: `{keys[0]}` is for Fortran tasks. Remove it.")
-    if not ("check" in task.check.code if python and task.check else task.tests or task.driver or task.replaces):
-        raise InputError(f"{where} has no tests, so every program would pass it. Add one, or remove the task.")
+    if fault := task.fault(suite):
+        raise InputError(f"{where}{fault}.")
     if task.checker is not None:
         _check_checker(task, where)
     for number, case in enumerate(task.tests):
         _check_test(case, task, f"{where}, test {number},")
     if task.workloads or task.baseline is not None:
         _check_speed_task(task, where)
-    if task.check and len(task.check.code) > inputs.MAX_TEST_CHARS:
-        raise InputError(f"{where}: its check is over the limit of {inputs.MAX_TEST_CHARS:,} characters.")
 
 
 def _check_speed_task(task: Task, where: str) -> None:
@@ -93,7 +62,7 @@ def _check_speed_task(task: Task, where: str) -> None:
 
 def _check_checker(task: Task, where: str) -> None:
     """It is run only in a sandbox. Compiling takes 600 bytes a character, so a long one's faults show only there."""
-    if not task.tests or task.check:
+    if not task.tests:
         raise InputError(f"{where} has a checker, and no `tests` whose output it could check. Add one.")
     try:
         if len(task.checker or "") <= _COMPILED_CHARS:

@@ -10,7 +10,8 @@ from pydantic import Field, JsonValue
 from gauntlet_workers.contract import Case, Frozen, Scoring
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.host.resources import data_path
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 NAME = "fortran-humaneval-verified"
 DESCRIPTION = "Fortran HumanEval with corrected texts and inputs, more tests and a reference for every task"

@@ -14,7 +14,8 @@ from orchestrator.records.variants import Variant
 from orchestrator.runs.planning import not_available
 from orchestrator.runs.timing import plan_timing
 from orchestrator.store.writer import Store, new_run_id
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 TOOLCHAIN = Toolchain(
     judge="1.0+abc", sandbox="docker", machine="x86_64", libc="glibc 2.36", compiler="GNU Fortran 12.2.0", python="3.11"
@@ -73,9 +74,7 @@ class Maker:
     def timed(self, models, times, **settings):
         """A run of speed tasks. `times` has, for each task, the baseline's, each passed answer's and the reference's."""
         run = self.run(models, self.speed_suite(len(times)), **settings)
-        for timing, programs in zip(
-            plan_timing(self.store, run, self.store.suites(run), TOOLCHAINS), times, strict=True
-        ):
+        for timing, programs in zip(plan_timing(self.store, run, self.store.suites(run)), times, strict=True):
             self.time(timing, programs)
         return run
 
@@ -130,9 +129,14 @@ class Maker:
         run = self.create([self.suite(3)], samples, generation=generation, generate_only=True, state=State.INCOMPLETE)
         self.store.save_reply("request 0", Reply("whole", "stop", 100, 1000, 0.25, 2.0))
         self.store.save_reply("request 1", Reply("cut", "length", 200, 234, 0.125, 3.0))
-        self.store.take_up_replies(run, {0: "request 0", 1: "request 1"})
-        self.store.fail_samples(run, [2], Result(verdict=Verdict.UNJUDGED, reason="request_failed", message="HTTP 500"))
+        for seq in (0, 1):
+            self.store.take_up_reply(run, seq, 0, f"request {seq}")
+        self.fail_request(run, 2, "HTTP 500")
         return run
+
+    def fail_request(self, run, seq, message):
+        failure = Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=message)
+        self.store.plan(run, [Planned(seq, variant, None, None, failure) for variant in run.spec.variants])
 
     def race(self, model="-", text=None):
         """Two equal sieves, a slow program, one that is wrong only when timed, and one that does not compile."""
@@ -148,7 +152,7 @@ class Maker:
                     result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
                     runs.append(TimedRun(program=seq, workload=workload, round=round_, result=result))
         runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0, compile_s=0.05)))
-        [timing] = plan_timing(self.store, run, self.store.suites(run), TOOLCHAINS)
+        [timing] = plan_timing(self.store, run, self.store.suites(run))
         timing.save(self.store, Timings(runs=runs))
         return run
 

@@ -2,10 +2,23 @@ from contextlib import closing
 
 import pytest
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Compiler, Job, Limits, Rules, Tests, TimingJob
+from gauntlet_workers.contract import (
+    EMPTY_PROGRAM,
+    Answer,
+    Case,
+    Compiler,
+    Job,
+    Limits,
+    Rules,
+    SourceForm,
+    Tests,
+    TimingJob,
+)
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from gauntlet_workers.sandbox.pool import Client
+from orchestrator.suites.kinds import ProjectTask
+from tests.support import main
 
 
 class Asker:
@@ -17,14 +30,17 @@ class Asker:
     def __call__(self, program, *outputs, tests=None, run="tests", place=None, file=None, **rules):
         tests = tests or Tests(cases=[Case(input="\n", output=output) for output in outputs])
         rules = self._rules(**rules)
-        files = {file or rules.language.main_file: program}
-        job = Job(files=files, place=place, tests=tests.id, rules=rules, toolchain="")
+        answer = Answer(files={file or rules.language.main_file: program})
+        if place:
+            task = ProjectTask(id="", task="", replaces=place, form=SourceForm.of(place.file))
+            answer = task.answer(program)
+        job = Job(answer=answer, tests=tests.id, rules=rules, toolchain="")
         return self.judge.judge(job, tests, self._clients.setdefault(run, Client(run)))
 
     def time(self, programs, *outputs, repeats=2, on_progress=lambda *_: None, **rules):
         """The timed runs of each program, with the empty one's last."""
         tests = Tests(cases=[Case(input=f"{n}\n", output=output) for n, output in enumerate(outputs)])
-        files = [{"main.f90": program} for program in programs]
+        files = [main(program) for program in programs]
         rules = self._rules(**rules)
         job = TimingJob(programs=files, tests=tests.id, rules=rules, toolchain="", repeats=repeats, budget_s=30)
         runs = self.judge.time(job, tests, Client("timing"), print, on_progress).runs

@@ -30,25 +30,17 @@ def _inside(name: str) -> str:
 FileName = Annotated[str, Field(pattern=r"^\w[\w.+-]{0,99}$")]
 """Of a source file. It is an argument of the compiler, so it must not look like an option."""
 DataFileName = Annotated[str, AfterValidator(_inside)]
-Files = Annotated[dict[FileName, str], Field(min_length=1)]
-"""A program's source files: names to texts, in the order in which they are compiled."""
 
 EMPTY_PROGRAM = -1
 """In place of a program's number: the empty program, which is timed to show what start-up alone costs."""
 
 
-def digest(content: str | BaseModel) -> str:
-    """The name of a text, or of a record's JSON: 128 bits of its SHA-256."""
-    data = content.encode() if isinstance(content, str) else content.__pydantic_serializer__.to_json(content)
+def digest(content: str | bytes | BaseModel) -> str:
+    """The name of a piece of content, or of a record's JSON: 128 bits of its SHA-256."""
+    if isinstance(content, BaseModel):
+        content = content.__pydantic_serializer__.to_json(content, exclude_defaults=True)
+    data = content.encode() if isinstance(content, str) else content
     return hashlib.sha256(data).hexdigest()[:32]
-
-
-def added(default: Any, **constraints: Any) -> Any:
-    """A field that a released model did not have. While it holds its default, it is left out of the model's JSON.
-
-    Suite digests and run fingerprints hash that JSON, so a plain new field would change them for all stored runs.
-    """
-    return Field(default, exclude_if=lambda value: value == default, **constraints)
 
 
 class Frozen(BaseModel):
@@ -157,11 +149,15 @@ class Case(Frozen):
 
     input: JsonValue  # not `str`, because Fortran HumanEval has inputs that are not text
     output: JsonValue
-    any_output: bool = added(False)  # the test gave no `output`, since its files or a checker decide
-    args: tuple[Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=10_000)], ...] = added((), max_length=100)
-    files: dict[DataFileName, str] = added({}, max_length=MAX_FILES_OF_A_TEST)
-    output_files: dict[DataFileName, JsonValue] = added({}, max_length=MAX_FILES_OF_A_TEST)
-    tolerance: AnyTolerance | None = added(None)  # outranks the task's
+    any_output: bool = False  # the test gave no `output`, since its files or a checker decide
+    args: tuple[Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=10_000)], ...] = Field((), max_length=100)
+    files: dict[DataFileName, str] = Field({}, max_length=MAX_FILES_OF_A_TEST)
+    output_files: dict[DataFileName, JsonValue] = Field({}, max_length=MAX_FILES_OF_A_TEST)
+    tolerance: AnyTolerance | None = None  # outranks the task's
+
+    @property
+    def has_files_or_args(self) -> bool:
+        return bool(self.args or self.files or self.output_files)
 
 
 class Check(Frozen):
@@ -183,14 +179,50 @@ class Project(Frozen):
     incremental: bool = True  # the command works on what an earlier build has left
 
 
-class Place(Frozen):
-    """The lines of a project that an answer replaces, counted from 1."""
+class Span(Frozen):
+    """The lines of a procedure in a project's file, counted from 1."""
 
     procedure: str
-    file: DataFileName
     first_line: int = Field(ge=1)
     last_line: int = Field(ge=1)
-    withheld: tuple[DataFileName, ...] = ()  # files that hold a copy of the procedure, and so stay out of the sandbox
+    form: SourceForm = SourceForm.FREE
+
+
+class Answer(Frozen):
+    """Files, by path. A program is one new file, and a procedure in its place changes a span of a project's."""
+
+    files: dict[DataFileName, str | None]  # None removes a file
+    span: Span | None = None  # the text stands for only these lines of its file
+
+    @property
+    def path(self) -> str:
+        """Of the file that the model wrote. Empty if it has written none."""
+        return next((path for path, text in self.files.items() if text is not None), "")
+
+    @property
+    def text(self) -> str:
+        return self.files.get(self.path) or ""
+
+    @property
+    def form(self) -> SourceForm:
+        return self.span.form if self.span else SourceForm.of(self.path)
+
+    @property
+    def name(self) -> str:
+        """What diagnostics call that text."""
+        return self.path if self.span is None else "main.f" if self.form is SourceForm.FIXED else "main.f90"
+
+    def with_text(self, text: str) -> "Answer":
+        return self.but(files={**self.files, self.path: text})
+
+
+class Kind(StrEnum):
+    """Of a task: what an answer is, and so how it is judged."""
+
+    PROGRAM = "program"
+    DRIVER = "driver"
+    FUNCTION = "function"
+    PROJECT = "project"
 
 
 class Tests(Frozen):
@@ -199,17 +231,18 @@ class Tests(Frozen):
     __test__ = False  # tells pytest that this is no class of tests
 
     cases: tuple[Case, ...] = ()
+    kind: Kind = Kind.PROGRAM
     tolerance: AnyTolerance | None = None
     check: Check | None = None
-    compare: Compare = added(Compare.TYPED)
-    ignore_case: bool = added(False)
-    floors: tuple[tuple[float, float], ...] = added(())  # small reals, each with its own default absolute tolerance
-    checker: str | None = added(None)  # Python that defines `check(input, output, expected)`
-    workloads: tuple[Case, ...] = added(())  # run after the cases. What a program prints for them is never shown
-    known: str | None = added(None)  # a right answer. What it fails as well is the task's fault
-    given: dict[FileName, str] = added({})  # sources that are compiled before the answer
-    driver: dict[FileName, str] = added({})  # hidden sources with the main program, compiled after it
-    project: Project | None = added(None)  # shared by all of its tasks: a job says where the answer goes
+    compare: Compare = Compare.TYPED
+    ignore_case: bool = False
+    floors: tuple[tuple[float, float], ...] = ()  # small reals, each with its own default absolute tolerance
+    checker: str | None = None  # Python that defines `check(input, output, expected)`
+    workloads: tuple[Case, ...] = ()  # run after the cases. What a program prints for them is never shown
+    known: str | None = None  # a right answer. What it fails as well is the task's fault
+    given: dict[FileName, str] = Field(default_factory=dict)  # sources that are compiled before the answer
+    driver: dict[FileName, str] = Field(default_factory=dict)  # hidden sources with the main program, compiled after it
+    project: Project | None = None  # shared by all of its tasks: a job says where the answer goes
 
     @cached_property
     def id(self) -> str:
@@ -228,8 +261,8 @@ class Limits(Frozen):
     compile_timeout: Seconds | None = None
     memory_mib: Mebibytes = 512
     cpus: Cores = 1.0
-    stack_mib: StackMebibytes = added(DEFAULT_STACK_MIB)
-    threads: Threads | None = added(None)  # of OpenMP; None: one for each of `cpus`
+    stack_mib: StackMebibytes = DEFAULT_STACK_MIB
+    threads: Threads | None = None  # of OpenMP; None: one for each of `cpus`
 
 
 class Rules(Frozen):
@@ -240,9 +273,9 @@ class Rules(Frozen):
     flags: tuple[str, ...] = ()  # gfortran's, whichever the compiler
     limits: Limits = Field(default_factory=Limits)
     fresh_containers: bool = False
-    compiler: Compiler = added(Compiler.GFORTRAN)
-    profile: Profile = added(Profile.DEFAULT)
-    forbid: tuple[Construct, ...] = added(())
+    compiler: Compiler = Compiler.GFORTRAN
+    profile: Profile = Profile.DEFAULT
+    forbid: tuple[Construct, ...] = ()
 
 
 class Toolchain(Frozen):
@@ -255,7 +288,7 @@ class Toolchain(Frozen):
     compiler: str
     python: str
     image: str | None = None
-    base: str | None = added(None)  # a digest of the image's files, if it is on a base of the user's own
+    base: str | None = None  # a digest of the image's files, if it is on a base of the user's own
 
     @cached_property
     def id(self) -> str:
@@ -285,19 +318,9 @@ class Job(_BaseJob):
     """One program against one task's tests. It is answered by a `Result`."""
 
     kind: Literal["judge"] = "judge"
-    files: Files
-    place: Place | None = added(None)  # in the tests' project
-    all_tests: bool = added(False)  # go on after a test has failed, and count those that pass
-    build_only: bool = added(False)  # run nothing: the answer passes if it builds
-
-    @property
-    def source(self) -> str:
-        """The text of the answer's own file, which is the last."""
-        return next(reversed(self.files.values()))
-
-    @property
-    def form(self) -> SourceForm:
-        return SourceForm.of(next(reversed(self.files)))
+    answer: Answer
+    all_tests: bool = False  # go on after a test has failed, and count those that pass
+    build_only: bool = False  # run nothing: the answer passes if it builds
 
 
 class Contest(StrEnum):
@@ -312,10 +335,10 @@ class TimingJob(_BaseJob):
     """Programs to be timed in turn, alone on their host. Each test is a workload. It is answered by `Timings`."""
 
     kind: Literal["time"] = "time"
-    programs: tuple[Files, ...]
+    programs: tuple[Answer, ...]
     repeats: int | None = Field(gt=0)  # None: as many as tell the programs apart within the budget
     budget_s: Seconds
-    contest: Contest = added(Contest.LAST)
+    contest: Contest = Contest.LAST
 
 
 AnyJob = Annotated[Job | TimingJob, Field(discriminator="kind")]
@@ -334,11 +357,11 @@ class Result(Frozen):
     cpu_s: float = 0
     peak_kib: int = 0
     worker: str = ""
-    file: str | None = added(None)  # the output file that failed the test; `stdout` is then its content
-    tests_passed: int | None = added(None)  # only for a job with `all_tests`
-    exit_code: int | None = added(None)  # of a test that ended with an error; minus the number of a signal
-    stderr: str = added("")  # what the test that failed wrote there
-    workload: "Result | None" = added(None)  # the evidence of a hidden workload, whose `test` counts those
+    file: str | None = None  # the output file that failed the test; `stdout` is then its content
+    tests_passed: int | None = None  # only for a job with `all_tests`
+    exit_code: int | None = None  # of a test that ended with an error; minus the number of a signal
+    stderr: str = ""  # what the test that failed wrote there
+    workload: "Result | None" = None  # the evidence of a hidden workload, whose `test` counts those
 
 
 class TimedRun(Frozen):

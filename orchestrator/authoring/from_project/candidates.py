@@ -5,29 +5,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Place, Project, SourceForm
-from gauntlet_workers.fortran.outline import outline
-from gauntlet_workers.fortran.syntax import file_error_line
+from gauntlet_workers.contract import Project, SourceForm
 from orchestrator.authoring.from_project.collect import fortran_sources, is_test
 from orchestrator.authoring.from_project.copies import Copies
-from orchestrator.authoring.from_project.procedures import Procedure, Source, UnparsableError, read_source, task_ids
-from orchestrator.suites.model import Task
+from orchestrator.authoring.from_project.procedures import (
+    LeftOut,
+    Procedure,
+    Source,
+    UnparsableError,
+    read_source,
+    task_ids,
+)
+from orchestrator.suites.kinds.project import ProjectTask, Replacement
 
 _SIZES = {"small": 10, "medium": 40}  # the most lines of code in a body; any more is large
 
 
 class Candidate(NamedTuple):
-    task: Task  # with no statement yet
+    task: ProjectTask  # with no statement yet
     procedure: Procedure
     source: Source
     sources: Sequence[Source]  # all of the project's
-
-
-class LeftOut(NamedTuple):
-    name: str
-    file: str
-    line: int
-    why: str
 
 
 class Survey(NamedTuple):
@@ -41,11 +39,10 @@ def survey(project: Project, seed: int) -> Survey:
     for path in fortran_sources(project):
         try:
             sources.append(read_source(path, project.files[path]))
-            _require_parsed(sources[-1])
         except UnparsableError as error:
             unparsed.append(error)
     found = [(procedure, source) for source in sources for procedure in source.procedures]
-    skipped = [LeftOut(one.name, source.path, one.line, one.why) for source in sources for one in source.skipped]
+    skipped = [one for source in sources for one in source.skipped]
     sources += _include_files(project)
     ids, copies = task_ids([procedure for procedure, _ in found]), Copies(project.files)
     candidates = [
@@ -57,14 +54,6 @@ def survey(project: Project, seed: int) -> Survey:
     return Survey(candidates, skipped, unparsed)
 
 
-def _require_parsed(source: Source) -> None:
-    """A file may give nothing because it has no procedure, or because none could be made out."""
-    if not (source.procedures or source.skipped) and (
-        line := file_error_line(outline("\n".join(source.lines), source.form), source.form)
-    ):
-        raise UnparsableError(source.path, line, f"`{source.lines[line - 1].strip()[:80]}` cannot be parsed")
-
-
 def _include_files(project: Project) -> Iterator[Source]:
     """For prompts to show."""
     for path, content in project.files.items():
@@ -73,14 +62,14 @@ def _include_files(project: Project) -> Iterator[Source]:
                 yield read_source(path, content)
 
 
-def _task(task_id: str, procedure: Procedure, source: Source, copies: Copies) -> Task:
+def _task(task_id: str, procedure: Procedure, source: Source, copies: Copies) -> ProjectTask:
     file, first, last = source.path, procedure.first_line, procedure.last_line
     withheld = tuple(copies.holders(file, first, last))
-    return Task(
+    return ProjectTask(
         id=task_id,
         task="",
         tags=(file, next((size for size, most in _SIZES.items() if procedure.size <= most), "large")),
         form=SourceForm.FIXED if source.form is SourceForm.FIXED else None,
         reference=f"{procedure.text}\n",
-        replaces=Place(procedure=procedure.name, file=file, first_line=first, last_line=last, withheld=withheld),
+        replaces=Replacement(procedure=procedure.name, file=file, first_line=first, last_line=last, withheld=withheld),
     )

@@ -27,7 +27,6 @@ _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 class Collected:
     project: Project
     left_behind: tuple[LeftBehind, ...]  # a folder stands for all that it holds
-    vendored: tuple[str, ...] = ()  # the names of the dependencies that were taken from fpm's build folder
     secrets: tuple[str, ...] = ()  # the files and lines in which something was blanked
 
 
@@ -57,7 +56,7 @@ def collect(folder: Path, test: str | None, exclude: Sequence[str] = (), out: Pa
     project = inputs.validate(Project, fields, str(folder))
     found = secrets_in(project)
     places = tuple(dict.fromkeys(f"{one.file}:{one.line}" for one in found))
-    return Collected(blanked(project, found), tuple(walk.left_behind), tuple(whole.vendored), places)
+    return Collected(blanked(project, found), tuple(walk.left_behind), places)
 
 
 def _with_dependencies(root: Path, files: dict[str, Found], built_by_fpm: bool) -> Vendoring:

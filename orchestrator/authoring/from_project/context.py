@@ -21,6 +21,7 @@ from orchestrator.authoring.from_project.interface import (
 from orchestrator.authoring.from_project.positions import margin_of
 from orchestrator.authoring.from_project.procedures import Module, Procedure, Source
 from orchestrator.authoring.from_project.similar_bodies import Body
+from orchestrator.generation import task_text
 
 _USE = re.compile(rf"use(?:,non_intrinsic)?(?:::)?({NAME})")
 _INCLUDE = re.compile(r"""^[ \t]*+#?[ \t]*+include[ \t]*+["']([^"'\n]++)""", re.IGNORECASE | re.MULTILINE)
@@ -67,8 +68,7 @@ def context(procedure: Procedure, source: Source, sources: Sequence[Source], bud
 
 def fenced(lines: Iterable[str]) -> str:
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n")
-    fence = "`" + max(["``", *re.findall("`++", text)], key=len)
-    return f"{fence}fortran\n{text}\n{fence}"
+    return task_text.fenced(text, "fortran")
 
 
 def documented(clauses: Sequence[Clause], source: Source) -> Excerpt:

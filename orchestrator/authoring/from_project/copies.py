@@ -59,7 +59,7 @@ class _Line:
 
 
 @dataclass(frozen=True)
-class _Procedure:
+class _Sought:
     name: str
     declarations: list[bytes]
     body: list[_Line]  # the longest first
@@ -143,7 +143,7 @@ class Copies:
             bits ^= 1 << number
 
 
-def _holds(file: _PackedFile, procedure: _Procedure, anchors: list[bytes], is_version: bool) -> bool:
+def _holds(file: _PackedFile, procedure: _Sought, anchors: list[bytes], is_version: bool) -> bool:
     is_short = procedure.length < _SHORT
     if is_short and not is_version:
         return False
@@ -161,7 +161,7 @@ def _holds(file: _PackedFile, procedure: _Procedure, anchors: list[bytes], is_ve
     return False
 
 
-def _has_share(stretch: bytes, procedure: _Procedure, share: float) -> bool:
+def _has_share(stretch: bytes, procedure: _Sought, share: float) -> bool:
     spare = procedure.length * (1 - share)
     missing = accumulate(len(line.packed) for line in procedure.body if line.packed not in stretch)
     return all(length <= spare for length in missing)
@@ -173,7 +173,7 @@ def _places(packed: bytes, anchor: bytes) -> Iterator[int]:
         yield at
 
 
-def _read_procedure(lines: list[str], form: SourceForm) -> _Procedure:
+def _read_procedure(lines: list[str], form: SourceForm) -> _Sought:
     code = _code_and_comments("\n".join(lines), form)[0].split("\n")
     found = statements(lines, form)
     name = next((header[1] for statement in found if (header := _HEADER.search(statement.text))), "")
@@ -195,7 +195,7 @@ def _read_procedure(lines: list[str], form: SourceForm) -> _Procedure:
             body |= {_pack(part): frozenset(_WORD.findall(part)) - _SPACED_FREELY for part in parts}
     longest_first = [_Line(packed, body[packed]) for packed in sorted(body, key=len, reverse=True) if packed]
     reach = 2 * len(_pack("\n".join(lines))) + 40 * len(lines)
-    return _Procedure(name, declarations, longest_first, sum(map(len, body)), reach)
+    return _Sought(name, declarations, longest_first, sum(map(len, body)), reach)
 
 
 def _code_and_comments(text: str, form: SourceForm) -> tuple[str, str]:

@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from gauntlet_workers.errors import InputError
 from orchestrator.authoring.from_project.ignored import Ignored
 from orchestrator.authoring.from_project.manifest import (
@@ -16,7 +18,6 @@ from orchestrator.authoring.from_project.manifest import (
     joined,
     read_manifest,
     tables,
-    write_manifest,
 )
 from orchestrator.authoring.from_project.walk import TOO_LARGE, Found, Walk
 from orchestrator.suites.project import check_size
@@ -63,7 +64,6 @@ class Vendoring:
     def __init__(self, root: Path, files: dict[str, Found]) -> None:
         self.files = dict(files)
         self.manifests: dict[str, bytes] = {}
-        self.vendored: list[str] = []
         self._root = root
 
     def run(self) -> "Vendoring":
@@ -72,7 +72,7 @@ class Vendoring:
             name = joined(package, MANIFEST)
             where = str(self.files[name].source)
             manifest = read_manifest(self.files[name].read(), where)
-            before = write_manifest(manifest)
+            before = tomli_w.dumps(manifest)
             if package == ".":
                 self._add_test_drive(manifest)
             for table in dependency_tables(manifest, is_root=package == "."):
@@ -80,8 +80,8 @@ class Vendoring:
                     if folder := self._folder_of(dependency, source, package, where):
                         packages += [folder] * (folder not in packages)
                         table[dependency] = _by_path(source if isinstance(source, dict) else {}, folder, package)
-            if (after := write_manifest(manifest)) != before:
-                self.manifests[name] = after
+            if (after := tomli_w.dumps(manifest)) != before:
+                self.manifests[name] = after.encode()
         return self
 
     def _add_test_drive(self, manifest: Table) -> None:
@@ -126,7 +126,6 @@ class Vendoring:
             check_size(sizes, f"{self._root}, with its dependency {name},", TOO_LARGE)
         if joined(folder, MANIFEST) not in self.files:
             raise InputError(f"{where}: the dependency {name!r} needs the network, and a sandbox has none. {remedy}")
-        self.vendored.append(name)
         return folder
 
 

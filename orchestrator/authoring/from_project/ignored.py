@@ -6,14 +6,18 @@ import struct
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from io import BytesIO
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from pathspec import GitIgnoreSpec
+from dulwich.ignore import Pattern, read_ignore_patterns
+from dulwich.index import UnsupportedIndexFormat, read_index
+from dulwich.object_format import SHA1, SHA256
+from dulwich.wildmatch import MalformedPattern
 
 _MAX_BYTES = 128 << 20
-_ENTRY_STAT_BYTES = 40  # of an entry of the index, before its hash
-_EXTENDED_FLAG = 0x4000
+_MAX_PATH_BYTES = 4096
 
 
 class Patterns:
@@ -21,23 +25,15 @@ class Patterns:
 
     def __init__(self, base: Path, lines: Iterable[str]) -> None:
         self._base = base
-        self._patterns: list[tuple[re.Pattern[str], bool, bool]] = []
-        for line in lines:
-            line = line if line.endswith("\\ ") else line.rstrip()
-            with suppress(ValueError, re.error):  # to git, a broken pattern matches nothing
-                for pattern in GitIgnoreSpec.from_lines([line.removesuffix("/")]).patterns:
-                    if pattern.regex and pattern.include is not None:
-                        # pathspec also matches all that lies below a match, and so `!*/` would bring back every file.
-                        itself = pattern.regex.pattern.replace("(?P<ps_d>/)", "(?!)")
-                        self._patterns.append((re.compile(itself), pattern.include, line.endswith("/")))
+        self._patterns: list[Pattern] = []
+        for line in read_ignore_patterns(BytesIO(os.fsencode("\n".join(lines)))):
+            with suppress(MalformedPattern):  # to git, a broken pattern matches nothing
+                self._patterns.append(Pattern(line))
 
     def match(self, path: Path, is_folder: bool) -> bool | None:
         """By the last pattern that fits: False if it begins with `!`, and None if there is none."""
-        name = path.relative_to(self._base).as_posix()
-        for regex, ignores, folders_only in reversed(self._patterns):
-            if (is_folder or not folders_only) and regex.search(name):
-                return ignores
-        return None
+        name = os.fsencode(path.relative_to(self._base))
+        return next((one.is_exclude for one in reversed(self._patterns) if one.matches(name, is_folder)), None)
 
 
 @dataclass(frozen=True)
@@ -65,8 +61,7 @@ class Ignored:
         if os.path.exists(folder / ".git"):
             own = _pointed_at(folder / ".git", "gitdir:") or folder / ".git"
             common = _pointed_at(own / "commondir", "") or own  # a linked worktree shares the rest with its main one
-            hash_bytes = 32 if re.search(rb"(?i)objectformat\s*=\s*sha256", _read(common / "config")) else 20
-            files = _names_in_index(_read(own / "index"), hash_bytes)
+            files = _names_in_index(_read(own / "index"), _read(common / "config"))
             folders = {str(above) for inner in {name.rpartition("/")[0] for name in files} for above in _chain(inner)}
             patterns = Patterns(folder, _lines(common / "info" / "exclude"))
             rules = type(self)((patterns,), folder, frozenset(files | folders))
@@ -106,23 +101,11 @@ def _pointed_at(path: Path, prefix: str) -> Path | None:
     return path.parent / lines[0].removeprefix(prefix).strip() if lines else None
 
 
-def _names_in_index(index: bytes, hash_bytes: int) -> set[str]:
-    """The format is that of gitformat-index(5), versions 2 to 4. A damaged index gives the names before the damage."""
-    names, name, at = set[str](), b"", 12
-    with suppress(struct.error, ValueError, IndexError):
-        signature, version, count = struct.unpack_from(">4sII", index)
-        for _ in range(count if signature == b"DIRC" else 0):
-            (flags,) = struct.unpack_from(">H", index, at + _ENTRY_STAT_BYTES + hash_bytes)
-            start = at + _ENTRY_STAT_BYTES + hash_bytes + (4 if flags & _EXTENDED_FLAG else 2)
-            shared = b""
-            if version == 4:  # a name begins with the number of bytes to drop from the one before
-                dropped = index[start] & 0x7F
-                while index[start] & 0x80 and dropped < len(name):
-                    start += 1
-                    dropped = (dropped + 1) << 7 | index[start] & 0x7F
-                shared, start = name[: len(name) - dropped], start + 1
-            end = index.index(b"\0", start)
-            name = (shared + index[start:end])[:4096]
-            names.add(os.fsdecode(name))
-            at = end + 1 if version == 4 else at + ((end - at) // 8 + 1) * 8
+def _names_in_index(index: bytes, config: bytes) -> set[str]:
+    """A damaged index gives the names before the damage. So does a path of 128 bytes in version 4, through dulwich."""
+    names = set[str]()
+    hashes = SHA256 if re.search(rb"(?i)objectformat\s*=\s*sha256", config) else SHA1
+    with suppress(struct.error, ValueError, AssertionError, UnsupportedIndexFormat):
+        for entry in takewhile(lambda entry: len(entry.name) <= _MAX_PATH_BYTES, read_index(BytesIO(index), hashes)):
+            names.add(os.fsdecode(entry.name))
     return names

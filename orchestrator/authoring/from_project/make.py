@@ -1,16 +1,17 @@
 """From a project's folder to a suite's."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from gauntlet_workers.errors import InputError
-from orchestrator.authoring.from_project.candidates import Candidate, LeftOut, Survey, survey
+from gauntlet_workers.contract import Result, Verdict
+from gauntlet_workers.errors import InputError, SetupError
+from orchestrator.authoring.from_project.candidates import Candidate, Survey, survey
 from orchestrator.authoring.from_project.collect import IGNORED, Collected, LeftBehind, collect
-from orchestrator.authoring.from_project.procedures import UnparsableError
+from orchestrator.authoring.from_project.procedures import LeftOut, UnparsableError
 from orchestrator.authoring.from_project.seeded_faults import faults
 from orchestrator.authoring.from_project.selection import (
     NeedsCleanBuildsError,
@@ -20,15 +21,15 @@ from orchestrator.authoring.from_project.selection import (
 )
 from orchestrator.authoring.from_project.statement import seeded_fault_statement, write_statement
 from orchestrator.authoring.from_project.testing import ProjectTests, first_limits, prove
-from orchestrator.authoring.from_project.trials import Trial, await_toolchain, run_trials
 from orchestrator.authoring.from_project.walk import EXCLUDED
 from orchestrator.authoring.from_project.writing import check_destination, write_suite
-from orchestrator.dispatch.scorer import open_scorer
-from orchestrator.dispatch.session import Needs, Session
+from orchestrator.dispatch.dispatcher import Dispatcher, Life
+from orchestrator.dispatch.session import Needs
 from orchestrator.files import inputs
 from orchestrator.records.spec import Options, Placement
-from orchestrator.runs.progress import Watcher
-from orchestrator.suites.model import Suite, Task
+from orchestrator.runs.progress import ProgressCounter, Watcher
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 from orchestrator.suites.secret_scan import ALLOWED
 
 _SEEDED_FAULTS = 3  # of one procedure
@@ -83,18 +84,20 @@ def make_suite(
         tasks=(),
     )
     needs = Needs([options.but(memory_mib=first_limits(options).memory).rules_for(empty).limits])
-    with (
-        open_scorer(placement) as scorer,
-        closing(scorer.session(f"make-{secrets.token_hex(4)}", needs, watcher.notify)) as session,
-    ):
-        proof = prove(ProjectTests(empty, options, await_toolchain(session)), options, _left_behind(collected))
-        ((tests, seconds),) = run_trials(session, watcher, "running the project's tests", [proof])
+    dispatcher: Dispatcher = Dispatcher(_require_verdicts, lambda: watcher.show(progress.snapshot()))
+    progress = ProgressCounter(dispatcher)
+    with dispatcher.connected(placement, f"make-{secrets.token_hex(4)}", needs, watcher.notify):
+        progress.set("running the project's tests", 0, 1)
+        proof = dispatcher.start(prove(ProjectTests(empty, options), options, _left_behind(collected)))
+        dispatcher.run()
+        tests, seconds = proof.result()
         watcher.notify(f"`{tests.project.test}` has passed twice. From clean it takes {seconds:.1f} s of CPU.")
         try:
-            selected = _select(session, watcher, found.candidates, tests, recipe)
-        except NeedsCleanBuildsError:
+            selected = _select(dispatcher, progress, found.candidates, tests, recipe)
+        except NeedsCleanBuildsError as error:
+            dispatcher.fail(error)
             tests = tests.from_clean()
-            selected = _select(session, watcher, found.candidates, tests, recipe)
+            selected = _select(dispatcher, progress, found.candidates, tests, recipe)
     if not tests.project.incremental:
         watcher.notify("The command does not work on top of an earlier build, so each sample will build everything.")
     selected.sort(key=lambda one: (one.candidate.source.path, one.candidate.procedure.first_line))
@@ -117,19 +120,43 @@ def make_suite(
     )
 
 
+def _require_verdicts(results: Mapping[str, Result]) -> None:
+    for result in results.values():
+        if result.verdict is Verdict.UNJUDGED:
+            raise SetupError(f"the project's tests could not be run: {result.message}")
+
+
 def _select(
-    session: Session, watcher: Watcher, candidates: list[Candidate], tests: ProjectTests, recipe: MakeOptions
+    dispatcher: Dispatcher,
+    progress: ProgressCounter,
+    candidates: list[Candidate],
+    tests: ProjectTests,
+    recipe: MakeOptions,
 ) -> list[Selected]:
     """Under a limit, the first that are kept, whatever the order in which their trials end."""
+    waiting, selected, wanted = (
+        deque(candidates),
+        list[Selected](),
+        min(recipe.limit or len(candidates), len(candidates)),
+    )
 
-    def trial(one: Candidate) -> Trial[Selected]:
-        if recipe.kind is TaskKind.WRITE:
-            return (yield from for_writing(one, tests))
-        seeded = faults(one.procedure, one.source, recipe.seed)
-        return (yield from with_seeded_faults(one, tests, seeded, 1 if recipe.limit else _SEEDED_FAULTS))
+    def keep_one() -> Life[None]:
+        while waiting:
+            one = waiting.popleft()
+            if recipe.kind is TaskKind.WRITE:
+                outcome = yield from for_writing(one, tests)
+            else:
+                seeded = faults(one.procedure, one.source, recipe.seed)
+                outcome = yield from with_seeded_faults(one, tests, seeded, 1 if recipe.limit else _SEEDED_FAULTS)
+            selected.append(outcome)
+            refused = sum(other.why_not is not None for other in selected)
+            progress.set("trying procedures", len(selected), min(wanted + refused, len(candidates)))
+            if outcome.why_not is None:
+                return
 
-    trials, enough = list(map(trial, candidates)), recipe.limit or len(candidates)
-    return run_trials(session, watcher, "trying procedures", trials, enough, lambda outcome: outcome.why_not is None)
+    progress.set("trying procedures", 0, wanted)
+    dispatcher.run(keep_one() for _ in range(wanted))
+    return selected
 
 
 def _tasks(selected: Selected, recipe: MakeOptions) -> Iterator[Task]:

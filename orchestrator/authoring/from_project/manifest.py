@@ -1,8 +1,6 @@
 """fpm.toml: reading it, and writing it again."""
 
-import json
 import posixpath
-import re
 import tomllib
 from typing import Any
 
@@ -12,8 +10,6 @@ from orchestrator.files import inputs
 MANIFEST = "fpm.toml"
 Table = dict[str, Any]
 
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
-
 
 def read_manifest(content: bytes, where: str) -> Table:
     try:
@@ -22,24 +18,6 @@ def read_manifest(content: bytes, where: str) -> Table:
         raise InputError(f"{where}: broken TOML: {error}. Mend that line.") from error
     inputs.check_nesting(manifest, where)
     return manifest
-
-
-def write_manifest(manifest: Table) -> bytes:
-    return "".join(f"{_pair(key, value)}\n" for key, value in manifest.items()).encode()
-
-
-def _pair(key: str, value: Any) -> str:
-    return f"{key if _BARE_KEY.fullmatch(key) else _inline(key)} = {_inline(value)}"
-
-
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(_pair(*item) for item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    if isinstance(value, str | bool):
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    return str(value)
 
 
 def tables(manifest: Table, key: str) -> list[Table]:

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from gauntlet_workers.compilers.sources import is_compiled
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.outline import Clause, Role, Scope, ScopeKind, outline
-from gauntlet_workers.fortran.syntax import error_line
+from gauntlet_workers.fortran.syntax import error_line, file_error_line
 from orchestrator.authoring.from_project.conditionals import Conditionals, balanced
 
 UNPARSED = "cannot be parsed"
@@ -62,8 +63,9 @@ class Module:
 
 
 @dataclass(frozen=True)
-class Skipped:
+class LeftOut:
     name: str
+    file: str
     line: int
     why: str
 
@@ -74,13 +76,13 @@ class Source:
     form: SourceForm
     lines: tuple[str, ...] = field(repr=False)  # without their ends
     procedures: tuple[Procedure, ...]
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[LeftOut, ...]
     modules: tuple[Module, ...]
     conditionals: tuple[tuple[int, ...], ...]  # the lines of each one's directives
 
 
 @dataclass(eq=False)
-class _Unit:
+class _Outlined:
     """A module, or a procedure with all that is inside it, as one variant of the file has it."""
 
     scope: Scope
@@ -120,16 +122,18 @@ def read_source(path: str, content: bytes) -> Source:
         faulty = next((unit for unit in versions if unit.why), None)
         name = versions[0].scope.name
         if faulty:
-            skipped.append(Skipped(name, faulty.line, str(faulty.why)))
+            skipped.append(LeftOut(name, path, faulty.line, str(faulty.why)))
         elif len({unit.scope.name for unit in versions}) > 1 or (
             (first, last) != (versions[0].first, versions[0].last) and any(first <= one.line <= last for one in others)
         ):
-            skipped.append(Skipped(name, versions[0].first, CUT_BY_CONDITIONAL))
+            skipped.append(LeftOut(name, path, versions[0].first, CUT_BY_CONDITIONAL))
         else:
             procedures.append(_procedure(path, lines, first, last, versions, form))
     modules = _modules(units)
-    if skipped and not procedures and not modules and all(one.why == UNPARSED for one in skipped):
-        line = skipped[0].line
+    line = skipped[0].line if skipped and not modules and all(one.why == UNPARSED for one in skipped) else None
+    if is_compiled(path) and not (procedures or skipped):  # it has no procedure, or none could be made out
+        line = file_error_line(outline("\n".join(lines), form), form)
+    if line and not procedures:
         raise UnparsableError(path, line, f"`{lines[line - 1].strip()[:80]}` cannot be parsed as {form}-form Fortran")
     return Source(path, form, tuple(lines), tuple(procedures), tuple(skipped), modules, tuple(marks))
 
@@ -172,14 +176,14 @@ def _lines(path: str, content: bytes) -> list[str]:
     return [line.rstrip("\r") for line in text.split("\n")]
 
 
-def _units(lines: list[str], form: SourceForm) -> list[_Unit]:
+def _units(lines: list[str], form: SourceForm) -> list[_Outlined]:
     clauses, unread = _outline(lines, form)
-    units: dict[Scope, _Unit] = {}
+    units: dict[Scope, _Outlined] = {}
     lost = False  # a module was ended by what ends a procedure, so what follows has no known host
     for at, clause in enumerate(clauses):
         hosts = [scope for scope in clause.scope.outwards() if scope.kind is ScopeKind.PROCEDURE]
         scope = hosts[-1] if hosts else [*clause.scope.outwards()][-1]
-        unit = units.setdefault(scope, _Unit(scope, line=clause.statement.line))
+        unit = units.setdefault(scope, _Outlined(scope, line=clause.statement.line))
         unit.clauses.append(clause)
         if clause.statement.line in unread or (lost and clause.role is Role.HEADING):
             unit.why = UNPARSED
@@ -215,9 +219,9 @@ def _outline(lines: list[str], form: SourceForm) -> tuple[list[Clause], set[int]
     return outline("\n".join(lines), form) if unread else clauses, unread
 
 
-def _overlapping(units: Iterable[_Unit]) -> list[list[_Unit]]:
+def _overlapping(units: Iterable[_Outlined]) -> list[list[_Outlined]]:
     """The versions of each procedure. Two that merely meet on a line are two procedures."""
-    found: list[list[_Unit]] = []
+    found: list[list[_Outlined]] = []
     for unit in units:
         known = found[-1] if found else []
         if any(
@@ -240,7 +244,7 @@ def _merged(parts: Iterable[Sequence[Clause]]) -> tuple[Clause, ...]:
 
 
 def _procedure(
-    path: str, lines: list[str], first: int, last: int, versions: list[_Unit], form: SourceForm
+    path: str, lines: list[str], first: int, last: int, versions: list[_Outlined], form: SourceForm
 ) -> Procedure:
     body = _merged(unit.clauses[unit.head_size : -1] for unit in versions)
     spanned = {at for clause in body for at in range(clause.statement.line - 1, clause.statement.stop)}
@@ -259,7 +263,7 @@ def _procedure(
     )
 
 
-def _modules(units: list[_Unit]) -> tuple[Module, ...]:
+def _modules(units: list[_Outlined]) -> tuple[Module, ...]:
     versions = defaultdict(list)
     for unit in units:
         if unit.scope.kind is ScopeKind.MODULE:

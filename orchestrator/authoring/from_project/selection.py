@@ -8,7 +8,7 @@ from orchestrator.authoring.from_project.candidates import Candidate
 from orchestrator.authoring.from_project.seeded_faults import SeededFault
 from orchestrator.authoring.from_project.stubs import stubs
 from orchestrator.authoring.from_project.testing import ProjectTests, unsteady
-from orchestrator.authoring.from_project.trials import Trial
+from orchestrator.dispatch.dispatcher import Life
 
 _FAULTS_TRIED = 8
 
@@ -36,14 +36,14 @@ class Selected(NamedTuple):
     faults: tuple[SeededFault, ...] = ()
 
 
-def for_writing(candidate: Candidate, tests: ProjectTests) -> Trial[Selected]:
+def for_writing(candidate: Candidate, tests: ProjectTests) -> Life[Selected]:
     why = (yield from _with_original(candidate, tests)) or (yield from _without_body(candidate, tests))
     return Selected(candidate, why)
 
 
 def with_seeded_faults(
     candidate: Candidate, tests: ProjectTests, faults: list[SeededFault], most: int
-) -> Trial[Selected]:
+) -> Life[Selected]:
     """At most one fault of each kind. The body must matter too, or deleting it would be a repair."""
     if not faults:
         return Selected(candidate, Why.NO_FAULT)
@@ -63,7 +63,7 @@ def with_seeded_faults(
     return Selected(candidate, None if kept else Why.FAULTS_PASS, tuple(kept.values()))
 
 
-def _with_original(candidate: Candidate, tests: ProjectTests) -> Trial[Why | None]:
+def _with_original(candidate: Candidate, tests: ProjectTests) -> Life[Why | None]:
     task, original = candidate.task, candidate.procedure.text
     result = yield tests.request(task, original, "the original")
     if result.verdict is Verdict.PASSED:
@@ -74,14 +74,14 @@ def _with_original(candidate: Candidate, tests: ProjectTests) -> Trial[Why | Non
         return Why.STOPS
     if _passed((yield tests.request(task, original, "the original again"))):
         raise unsteady(tests.project.test, result)
-    if task.replaces and task.replaces.withheld:
+    if task.replaces.withheld:
         return Why.HAS_COPY
     if tests.project.incremental and _passed((yield tests.from_clean().request(task, original, "a clean build"))):
         raise NeedsCleanBuildsError
     return Why.ORIGINAL_FAILS
 
 
-def _without_body(candidate: Candidate, tests: ProjectTests) -> Trial[Why | None]:
+def _without_body(candidate: Candidate, tests: ProjectTests) -> Life[Why | None]:
     task, ran = candidate.task, False
     for stub in stubs(candidate.procedure, candidate.source, candidate.sources):
         result = yield tests.request(task, stub, "no body")

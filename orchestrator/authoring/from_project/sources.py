@@ -1,7 +1,6 @@
 """Which files of a project are its own Fortran, and which are its tests."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -31,15 +30,12 @@ _PROGRAM_LINE = re.compile(rb"(?im)^(?:\xef\xbb\xbf)?[ \t]*+program[ \t]++[a-z]"
 _END_OF_UNIT = re.compile(r"end(?:program\w*)?")
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """What fpm.toml says."""
+_Layout = dict[str, str]
+"""What fpm.toml says of folders, and of main programs."""
 
-    roles: dict[str, str]  # of folders, and of main programs
 
-    def role(self, path: str) -> str | None:
-        places = (path, *map(str, PurePosixPath(path).parents))
-        return next((self.roles[place] for place in places if place in self.roles), None)
+def _role(layout: _Layout, path: str) -> str | None:
+    return next((layout[place] for place in (path, *map(str, PurePosixPath(path).parents)) if place in layout), None)
 
 
 def fortran_sources(project: Project) -> list[str]:
@@ -47,7 +43,7 @@ def fortran_sources(project: Project) -> list[str]:
     layout = _layout(project)
 
     def is_own(path: str) -> bool:
-        if layout and (role := layout.role(path)) != "executable":
+        if layout and (role := _role(layout, path)) != "executable":
             return role == "library"
         name = PurePosixPath(path)
         return not (any(map(_NOT_OWN_FOLDER.fullmatch, name.parent.parts)) or _EXAMPLE_FILE.search(name.stem))
@@ -64,7 +60,7 @@ def fortran_sources(project: Project) -> list[str]:
 
 def is_test(path: str, project: Project) -> bool:
     layout = _layout(project)
-    role = layout.role(path) if layout else None
+    role = _role(layout, path) if layout else None
     name = PurePosixPath(path)
     if role == "executable":  # many a manifest lists the tests' tools so
         return any(map(_TEST_WORD.search, name.parent.parts))
@@ -79,7 +75,7 @@ def _layout(project: Project) -> _Layout | None:
     """None also where fpm.toml describes none of the sources, or is broken and another tool builds them."""
     layout = _read_layout(project.files[MANIFEST]) if MANIFEST in project.files else None
     sources = (path for path in project.files if path.lower().endswith(FORTRAN))
-    return layout if layout and any(layout.role(path) in ("library", "executable") for path in sources) else None
+    return layout if layout and any(_role(layout, path) in ("library", "executable") for path in sources) else None
 
 
 @lru_cache(maxsize=4)
@@ -101,7 +97,7 @@ def _read_layout(content: bytes) -> _Layout | None:
     for table in dependency_tables(manifest, is_root=True):
         paths = [source["path"] for source in table.values() if isinstance(source, dict) and "path" in source]
         roles |= {joined("", str(path)): "dependency" for path in paths}
-    return _Layout({VENDORED: "dependency"} | roles | mains)
+    return {VENDORED: "dependency"} | roles | mains
 
 
 def _is_only_a_program(path: str, content: bytes) -> bool:

@@ -19,16 +19,6 @@ from orchestrator.authoring.from_project.positions import as_lines, margin_of
 from orchestrator.authoring.from_project.procedures import Procedure, Source
 
 _NUMBERS = frozenset({"integer", "real", "complex", "doubleprecision", "doublecomplex", "byte"})
-# A pure procedure may not stop, but nothing checks an interface to C.
-_EXIT = (
-    "interface",
-    "  pure subroutine end_the_process(status) bind(c, name='exit')",
-    "    use, intrinsic :: iso_c_binding, only: c_int",
-    "    integer(c_int), value :: status",
-    "  end subroutine",
-    "end interface",
-    "call end_the_process(0)",
-)
 
 
 def stubs(procedure: Procedure, source: Source, sources: Sequence[Source] = ()) -> list[str]:
@@ -39,12 +29,7 @@ def stubs(procedure: Procedure, source: Source, sources: Sequence[Source] = ()) 
     for number, truth in product("01", (".false.", ".true.")):
         values = {**dict.fromkeys(_NUMBERS, number), "logical": truth, "character": "''"}
         bodies.append(tuple(f"{target} = {values[type]}" for target, type in outputs if type in values))
-    return [_with_body(procedure, source, body) for body in dict.fromkeys(bodies)]
-
-
-def stopping(procedure: Procedure, source: Source) -> str:
-    """One that ends the process with status 0."""
-    return _with_body(procedure, source, _EXIT if may_be_pure(procedure) else ["stop"])
+    return [with_body(procedure, source, body) for body in dict.fromkeys(bodies)]
 
 
 def may_be_pure(procedure: Procedure) -> bool:
@@ -53,7 +38,7 @@ def may_be_pure(procedure: Procedure) -> bool:
     return is_separate(procedure) or ("impure" not in prefixes and not prefixes.isdisjoint(("pure", "elemental")))
 
 
-def _with_body(procedure: Procedure, source: Source, body: Sequence[str]) -> str:
+def with_body(procedure: Procedure, source: Source, body: Sequence[str]) -> str:
     margin = margin_of(procedure.head[0].statement, source)
     lines = [line for statement in body for line in as_lines(f"{margin}  {statement}", source.form)]
     return "\n".join([*lines_of(interface(procedure, source, comments=False)), *lines, *end_of(procedure, source)])

@@ -5,22 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.authoring.from_project.make import Made
+from orchestrator.reports.json_output import FORMAT, plain
 
 _NAMES_SHOWN = 12
 
 
 def as_document(made: Made, out: Path) -> dict[str, Any]:
     return {
-        "format": 1,
+        "format": FORMAT,
         "suite": str(out) if made.suite.tasks else None,
         "tasks": len(made.suite.tasks),
-        "found": made.found,
-        "kept": made.kept,
-        "not_tried": made.not_tried,
-        "left_out": [one._asdict() for one in made.left_out],
-        "unparsed": [{"file": one.path, "line": one.line, "why": one.cause} for one in made.unparsed],
-        "left_behind": [{"path": one.path, "why": one.reason} for one in made.left_behind],
-        "secrets": list(made.secrets),
+        **plain(made),
     }
 
 

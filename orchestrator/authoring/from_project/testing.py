@@ -3,15 +3,17 @@
 import math
 from itertools import count
 
-from gauntlet_workers.contract import Result, Toolchain, Verdict
+from gauntlet_workers.contract import Answer, Result, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading.project import evidence
 from orchestrator.authoring.from_project.collect import needs_network
-from orchestrator.authoring.from_project.trials import Trial
+from orchestrator.dispatch.dispatcher import Life
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.records.spec import Options, SuiteUse
 from orchestrator.runs.planning import job_for
-from orchestrator.suites.model import Suite, Task, TaskLimits
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
+from orchestrator.suites.settings import TaskLimits
 
 MEMORY_MIB = 2048
 FIRST_SECONDS = 600
@@ -26,15 +28,15 @@ _REMEDIES = {
 class ProjectTests:
     """Makes the jobs that a run of `suite` would. The suite has its project and limits, and no tasks yet."""
 
-    def __init__(self, suite: Suite, options: Options, toolchain: Toolchain) -> None:
+    def __init__(self, suite: Suite, options: Options) -> None:
         assert suite.project is not None
         self.suite, self.project = suite, suite.project
-        self._options, self._toolchain = options, toolchain
+        self._options = options
         self._use = SuiteUse.of(suite, options)
         self._numbers = count(1)
 
     def but(self, **changes: object) -> "ProjectTests":
-        return ProjectTests(self.suite.but(**changes), self._options, self._toolchain)
+        return ProjectTests(self.suite.but(**changes), self._options)
 
     def from_clean(self) -> "ProjectTests":
         return self.but(project=self.project.but(incremental=False))
@@ -42,12 +44,14 @@ class ProjectTests:
     def request(self, task: Task, answer: str, what: str) -> JobRequest:
         """Each has an id of its own, so that what is tried twice runs twice."""
         task, label = task.but(limits=self.suite.limits), f"suites make, {task.id}, {what}"
-        job = job_for(f"{answer}\n! {next(self._numbers)}", self.suite, task, self._use, self._toolchain)
-        tests = self.suite.project_tests
-        return JobRequest(job.but(tests=tests.id), tests, label)
+        job = job_for(f"{answer}\n! {next(self._numbers)}", self.suite, task, self._use)
+        return JobRequest(job, self.suite.project_tests, label)
 
     def as_they_are(self, what: str) -> JobRequest:
-        return self.request(Task(id=self.suite.name, task=""), "", what)
+        job, _, label = self.request(Task(id=self.suite.name, task=""), "", what)
+        return JobRequest(
+            job.but(answer=Answer(files={}), tests=self.suite.project_tests.id), self.suite.project_tests, label
+        )
 
 
 def first_limits(options: Options) -> TaskLimits:
@@ -55,7 +59,7 @@ def first_limits(options: Options) -> TaskLimits:
     return TaskLimits(memory=options.memory_mib or MEMORY_MIB, stack=options.stack_mib, test_timeout=seconds)
 
 
-def prove(tests: ProjectTests, options: Options, left_behind: str) -> Trial[tuple[ProjectTests, float]]:
+def prove(tests: ProjectTests, options: Options, left_behind: str) -> Life[tuple[ProjectTests, float]]:
     """The tests with the settings under which they have passed twice, and the CPU time of a clean run."""
     clean = yield tests.from_clean().as_they_are("a clean build")
     if clean.verdict is not Verdict.PASSED:

@@ -10,7 +10,8 @@ from typing import Any
 import yaml
 
 from gauntlet_workers.errors import InputError
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import ProjectTask, Task
+from orchestrator.suites.model import Suite
 
 _PROJECT = "project"
 
@@ -57,10 +58,9 @@ def write_suite(suite: Suite, out: Path) -> None:
 
 def _written(task: Task, files: dict[str, bytes]) -> dict[str, Any]:
     """Adds the task's reference to `files`."""
-    place = task.replaces
-    assert place is not None and task.reference is not None
+    assert isinstance(task, ProjectTask) and task.reference is not None
     name = re.sub(r"[^\w.-]", "_", task.id.partition("/")[0])
-    path = f"references/{name}{PurePosixPath(place.file).suffix}"
+    path = f"references/{name}{PurePosixPath(task.replaces.file).suffix}"
     if files.setdefault(path, task.reference.encode()) != task.reference.encode():
         path = f"references/{len(files)}-{path.partition('/')[2]}"
         files[path] = task.reference.encode()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from gauntlet_workers.cluster.state import RACING, Heartbeat
 from gauntlet_workers.contract import Compiler, Toolchain
@@ -13,12 +14,14 @@ from orchestrator.dispatch.session import Needs
 
 class EligibleWorkers:
     def __init__(self, needs: Needs, kind: SandboxKind | None, notify: Callable[[str], None]) -> None:
-        self.toolchains = {one: used for one in needs.compilers if needs.required and (used := needs.used(one))}
+        self.toolchains = {
+            one: used for one, used in needs.toolchains.items() if needs.required and one in needs.compilers
+        }
         self.interactive = needs.interactive
         self._needs, self._kind, self._notify = needs, kind, notify
         self._members: dict[Compiler, list[Heartbeat]] = {compiler: [] for compiler in needs.compilers}
         self._listening: Sequence[Heartbeat] = ()
-        self._told: set[tuple[str, str]] = set()
+        self._refuse = cache(lambda name, why: notify(f"Not using worker {name}: {why}."))
         self._waiting: list[str] = []
 
     @property
@@ -78,7 +81,7 @@ class EligibleWorkers:
         slots = Counter[str]()
         for worker in workers:
             slots[worker.toolchains[compiler].id] += worker.slots
-        began_with = (used := self._needs.used(compiler)) and used.id
+        began_with = (used := self._needs.toolchains.get(compiler)) and used.id
         offered = [worker.toolchains[compiler] for worker in workers]
         return max(offered, key=lambda toolchain: (toolchain.id == began_with, slots[toolchain.id]))
 
@@ -86,19 +89,14 @@ class EligibleWorkers:
         return next(filter(None, map(worker.caps.refusal, self._needs.limits)), None)
 
     def _objection(self, worker: Heartbeat, compiler: Compiler) -> str | None:
-        if worker.toolchain.judge != judge_version():
-            return f"it runs version {worker.toolchain.judge}, and this is {judge_version()}"
+        if worker.version != judge_version():
+            return f"it runs version {worker.version}, and this is {judge_version()}"
         theirs, ours = worker.toolchains[compiler], self.toolchains.get(compiler)
         if self._kind and theirs.sandbox.partition("/")[0] != self._kind:
             return f"its sandbox is {theirs.sandbox}"
         if ours and theirs.id != ours.id:
             return theirs.differences(ours)
         return self._over_caps(worker)
-
-    def _refuse(self, name: str, why: str) -> None:
-        if (name, why) not in self._told:
-            self._told.add((name, why))
-            self._notify(f"Not using worker {name}: {why}.")
 
     def _why_waiting(self, compiler: Compiler, broker: str) -> str:
         if members := self._members[compiler]:
@@ -107,7 +105,7 @@ class EligibleWorkers:
         start = f"Waiting: start one with `orchestrator worker --broker URL{option}`."
         if self._listening and not any(compiler in worker.toolchains for worker in self._listening):
             return f"No worker on {broker} has {compiler}. {start}"
-        if self._needs.required and self._told and (toolchain := self.toolchains.get(compiler)):
+        if self._needs.required and self._refuse.cache_info().currsize and (toolchain := self.toolchains.get(compiler)):
             return (
                 f"Waiting for a worker with this run's toolchain: {toolchain.compiler} under "
                 f"{toolchain.sandbox}. `orchestrator resume --rejudge` takes another, and judges all again."

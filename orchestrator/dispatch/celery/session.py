@@ -16,12 +16,12 @@ import redis
 
 from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, INTERACTIVE_SECONDS, ClusterState, Post
-from gauntlet_workers.contract import Compiler, Result, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Result, TimingJob, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.celery.queues import Queues
 from orchestrator.dispatch.celery.uploads import Uploads
-from orchestrator.dispatch.session import Answer, JobRequest, Needs, Notify
+from orchestrator.dispatch.session import JobRequest, JobResult, Needs, Notify
 from orchestrator.records.spec import Placement
 
 MAX_ATTEMPTS = 5
@@ -42,27 +42,14 @@ class _PendingJob:
     losses: int = 0
 
 
-class CeleryScorer:
-    """It holds nothing itself: the workers own the sandboxes, and each session has its own connections."""
-
-    def __init__(self, placement: Placement) -> None:
-        self.placement = placement
-
-    def session(self, client: str, needs: Needs, notify: Notify) -> "CelerySession":
-        choice = self.placement.sandbox
-        if choice.base_image or choice.runtime:
-            raise InputError("with a broker, the workers choose the image and runtime: give those options to them.")
-        eligible = EligibleWorkers(needs, choice.kind, notify)
-        return CelerySession(client, Broker(str(self.placement.broker)), eligible, notify)
-
-    def close(self) -> None:
-        pass
-
-
 class CelerySession:
-    def __init__(self, run: str, broker: Broker, eligible: EligibleWorkers, notify: Notify) -> None:
-        self._run, self._broker, self._eligible, self._notify = run, broker, eligible, notify
-        self._interactive = eligible.interactive
+    def __init__(self, placement: Placement, run: str, needs: Needs, notify: Notify) -> None:
+        if placement.sandbox.base_image or placement.sandbox.runtime:
+            raise InputError("with a broker, the workers choose the image and runtime: give those options to them.")
+        self._run, self._notify, self._interactive = run, notify, needs.interactive
+        self._eligible = EligibleWorkers(needs, placement.sandbox.kind, notify)
+        self.toolchains = self._eligible.toolchains
+        broker = self._broker = Broker(str(placement.broker))
         client = broker.connect()
         self._state = ClusterState(client, INTERACTIVE_SECONDS) if self._interactive else ClusterState(client)
         self._queues = Queues(broker, self._state.redis, run)
@@ -80,12 +67,6 @@ class CelerySession:
         self._reading = self._closed = False
         if self._interactive:
             threading.Thread(target=self._interrupt_reads, name="waker", daemon=True).start()
-
-    def toolchain_key(self, compiler: Compiler = Compiler.GFORTRAN) -> str | None:
-        return None
-
-    def toolchain(self, known: Toolchain | None = None, compiler: Compiler = Compiler.GFORTRAN) -> Toolchain | None:
-        return self._eligible.toolchains.get(compiler)
 
     def workers(self) -> tuple[str, ...]:
         return tuple(
@@ -126,7 +107,7 @@ class CelerySession:
         ]
         return sum(done for done, _ in reported), sum(expected for _, expected in reported)
 
-    def collect(self, seconds: float) -> dict[str, Answer]:
+    def collect(self, seconds: float) -> dict[str, JobResult]:
         if self._refusal:
             raise InputError(self._refusal)
         self._posts = []
@@ -307,7 +288,7 @@ class CelerySession:
             )
 
 
-def _is_refusal(answer: Answer) -> TypeGuard[Result]:
+def _is_refusal(answer: JobResult) -> TypeGuard[Result]:
     """A worker's own word: no program can make its verdict `unjudged`."""
     return isinstance(answer, Result) and (answer.verdict, answer.reason) == (Verdict.UNJUDGED, "job_refused")
 

@@ -26,7 +26,7 @@ class Uploads:
     def admit(self, request: JobRequest, size: int) -> bool:
         """Make room for a job of `size` bytes, and upload its tests. False if it must wait for others to finish."""
         job, tests, _ = request
-        body = None if tests.id in self._tests else tests.model_dump_json()
+        body = None if tests.id in self._tests else tests.model_dump_json(exclude_defaults=True)
         needed = size + (0 if body is None else len(body.encode()))
         if self._max_memory and needed > self._max_memory / 2:
             raise SetupError(

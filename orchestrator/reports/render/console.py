@@ -1,6 +1,6 @@
 """Tables, lines and code on a Rich console. All goes in as `Text`, so that no markup in it is obeyed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rich import box
@@ -34,13 +34,6 @@ _LONGEST_HIGHLIGHTED = 100_000
 def print_line(console: Console, line: str, style: str = "") -> None:
     """Wrapped at blanks on a terminal, and whole in a pipe, where it may be searched for."""
     console.print(Text(one_line(line), style), soft_wrap=not console.is_terminal)
-
-
-def print_warnings(console: Console, warnings: Sequence[str]) -> None:
-    if warnings:
-        console.print()
-    for warning in warnings:
-        print_line(console, f"Warning: {warning}", "yellow")
 
 
 def print_code(console: Console, code: str, language: str | None = None, numbered: bool = False) -> None:

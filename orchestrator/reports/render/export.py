@@ -1,20 +1,18 @@
 """A run sample by sample: our JSON Lines, a responses file, and Fortran HumanEval's detailed results."""
 
-import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain
 from typing import Any, assert_never
 
 from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.grading.reasons import describe
-from orchestrator.records.runs import Detail, Run
+from orchestrator.records.runs import Detail, Run, Try
 from orchestrator.records.samples import Form
 from orchestrator.reports import evidence
-from orchestrator.reports.conversation import Conversations, Try
-from orchestrator.reports.tables.records import timing_record
+from orchestrator.reports.json_output import plain
 from orchestrator.scores.speedups import Measured, Speeds
 from orchestrator.store.reader import Reader
-from orchestrator.suites.model import Task
+from orchestrator.suites.kinds import Task
 
 _KEYS = {Form.REPLY: "response", Form.COMPLETION: "completion", Form.PROGRAM: "code"}
 _OUTCOMES = ("ok", "ineq", "runtime_err", "compile_err", "exception")
@@ -25,18 +23,14 @@ def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     """One for each entry and each further try at it, of the types that JSON has."""
     speeds = Speeds(run, store.batches(run))
     tags = {(name, task.id): task.tags for name, suite in store.suites(run).items() for task in suite.tasks}
-    conversations = Conversations(store, run)
-    for _, entries in groupby(store.details(run), lambda detail: detail.row.seq):
-        for one in conversations.tries(list(entries)):
-            for detail in one.entries:
-                row = detail.row
-                yield _record(detail, one, tags[row.suite, row.task_id], None if one.round else speeds.of(row))
+    for one in chain.from_iterable(store.conversations(run)):
+        for detail in one.entries:
+            yield _record(detail, one, tags[one.sample.suite, one.sample.task_id], speeds.of(detail.row))
 
 
 def _record(detail: Detail, of: Try, tags: Sequence[str], measured: Measured | None) -> dict[str, Any]:
     row, _, program, result = detail
     names = ("model", "suite", "task_id", "sample", "extraction", "compiler", "profile")
-    thought = ("reasoning", "reasoning_tokens", "reasoning_tokens_estimated")
     return {
         **{key: getattr(row, key) for key in names},
         "round": of.round,
@@ -45,33 +39,26 @@ def _record(detail: Detail, of: Try, tags: Sequence[str], measured: Measured | N
         "reason": row.reason,
         "finish_reason": row.finish_reason,
         "code": program,
-        **(result or _PENDING).model_dump(exclude={"verdict", "reason", "worker", "file", "workload"}),
+        **plain(result or _PENDING),
         "speedup": measured.speedup if measured else None,
-        **({"timing": timing_record(measured)} if measured else {}),
+        **({"timing": plain(measured)} if measured else {}),
         **({"feedback": of.message} if of.round else {}),
-        **(dict(zip(thought, of.reasoning, strict=True)) if of.reasoning else {}),
+        **(plain(of.reply.reasoning) if of.reply and of.reply.reasoning else {}),
     }
 
 
-def export_lines(store: Reader, run: Run) -> Iterator[str]:
-    """The same as JSON, without line ends."""
-    return map(json.dumps, export_records(store, run))
-
-
-def reply_lines(store: Reader, run: Run) -> Iterator[str]:
-    """The lines, without line ends, of a responses file that gives the same samples again."""
-    for _, sample in store.samples(run):
+def reply_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
+    """The lines of a responses file that gives the same samples again."""
+    for sample in (tries[0].sample for tries in store.conversations(run)):
         if sample.text is not None:
-            yield json.dumps(
-                {
-                    "model": sample.model,
-                    "suite": sample.suite,
-                    **({"only_for": sample.suite} if len(run.spec.suites) > 1 else {}),
-                    "task_id": sample.task_id,
-                    "finish_reason": sample.finish_reason,
-                    _KEYS[sample.form]: sample.text,
-                }
-            )
+            yield {
+                "model": sample.model,
+                "suite": sample.suite,
+                **({"only_for": sample.suite} if len(run.spec.suites) > 1 else {}),
+                "task_id": sample.task_id,
+                "finish_reason": sample.finish_reason,
+                _KEYS[sample.form]: sample.text,
+            }
 
 
 def upstream_document(store: Reader, run: Run) -> dict[str, Any]:

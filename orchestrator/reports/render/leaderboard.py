@@ -1,70 +1,50 @@
-"""Several runs' leaderboard on the terminal, or as the text of a file."""
+"""The report of several runs' leaderboard."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
-from rich.console import Console
-
 from gauntlet_workers.contract import Verdict
-from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import State
+from orchestrator.reports.json_output import FORMAT
 from orchestrator.reports.leaderboard import AXES, Leaderboard
-from orchestrator.reports.render.console import print_line, print_table, print_warnings
-from orchestrator.reports.render.document import FORMAT, json_text, score_record
-from orchestrator.reports.render.latex import latex_page
-from orchestrator.reports.render.plain import csv_table, markdown_page, markdown_table
+from orchestrator.reports.render.page import Page
+from orchestrator.reports.render.run import score_record
 from orchestrator.reports.tables.leaderboard import leaderboard_tables
-from orchestrator.reports.tables.sheet import of_records
+from orchestrator.reports.tables.table import Table
 from orchestrator.reports.tables.tags import tag_record
 
 
-def print_leaderboard(console: Console, whole: Leaderboard) -> None:
-    print_line(console, whole.title, "bold")
-    for table in leaderboard_tables(whole):
-        print_table(console, table)
-    print_warnings(console, whole.warnings)
+class LeaderboardPage(Page):
+    def __init__(self, whole: Leaderboard) -> None:
+        self.whole, self.title, self.warnings = whole, whole.title, whole.warnings
 
+    def tables(self, form: str) -> Iterator[Table]:
+        return leaderboard_tables(self.whole)
 
-def render_leaderboard(whole: Leaderboard, format: str) -> str:
-    match format:
-        case "json":
-            return json_text(_document(whole))
-        case "markdown":
-            return markdown_page(whole.title, whole.warnings, map(markdown_table, leaderboard_tables(whole)))
-        case "latex":
-            return latex_page(whole.title, whole.warnings, leaderboard_tables(whole))
-        case "csv":
-            return csv_table(of_records(list(_rows(whole))))
-        case "html":
-            from orchestrator.reports.render.html.page import leaderboard_page  # brings in Jinja
+    def records(self) -> Iterator[dict[str, Any]]:
+        return _rows(self.whole)
 
-            return leaderboard_page(whole)
-        case _:
-            raise InputError(f"there is no report format {format!r}. Choose json, markdown, csv, html or latex.")
+    def html(self) -> str:
+        from orchestrator.reports.render.html.page import leaderboard_page  # brings in Jinja
 
+        return leaderboard_page(self.whole)
 
-def _document(whole: Leaderboard) -> dict[str, Any]:
-    runs = [
-        {
-            "run": run.id,
-            "name": run.name,
-            "state": run.state,
-            "settings": run.spec.model_dump(mode="json"),
-            "toolchains": {name: toolchain.model_dump(mode="json") for name, toolchain in run.toolchains.items()},
+    def document(self) -> dict[str, Any]:
+        whole = self.whole
+        runs = [
+            {"run": run.id, "name": run.name, "state": run.state, "settings": run.spec, "toolchains": run.toolchains}
+            for run in whole.runs
+        ]
+        return {
+            "format": FORMAT,
+            "runs": runs,
+            "complete": all(run.state is State.COMPLETE for run in whole.runs),
+            "boards": whole.boards,
+            "scores": list(_scores(whole)),
+            "pairs": whole.pairs,
+            "speed_pairs": whole.speed_pairs,
+            "warnings": whole.warnings,
         }
-        for run in whole.runs
-    ]
-    return {
-        "format": FORMAT,
-        "runs": runs,
-        "complete": all(run.state is State.COMPLETE for run in whole.runs),
-        "boards": [{"board": one.name, "tasks": one.tasks, "left_out": one.left_out} for one in whole.boards],
-        "scores": list(_scores(whole)),
-        "pairs": [asdict(pair) for pair in whole.pairs],
-        "speed_pairs": [asdict(pair) for pair in whole.speed_pairs],
-        "warnings": whole.warnings,
-    }
 
 
 def _scores(whole: Leaderboard) -> Iterator[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """One task on the terminal: each reply, its program, the diagnostic, and the test that it failed."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from rich.console import Console
 from rich.text import Text
@@ -9,9 +9,8 @@ from rich.text import Text
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.generation.endings import is_cut_off
-from orchestrator.records.runs import Detail, Row, Run
+from orchestrator.records.runs import Detail, Row, Run, Try
 from orchestrator.reports import evidence
-from orchestrator.reports.conversation import Conversations, Try
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.names import build_name
 from orchestrator.reports.render.console import COLOURS, print_code, print_line, print_marked
@@ -19,7 +18,8 @@ from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, count, some
 from orchestrator.scores.speedups import Speeds
 from orchestrator.store.reader import Reader
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 _TEST_CHARS = 20_000
 
@@ -29,18 +29,15 @@ def print_task(
 ) -> None:
     """Every sample of the task, in each suite that has it, unless a model or a sample's number is given."""
     tasks = _find(list(store.suites(run).values()), task_id)
-    found = [
-        detail for suite, task in tasks for detail in store.details(run, task.id) if detail.row.suite == suite.name
-    ]
-    chosen, speeds = _choose(found, run, task_id, model, sample), Speeds(run, store.batches(run))
-    conversations = Conversations(store, run)
+    named = {(suite.name, task.id) for suite, task in tasks}
+    chosen = _choose([row for row in store.rows(run) if (row.suite, row.task_id) in named], run, task_id, model, sample)
+    speeds = Speeds(run, store.batches(run))
     for suite, task in tasks:
-        if own := [detail for detail in chosen if detail.row.suite == suite.name]:
+        if seqs := {row.seq for row in chosen if row.suite == suite.name}:
             print_line(console, f"Task {task.id} of {suite.name}", "bold")
             print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
-            for _, entries in groupby(own, lambda detail: detail.row.seq):
-                for one in conversations.tries(list(entries)):
-                    _print_try(console, run, suite.language, task, one, Speeds(run, []) if one.round else speeds)
+            for one in chain.from_iterable(store.conversations(run, seqs)):
+                _print_try(console, run, suite.language, task, one, speeds)
             console.print()
 
 
@@ -56,16 +53,16 @@ def _find(suites: Sequence[Suite], task_id: str) -> list[tuple[Suite, Task]]:
     return found
 
 
-def _choose(found: list[Detail], run: Run, task_id: str, model: str | None, sample: int | None) -> list[Detail]:
+def _choose(found: list[Row], run: Run, task_id: str, model: str | None, sample: int | None) -> list[Row]:
     if not found:
         raise InputError(f"run {run.id} has no response to task {task_id!r}.")
-    of_model = [detail for detail in found if model in (None, detail.row.model)]
+    of_model = [row for row in found if model in (None, row.model)]
     if not of_model:
-        models = some(list(dict.fromkeys(repr(detail.row.model) for detail in found)), 20)
+        models = some(list(dict.fromkeys(repr(row.model) for row in found)), 20)
         raise InputError(f"task {task_id!r} has no response from {model!r}, only from {models}.")
-    chosen = [detail for detail in of_model if sample in (None, detail.row.sample)]
+    chosen = [row for row in of_model if sample in (None, row.sample)]
     if not chosen:
-        last = max(detail.row.sample for detail in of_model)
+        last = max(row.sample for row in of_model)
         raise InputError(f"task {task_id!r} has no sample {sample}. Its samples run from 0 to {last}.")
     return chosen
 
@@ -79,8 +76,8 @@ def _print_try(console: Console, run: Run, language: Language, task: Task, one: 
     print_line(console, f"{row.model}, sample {row.sample}{again}{cut_off}", "bold")
     if one.message is not None:
         _section(console, "Sent to the model", one.message)
-    if one.reasoning:
-        text, tokens, estimated = one.reasoning
+    if one.reply and one.reply.reasoning:
+        text, tokens, estimated = one.reply.reasoning
         _section(console, f"Reasoning ({'about ' * estimated}{count(tokens, 'token')}, not scored)", text)
     if reply is not None:
         _section(console, "Reply", reply)
@@ -118,7 +115,7 @@ def _print_verdict(console: Console, run: Run, task: Task, detail: Detail, title
         return
     reason = f" ({row.reason})" if row.reason else ""
     print_line(console, f"{title}: {row.verdict}{reason}", f"bold {COLOURS[row.verdict]}")
-    if meaning := evidence.meaning(run, row.verdict, row.reason):
+    if meaning := evidence.meaning(run, row.reason):
         print_line(console, meaning)
     if result:
         test = evidence.failed_test(task, result, evidence.scoring_of(run, row.suite))

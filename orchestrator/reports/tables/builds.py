@@ -8,10 +8,10 @@ from orchestrator.records.runs import Row
 from orchestrator.reports.names import build_name
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.links import to_sample, to_score
-from orchestrator.reports.tables.scores import UNAVAILABLE, by_suite, model_of, subject
+from orchestrator.reports.tables.scores import UNAVAILABLE, by_suite, model_of, share_cell, subject
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table, figure_columns
-from orchestrator.reports.text import NOTHING, count, percent
-from orchestrator.scores.build_study import BuildStudy, failed
+from orchestrator.reports.text import count, percent
+from orchestrator.scores.build_study import failed
 
 
 def build_tables(report: Report) -> Iterator[Table]:
@@ -23,7 +23,7 @@ def build_tables(report: Report) -> Iterator[Table]:
             rows = [
                 [
                     Cell(model_of(report, study)),
-                    _everywhere(study),
+                    share_cell(study.passes_everywhere, *(study.interval or (None, None)))._replace(span=None),
                     *(
                         Cell(percent(one.pass_at.get(1)), link=to_score(report.run, one))
                         if one.available
@@ -38,13 +38,6 @@ def build_tables(report: Report) -> Iterator[Table]:
             )
             columns = [Column("Model", ColumnKind.NAME), *figure_columns(*titles, main=titles[0])]
             yield Table(f"pass@1 by build on {suite}", columns, rows, [note])
-
-
-def _everywhere(study: BuildStudy) -> Cell:
-    if study.passes_everywhere is None or study.interval is None:
-        return Cell(NOTHING)
-    low, high = study.interval
-    return Cell(percent(study.passes_everywhere), strong=True, remark=f"({100 * low:.1f}-{100 * high:.1f})")
 
 
 def differing_tables(report: Report, limit: int | None = None) -> Iterator[Table]:

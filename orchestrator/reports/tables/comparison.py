@@ -9,7 +9,7 @@ from orchestrator.reports.tables.many_models import many_model_tables
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, p_value, percent, times
 from orchestrator.scores.changes import Changes
-from orchestrator.scores.groups import LEVEL
+from orchestrator.scores.groups import LEVEL, differs
 from orchestrator.scores.pairs import Pair, SpeedPair
 
 
@@ -34,28 +34,13 @@ def in_words(pair: Pair) -> str:
 
 
 def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
-    several = len(comparison.pairs) > 1
-    titles = ["Tasks", "A pass@1", "B pass@1", "A - B", "95% interval", "p", *(["p (Holm)"] if several else [])]
-    rows = [
-        [
-            Cell(pair.a),
-            Cell(pair.b),
-            Cell(f"{pair.tasks:,}"),
-            Cell(percent(pair.a_pass_at_1)),
-            Cell(percent(pair.b_pass_at_1)),
-            Cell(f"{100 * pair.difference:+z.1f}", strong=pair.p_holm < LEVEL),
-            Cell(f"{100 * pair.low:+z.1f} to {100 * pair.high:+z.1f}"),
-            *map(_p, (pair.p_value, pair.p_holm)[: 1 + several]),
-        ]
-        for pair in comparison.pairs
-    ]
-    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *figure_columns(*titles, main="A - B")]
     notes = ["Differences are in points, paired by task.", _conclusion(comparison.pairs)]
     if same := sum(not one.samples for one in comparison.changed):
         notes.append(f"No verdict changed in {same} of {count(len(comparison.changed), 'pair')} of the same replies.")
-    yield Table("pass@1 on common tasks", columns, rows, notes)
+    yield _pairs("pass@1 on common tasks", ["A pass@1", "B pass@1", "A - B"], comparison.pairs, notes)
     if comparison.speed_pairs:
-        yield _speed(comparison.speed_pairs)
+        note = "Geometric means, paired by task. A failed or slower answer counts as 1."
+        yield _pairs("Speed-up on common tasks", ["A speed", "B speed", "A / B"], comparison.speed_pairs, [note])
     solved = [
         [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), task_list(tasks, limit, to_solution(comparison, solver))]
         for pair in comparison.pairs
@@ -93,29 +78,21 @@ def _changes(changes: Changes, limit: int | None) -> Table:
     return Table(title, columns, rows, notes)
 
 
-def _p(value: float | None) -> Cell:
-    return Cell(p_value(value))
+def _pairs(title: str, measures: list[str], pairs: Sequence[Pair | SpeedPair], notes: list[str]) -> Table:
+    titles = ["Tasks", *measures, "95% interval", "p", "p (Holm)"][: None if pairs[1:] else -1]
+    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *figure_columns(*titles, main=measures[-1])]
+    return Table(title, columns, [_row(pair)[: len(columns)] for pair in pairs], notes)
 
 
-def _speed(found: Sequence[SpeedPair]) -> Table:
-    several = len(found) > 1
-    titles = ["Tasks", "A speed", "B speed", "A / B", "95% interval", "p", *(["p (Holm)"] if several else [])]
-    rows = [
-        [
-            Cell(pair.a),
-            Cell(pair.b),
-            Cell(f"{pair.tasks:,}"),
-            Cell(times(pair.a_speedup)),
-            Cell(times(pair.b_speedup)),
-            Cell(times(pair.ratio), strong=pair.p_holm is not None and pair.p_holm < LEVEL),
-            Cell(NOTHING if pair.low is None else f"{times(pair.low)[:-1]} to {times(pair.high)[:-1]}"),
-            *map(_p, (pair.p_value, pair.p_holm)[: 1 + several]),
-        ]
-        for pair in found
-    ]
-    columns = [Column("A", ColumnKind.NAME), Column("B", ColumnKind.NAME), *figure_columns(*titles, main="A / B")]
-    note = "Geometric means, paired by task. A failed or slower answer counts as 1."
-    return Table("Speed-up on common tasks", columns, rows, [note])
+def _row(pair: Pair | SpeedPair) -> list[Cell]:
+    if isinstance(pair, Pair):
+        a, b, lead = percent(pair.a_pass_at_1), percent(pair.b_pass_at_1), f"{100 * pair.difference:+z.1f}"
+        ends = f"{100 * pair.low:+z.1f} to {100 * pair.high:+z.1f}"
+    else:
+        a, b, lead = times(pair.a_speedup), times(pair.b_speedup), times(pair.ratio)
+        ends = NOTHING if pair.low is None else f"{times(pair.low)[:-1]} to {times(pair.high)[:-1]}"
+    before, after = (pair.a, pair.b, f"{pair.tasks:,}", a, b), (ends, p_value(pair.p_value), p_value(pair.p_holm))
+    return [*map(Cell, before), Cell(lead, strong=differs(pair.p_holm)), *map(Cell, after)]
 
 
 def _conclusion(found: Sequence[Pair]) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.links import to_score
-from orchestrator.reports.tables.scores import label
+from orchestrator.reports.tables.scores import label, share_cell
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
-from orchestrator.reports.text import NOTHING, percent
+from orchestrator.reports.text import NOTHING, dollars, percent
 from orchestrator.scores.feedback import FeedbackScore, Round
 
 _ROUND_NOTES = (
@@ -37,14 +37,9 @@ def _rounds(report: Report, suite: str, repairs: Sequence[FeedbackScore]) -> Tab
 
 
 def _figures(one: Round, link: Link) -> list[Cell]:
-    passed = Cell(NOTHING)
-    if one.passed is not None and one.low is not None and one.high is not None:
-        remark = f"({100 * one.low:.1f}-{100 * one.high:.1f})"
-        passed = Cell(percent(one.passed), strong=True, remark=remark, span=(one.low, one.passed, one.high))
-    counts = (one.asked, one.prompt_tokens, one.completion_tokens)
-    cost = "unknown" if one.cost is None else f"${one.cost:,.{4 if one.cost < 1 else 2}f}"
+    counts = (Cell(NOTHING if n is None else f"{n:,}") for n in (one.asked, one.prompt_tokens, one.completion_tokens))
     number = Cell(str(one.round), link=link._replace(round=one.round))
-    return [number, passed, *(Cell(NOTHING if n is None else f"{n:,}") for n in counts), Cell(cost)]
+    return [number, share_cell(one.passed, one.low, one.high), *counts, Cell(dollars(one.cost))]
 
 
 def _mended(report: Report, suite: str, repairs: Sequence[FeedbackScore]) -> Table:
@@ -64,11 +59,6 @@ def _mended(report: Report, suite: str, repairs: Sequence[FeedbackScore]) -> Tab
         for one in repair.reasons
     ]
     return Table(f"What repair mends on {suite}", columns, rows, [_MENDED_NOTE])
-
-
-def feedback_record(repair: FeedbackScore) -> dict[str, Any]:
-    rounds, reasons = ([one._asdict() for one in part] for part in (repair.rounds, repair.reasons))
-    return {"pass_after": repair.pass_after, "repair": {"rounds": rounds, "reasons": reasons}}
 
 
 def flat_feedback_record(repair: FeedbackScore) -> dict[str, Any]:

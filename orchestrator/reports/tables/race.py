@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from gauntlet_workers.contract import Verdict
 from gauntlet_workers.grading.reasons import describe
 from orchestrator.records.samples import NO_MODEL
+from orchestrator.reports.json_output import plain
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, duration, times
 from orchestrator.scores.ranking import Ranking, Standing
@@ -141,3 +143,17 @@ def _growth(ranking: Ranking) -> Table:
     columns = [*_NAMES, *(Column(f"{bound:,}") for bound in timed_bounds(ranking)), Column("Growth", main=True)]
     note = "Growth is measured between the two largest bounds, less the time of an empty program."
     return Table("Median time by bound", columns, rows, [note], whole=True)
+
+
+def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:
+    """With the keys that JSON and CSV share."""
+    record: dict[str, Any] = plain(standing)
+    if ranking.task_id is not None:
+        ends = {"speedup": "speedup", "speedup_low": "low", "speedup_high": "high"}
+        record |= {key: getattr(standing.beside_baseline, name, None) for key, name in ends.items()}
+    return record | {
+        "growth": [{"bound": bound, "median_s": seconds} for bound, seconds in standing.growth],
+        "correct": standing.verdict is Verdict.PASSED,
+        "peak_is_upper_bound": peak_is_bound(ranking, standing),
+        "code": standing.program,
+    }

@@ -10,7 +10,7 @@ from orchestrator.records.spec import SuiteUse
 from orchestrator.records.variants import DEFAULT_BUILD
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table, figure_columns
-from orchestrator.reports.text import NOTHING, count, duration
+from orchestrator.reports.text import NOTHING, count, dollars, duration
 
 
 def created(run: Run) -> datetime:
@@ -27,16 +27,15 @@ def judged_with(run: Run) -> str:
 
 def usage_tables(report: Report) -> Iterator[Table]:
     rows = []
-    for spending in report.usage:
-        usage = spending.usage
+    for usage in report.usage:
         tokens = (usage.prompt_tokens, usage.completion_tokens)
         rows.append(
             [
                 Cell(usage.model),
-                Cell(f"{usage.replies:,}" + (f" of {spending.asked:,}" if usage.replies < spending.asked else "")),
-                Cell(f"{spending.cut_off:,}"),
+                Cell(f"{usage.replies:,}" + (f" of {usage.asked:,}" if usage.replies < usage.asked else "")),
+                Cell(f"{usage.cut_off:,}"),
                 *(Cell(NOTHING if number is None else f"{number:,}") for number in tokens),
-                Cell("unknown" if usage.cost is None else f"${usage.cost:,.{4 if usage.cost < 1 else 2}f}"),
+                Cell(dollars(usage.cost)),
                 Cell(duration(usage.seconds)),
             ]
         )

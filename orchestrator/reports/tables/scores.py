@@ -79,9 +79,14 @@ def _out_of(score: Score) -> str:
 def estimate(score: Score, k: int) -> Cell:
     if k not in score.pass_at:
         return Cell(NOTHING)
-    value, (low, high) = score.pass_at[k], score.intervals[k]
-    remark = f"({100 * low:.1f}-{100 * high:.1f})"
-    return Cell(percent(value), strong=k == 1, remark=remark, span=(low, value, high) if k == 1 else None)
+    cell = share_cell(score.pass_at[k], *score.intervals[k])
+    return cell if k == 1 else cell._replace(strong=False, span=None)
+
+
+def share_cell(share: float | None, low: float | None, high: float | None) -> Cell:
+    if share is None or low is None or high is None:
+        return Cell(NOTHING)
+    return Cell(percent(share), strong=True, remark=f"({100 * low:.1f}-{100 * high:.1f})", span=(low, share, high))
 
 
 def _denominators(report: Report, scores: Sequence[Score], largest_k: int) -> list[str]:
@@ -136,7 +141,7 @@ def _failures(run: Run, title: str, columns: Sequence[Column], scores: Sequence[
         return [
             name._replace(link=most if len({score.model for score in scores}) == 1 else most._replace(model=None)),
             *(Cell(f"{n:,}", strong=name.strong, link=to if n else None) for n, to in zip(counts, links, strict=True)),
-            Cell(meaning(run, verdict, reason) if reason else ""),
+            Cell(meaning(run, reason) if reason else ""),
         ]
 
     rows = []

@@ -4,35 +4,34 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gauntlet_workers.contract import Verdict
+from orchestrator.reports.json_output import plain
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.feedback import flat_feedback_record
-from orchestrator.reports.tables.records import standing_record, usage_record
+from orchestrator.reports.tables.race import standing_record
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.tables.tags import tag_record
 
 _NOT_FLAT = {"code", "message", "growth", "wall_s", "cpu_s"}
 
 
-def sheet(report: Report) -> Table:
+def sheet(report: Report) -> list[dict[str, Any]]:
     """The report's tables joined: a row for each score, each entrant of a race, or each model that only generated."""
     if ranking := report.ranking:
-        records = [
+        return [
             {key: value for key, value in standing_record(ranking, standing).items() if key not in _NOT_FLAT}
             | {"repeats": len(standing.wall_s)}
             | {f"median_s@{bound}": dict(standing.growth).get(bound) for bound in ranking.bounds}
             | ({"timed_bound": ranking.timed_bounds[-1]} if ranking.timed_bounds else {})
             for standing in ranking.standings
         ]
-    elif report.tags:
+    if report.tags:
         names = ("model", "suite", "extraction", "compiler", "profile")
-        records = [
+        return [
             {key: getattr(score, key) for key in names} | tag_record(one)
             for score, own in zip(report.scores, report.tags, strict=True)
             for one in own
         ]
-    else:
-        records = _scores(report) or [usage_record(spending) for spending in report.usage]
-    return of_records(records)
+    return _scores(report) or plain(report.usage)
 
 
 def of_records(records: Sequence[Mapping[str, Any]]) -> Table:
@@ -55,11 +54,11 @@ def _scores(report: Report) -> list[dict[str, Any]]:
     )
     studies = {(study.model, study.suite, study.build): study for study in report.studies}
     built = {(study.model, study.suite, study.extraction): study for study in report.build_studies}
-    usages = {spending.usage.model: spending.usage for spending in report.usage}
+    usages = {usage.model: usage for usage in report.usage}
     records = []
     for score in report.scores:
-        plain = ("model", "suite", "extraction", "tasks", "tasks_in_suite", "samples", "judged", "cut_off")
-        record: dict[str, Any] = {key: getattr(score, key) for key in plain}
+        names = ("model", "suite", "extraction", "tasks", "tasks_in_suite", "samples", "judged", "cut_off")
+        record: dict[str, Any] = {key: getattr(score, key) for key in names}
         for k in ks:
             low, high = score.intervals.get(k, (None, None))
             record |= {f"pass@{k}": score.pass_at.get(k), f"pass@{k}_low": low, f"pass@{k}_high": high}
@@ -72,7 +71,7 @@ def _scores(report: Report) -> list[dict[str, Any]]:
         if study := studies.get((score.model, score.suite, score.build)):
             record |= {"spread": study.spread, "disagreements": len(study.disagreements)}
         if usage := usages.get(score.model):
-            record |= {f"model_{key}": value for key, value in usage._asdict().items() if key != "model"}
+            record |= {f"model_{key}": getattr(usage, key) for key in usage._fields[1:6]}
         record |= {"compiler": score.compiler, "profile": score.profile}
         if everywhere := built.get((score.model, score.suite, score.extraction)):
             low, high = everywhere.interval or (None, None)

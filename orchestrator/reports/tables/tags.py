@@ -1,15 +1,15 @@
 """Scores by tag: a row for each tag, and a column for each model."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
+from orchestrator.reports.json_output import plain
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.links import to_score
-from orchestrator.reports.tables.scores import by_suite, label
+from orchestrator.reports.tables.scores import by_suite, label, share_cell
 from orchestrator.reports.tables.speed import interval
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table
-from orchestrator.reports.text import NOTHING, percent, times
+from orchestrator.reports.text import NOTHING, times
 from orchestrator.scores.tags import TagScore, in_order
 
 
@@ -58,8 +58,7 @@ def _table(
 
 
 def _passes(one: TagScore) -> Cell:
-    remark = f"({100 * one.low:.1f}-{100 * one.high:.1f})"
-    return Cell(percent(one.pass_at_1), remark=remark, span=(one.low, one.pass_at_1, one.high))
+    return share_cell(one.pass_at_1, one.low, one.high)._replace(strong=False)
 
 
 def _speedup(one: TagScore) -> Cell:
@@ -69,4 +68,4 @@ def _speedup(one: TagScore) -> Cell:
 def tag_record(one: TagScore) -> dict[str, Any]:
     """Under the names that a sheet of whole scores uses."""
     names = {"pass_at_1": "pass@1", "low": "pass@1_low", "high": "pass@1_high"}
-    return {names.get(key, key): value for key, value in asdict(one).items() if one.speedup or "speedup" not in key}
+    return {names.get(key, key): value for key, value in plain(one).items() if one.speedup or "speedup" not in key}

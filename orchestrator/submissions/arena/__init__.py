@@ -1,1 +1,1 @@
-"""The arena's config and problems, and the submission that they make."""
+"""The arena's config and courses, and the submission that they make."""

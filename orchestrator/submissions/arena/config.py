@@ -2,7 +2,7 @@
 
 import shlex
 from decimal import Decimal, InvalidOperation
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
 
@@ -81,5 +81,5 @@ class ArenaConfig(Frozen):
     num_solutions: int | None = Field(None, gt=0, le=10_000)  # strategies to use; past the last, they go round again
     samples: int = Field(1, gt=0, le=1000)
     strategies: tuple[ArenaStrategy, ...] | None = Field(None, min_length=1)
-    problem: str = "prime-sum"
+    problem: Literal["prime-sum"] = "prime-sum"
     prompt: Prompt = Field(default_factory=Prompt)

@@ -1,4 +1,4 @@
-"""What a race is run on: a speed task of a suite, or one that is made from a problem and its bounds."""
+"""What a race is run on: a speed task of a suite, or prime sums up to some bounds."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -9,13 +9,15 @@ from pydantic import RootModel
 
 from gauntlet_workers.contract import Case, SourceForm
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.host.resources import data_path
 from orchestrator.files import inputs
 from orchestrator.records.spec import Options, Race
+from orchestrator.submissions.arena import primes
 from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy
-from orchestrator.submissions.arena.problems import PROBLEMS
 from orchestrator.submissions.submission import select
 from orchestrator.suites.catalog import load_suite
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 HIDDEN_SHARE = (0.90, 0.95)
 """Of the stated bound. Any nearer, and a program that knows the answer there would have little to work back through."""
@@ -36,15 +38,11 @@ class Course:
         return self.suite.tasks[0]
 
 
-def of_problem(name: str, config: ArenaConfig, options: Options) -> Course:
-    if name not in PROBLEMS:
-        raise InputError(f"there is no problem {name!r}. There is: {', '.join(PROBLEMS)}. For a task, use --suite.")
-    problem, bounds = PROBLEMS[name], tuple(sorted(set(config.test.upper_bound)))
-    if bounds[-1] > problem.largest_bound:
-        raise InputError(
-            f"the answer for {bounds[-1]} overflows 64 bits. The largest bound is {problem.largest_bound}."
-        )
-    answers = {bound: problem.answer(bound) for bound in sorted({*bounds, *problem.check_bounds(bounds[-1])})}
+def of_prime_sums(config: ArenaConfig, options: Options) -> Course:
+    name, bounds = primes.NAME, tuple(sorted(set(config.test.upper_bound)))
+    if bounds[-1] > primes.LARGEST_BOUND:
+        raise InputError(f"the answer for {bounds[-1]} overflows 64 bits. The largest bound is {primes.LARGEST_BOUND}.")
+    answers = {bound: primes.prime_sum(bound) for bound in sorted({*bounds, *primes.check_bounds(bounds[-1])})}
     share = random.SystemRandom().uniform(*HIDDEN_SHARE)
     hidden = tuple(min(bound - 1, round(share * bound)) for bound in bounds)
     race = Race(
@@ -52,19 +50,19 @@ def of_problem(name: str, config: ArenaConfig, options: Options) -> Course:
         bounds=bounds,
         answers=tuple(answers[bound] for bound in bounds),
         timed_bounds=hidden,
-        timed_answers=tuple(map(problem.answer, hidden)),
+        timed_answers=tuple(map(primes.prime_sum, hidden)),
         repeats=config.test.benchmark_repeats,
         budget_s=config.test.time_budget,
     )
     tests = tuple(Case(input=f"{bound}\n", output=answer) for bound, answer in answers.items())
-    task = Task(id=name, task=problem.statement.format(bound=bounds[-1]), tests=tests)
-    examples = problem.folder / "examples"
+    task = Task(id=name, task=primes.STATEMENT.format(bound=bounds[-1]), tests=tests)
+    folder = data_path("benchmarks", "arena", name)
     return Course(
         suite=Suite(name=name, flags=config.compiler.flags, tasks=(task,)),
         race=race,
         options=_limited(options, config, len(tests)),
-        strategies=inputs.read_yaml(problem.folder / "strategies.yaml", RootModel[list[ArenaStrategy]]).root,
-        examples=read_programs([examples], task) if examples.is_dir() else {},
+        strategies=inputs.read_yaml(folder / "strategies.yaml", RootModel[list[ArenaStrategy]]).root,
+        examples=read_programs([folder / "examples"], task),
     )
 
 

@@ -10,12 +10,12 @@ from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
 from orchestrator.records.samples import NO_MODEL, Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
+from orchestrator.submissions.arena import primes
 from orchestrator.submissions.arena.config import ArenaConfig, ArenaStrategy, RaceSettings
-from orchestrator.submissions.arena.courses import Course, of_problem, of_suite, read_programs
-from orchestrator.submissions.arena.problems import PROBLEMS
+from orchestrator.submissions.arena.courses import Course, of_prime_sums, of_suite, read_programs
 from orchestrator.submissions.submission import Submission
 from orchestrator.submissions.sweep import model_warnings, requests
-from orchestrator.suites.model import Task
+from orchestrator.suites.kinds import Task
 
 EXAMPLES = "example"
 """The model under which a problem's example programs, or a task's baseline and reference, are entered."""
@@ -39,12 +39,11 @@ def from_arena(
     tasks: str | None = None,
     tags: str | None = None,
 ) -> Submission:
-    """`suite_name` may also be a problem's, and outranks the config's."""
     refuse_variants(options)
     if generate_only and not config.llm:
         raise InputError("--generate-only needs a config that names a model under `llm`.")
-    if suite_name is None or suite_name in PROBLEMS:
-        course, own = of_problem(suite_name or config.problem, config, options), "the shipped example programs"
+    if suite_name is None or suite_name == primes.NAME:
+        course, own = of_prime_sums(config, options), "the shipped example programs"
     else:
         course, own = of_suite(suite_name, tasks, config, options, tags), "the task's own programs"
     notices, task = list(course.notices), course.task

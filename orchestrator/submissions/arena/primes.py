@@ -1,7 +1,13 @@
-"""The reference for the prime-sum problem: the right answer, and the bounds at which to ask for it."""
+"""The prime-sum problem: its statement, the right answer, and the bounds at which to ask for it."""
 
 from math import isqrt
 
+NAME = "prime-sum"
+STATEMENT = (
+    "Write a Fortran program that reads one integer N from standard input, with 2 <= N <= {bound}, and prints "
+    "the sum of all primes that are less than or equal to N, as one integer and nothing else. The sum needs a "
+    "64-bit integer. The program will be checked on several values of N, and timed."
+)
 LARGEST_BOUND = 20_706_267_150
 """The largest bound whose prime sum fits a signed 64-bit integer. The next number is the prime that overflows it."""
 

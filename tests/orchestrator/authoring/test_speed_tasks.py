@@ -3,7 +3,8 @@ import yaml
 
 from gauntlet_workers.contract import Case
 from orchestrator.authoring.workloads import lint_workloads
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 from tests.support import as_json, program
 
 ECHO = program("read *, n\nprint *, n + 1")

@@ -3,7 +3,8 @@ from collections import defaultdict
 
 import pytest
 
-from tests.support import as_json, exported, orchestrator, program, real_responses
+from orchestrator.suites.catalog import load_suite
+from tests.support import as_json, exported, orchestrator, program, read_lines, real_responses, verdicts, write_lines
 
 
 def faults(report):
@@ -14,17 +15,22 @@ def faults(report):
     return dict(found)
 
 
-@pytest.mark.parametrize("flags", ["", "-fcheck=all -O2"])
-def test_the_native_suite_is_sound(flags):
-    report = as_json("suites", "check", "fortran-native", "--flags", flags)
+def test_the_native_suite_is_sound():
+    report = as_json("suites", "check", "fortran-native")
     assert (report["tasks"], report["findings"]) == (40, [])
 
 
-@pytest.mark.parametrize("flags", ["", "-fcheck=all", "-O2"])
-def test_the_verified_suite_is_sound(fetched, flags):
-    report = as_json("suites", "check", "fortran-humaneval-verified", "--flags", flags)
+def test_the_verified_suite_is_sound(fetched):
+    report = as_json("suites", "check", "fortran-humaneval-verified")
     assert (report["tasks"], faults(report)) == (164, {})
     assert "no_reference" not in {finding["kind"] for finding in report["findings"]}
+
+
+@pytest.mark.parametrize("name", ["fortran-native", "fortran-humaneval-verified"])
+def test_references_pass_when_checked_and_optimised(fetched, tmp_path, name):
+    lines = [{"task_id": task.id, "code": task.reference} for task in load_suite(name).tasks]
+    orchestrator("submit", write_lines(tmp_path / "all.jsonl", lines), "--suite", name, "--flags", "-fcheck=all -O2")
+    assert verdicts() == ["passed"] * len(lines)
 
 
 @pytest.mark.parametrize(("name", "tasks"), [("fortran-library", 24), ("fortran-speed", 16), ("mceval", 50)])
@@ -43,11 +49,11 @@ def test_the_originals_faults_are_seen_without_a_reference(data):
     assert {"14", "23"} <= found["empty_input"]
 
 
-def test_the_verified_suite_passes_what_only_the_data_failed(data, fetched):
-    orchestrator("submit", real_responses(data)[0], "--suite", "fortran-humaneval-verified")
-    passed = {int(line["task_id"]) for line in exported() if line["verdict"] == "passed"}
-    assert {14, 23, 119, 161, 163} <= passed
-    assert not {71, 90} & passed
+def test_the_verified_suite_passes_what_only_the_data_failed(data, fetched, tmp_path):
+    real = read_lines(real_responses(data)[0])
+    lines = [{"task_id": task, "code": real[task]["code"]} for task in (14, 23, 71, 90, 119, 161, 163)]
+    orchestrator("submit", write_lines(tmp_path / "some.jsonl", lines), "--suite", "fortran-humaneval-verified")
+    assert {int(line["task_id"]) for line in exported() if line["verdict"] == "passed"} == {14, 23, 119, 161, 163}
 
 
 def test_each_fault_of_a_users_suite_is_named(tmp_path):

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.bundles import lines
 from orchestrator.generation.config import ModelEntry
@@ -36,7 +35,7 @@ def test_the_round_trip_gives_equal_reports_and_a_second_import_changes_nothing(
     assert said(home, run.id) == said(store.folder, run.id)
     assert json.loads(command(home, "status", "--json").stdout)["imported"] is True
     assert command(home, "export", run.id, "--with-project", "--bundle", "-").stdout_bytes == bundle.read_bytes()
-    for table in ("turns", "turn_entries", "timings", "batches", "replies WHERE reasoning NOT NULL"):
+    for table in ("tries", "entries", "batches", "replies WHERE reasoning NOT NULL"):
         assert sql(home, f"SELECT count(*) FROM {table}") == sql(store.folder, f"SELECT count(*) FROM {table}")
     with Store(home) as other:
         other.check()
@@ -84,12 +83,12 @@ def test_a_clash_of_id_and_name_loses_neither_run(make, store, bundled):
 
 def test_nothing_of_a_bundle_enters_a_cache(make, home, bundled):
     command(home, "import", bundled(sweep(make)))
-    for table in ("results WHERE job NOT NULL", "toolchains", "feedback", "old_replies"):
+    for table in ("results WHERE job NOT NULL", "toolchains", "feedback"):
         assert sql(home, f"SELECT * FROM {table}") == []
     with Store(home) as other:
         own = type(make)(other).run({"m": ["."]})
-        assert other.plan(own, [Planned(0, own.spec.variants[0], "program 0", "job 0", None)])[0] == {"job 0"}
-        assert not other.has_reply("request 0 0")
+        assert other.plan(own, [Planned(0, own.spec.variants[0], "program 0", "job 0", None)]) == {"job 0"}
+        assert not other.find_reply("request 0 0", None)
 
 
 def test_an_imported_run_is_rescored_here_and_reaches_nothing_that_it_names(make, home, bundled, monkeypatch):
@@ -122,7 +121,7 @@ def test_no_key_or_password_is_in_a_bundle(make, store, home, bundled, monkeypat
     )
     run = sweep(make, *twins, tag="hunter1-0123456789abcdef")
     error = "hunter2 refused by redis://:hunter6@host, with Bearer hunter7-abcd"
-    store.fail_samples(run, [0], Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=error))
+    make.fail_request(run, 0, error)
     text = gzip.decompress(bundled(run).read_bytes()).decode()
     assert "hunter" not in text
     assert all(kept in text for kept in ("Bearer ${KEY}", "api-version=7", '"top_p":0.5', "refused by"))
@@ -190,7 +189,7 @@ def test_a_bad_bundle_is_explained_and_changes_nothing(harm, message, make, stor
 def test_times_that_give_no_speed_up_are_refused(program, times, make, home, bundled):
     bundle = bundled(KINDS["speed"](make))
     rewritten(bundle, lambda records: records[-1]["batch"].update({program: times}))
-    with pytest.raises(InputError, match=r"lacks a time.*Nothing was imported"):
+    with pytest.raises(InputError, match=r"(lacks a time|time is missing).*Nothing was imported"):
         command(home, "import", bundle)
 
 

@@ -33,7 +33,8 @@ def test_the_fixed_strategies_agree_with_the_recorded_verdicts(data, fetched, tm
     """On every eighth reply. docs/scoring.md gives the command for all of them."""
     replies = [line for file in sorted((data / "humaneval-replies").glob("*.jsonl")) for line in read_lines(file)][::8]
     file = write_lines(tmp_path / "some.jsonl", replies)
-    orchestrator("submit", file, "--suite", "humaneval", "--test-timeout", 2, "--extract", ",".join(FIXED))
+    options = ["--test-timeout", 2, "--extract", ",".join(FIXED), "--sandbox", "bubblewrap"]
+    orchestrator("submit", file, "--suite", "humaneval", *options)
     found = exported()
     recorded = [reply for reply in replies for _ in FIXED]
     agree = [

@@ -5,7 +5,7 @@ import pytest
 
 from gauntlet_workers.contract import Language, SourceForm
 from orchestrator.extraction.strategies import Strategy, extract
-from orchestrator.extraction.wanted import Wanted
+from orchestrator.suites.wanted import Wanted
 
 OTHER = "function other(x)\n  other = x\nend function other\n"
 FILE = f"""\

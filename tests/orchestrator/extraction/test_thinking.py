@@ -8,7 +8,8 @@ from orchestrator.generation.reply import Reasoning, Reply
 from orchestrator.records.samples import Form, Sample
 from orchestrator.runs.planning import no_code, program_of
 from orchestrator.runs.reasoning import set_apart
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 CODE = "program p\n  print *, 1\nend program p\n"
 FENCE, DRAFT = f"```fortran\n{CODE}```\n", "```fortran\nprogram p\n  print *, 2\nend program p\n```\n"

@@ -1,8 +1,6 @@
 """Which variables are part of a reply's key, and what a run does when they change."""
 
 import os
-import sqlite3
-from contextlib import closing
 
 import pytest
 import yaml
@@ -118,18 +116,6 @@ def test_resume_does_not_mix_checkpoints(command, server):
 
 def test_a_run_without_recorded_values_goes_on_under_the_present_ones(command):
     assert command("submit", None)[:2] == (1, [])
-    status, asked, said = command("resume", "a")
-    assert (status, asked) == (0, ["a", "a"])
-    assert "without a record of CHECKPOINT" in said
+    assert command("resume", "a")[:2] == (0, ["a", "a"])
     assert command("submit", "a")[:2] == (0, [])
     assert query("SELECT count(*) FROM replies") == [(2,)]
-
-
-def test_replies_of_the_first_release_serve_the_first_checkpoint_and_no_other(command, home):
-    command("submit", "a", ignore_env=["CHECKPOINT"])  # under the keys of the first release
-    with closing(sqlite3.connect(home / "store.sqlite")) as connection, connection:
-        connection.execute("INSERT INTO old_replies SELECT request FROM replies")  # as its migration does
-    status, asked, said = command("submit", "a")
-    assert (status, asked) == (0, [])
-    assert "They now count for the present values" in said
-    assert [command("submit", checkpoint)[1] for checkpoint in "ba"] == [["b", "b"], []]

@@ -1,6 +1,7 @@
 from gauntlet_workers.contract import Case, Result, Verdict
 from orchestrator.generation import feedback
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 CASE = Case(input="3\n", output=6)
 TASK = Task(id="0", task="Double it.", tests=[CASE])

@@ -8,10 +8,11 @@ from gauntlet_workers.grading.forbidden import DESCRIPTIONS
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.prompts import messages_for
 from orchestrator.suites.catalog import load_suite
-from orchestrator.suites.model import Prompt, Suite, Task
+from orchestrator.suites.kinds import DriverTask, Task
+from orchestrator.suites.model import Prompt, Suite
 
 ENTRY = ModelEntry(model="openai/x")
-RICH = Task(
+RICH = DriverTask(
     id="t",
     task="Scale it.",
     form="fixed",

@@ -7,11 +7,8 @@ import json
 import pytest
 
 from orchestrator.reports.comparison import comparison
-from orchestrator.reports.render.comparison import print_comparison, render_comparison
-from orchestrator.reports.render.document import document
-from orchestrator.reports.render.formats import render
 from orchestrator.reports.render.show import print_task
-from orchestrator.reports.render.terminal import print_report
+from tests.pages import document, print_comparison, print_report, render, render_comparison
 
 BUILDS = {"compilers": ("gfortran", "flang"), "profiles": ("default", "checked")}
 TASKS = [["PPP-", "PRC-"], ["PPP-"], ["WWP-"], ["CCC-"], ["PP--"], ["PC.-"]]

@@ -6,8 +6,7 @@ import pytest
 from scipy.stats import binomtest
 
 from orchestrator.reports.render.export import export_records
-from orchestrator.reports.render.formats import render
-from orchestrator.reports.render.terminal import print_report
+from tests.pages import print_report, render
 
 
 def tagged(suite, *tags):

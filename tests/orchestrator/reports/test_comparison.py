@@ -9,7 +9,7 @@ from gauntlet_workers.contract import Scoring
 from gauntlet_workers.errors import InputError
 from orchestrator.records.spec import Options
 from orchestrator.reports.comparison import comparison
-from orchestrator.reports.render.comparison import print_comparison, render_comparison
+from tests.pages import print_comparison, render_comparison
 
 
 def names(compared):

@@ -8,7 +8,8 @@ from gauntlet_workers.grading.verdicts import excerpt
 from orchestrator.reports.difference import first_difference
 from orchestrator.reports.evidence import marked
 from orchestrator.reports.render.show import print_task
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 STRICT = Scoring.STRICT, None, Compare.TYPED
 TOKENS = Scoring.STRICT, None, Compare.TOKENS

@@ -11,9 +11,8 @@ from orchestrator.records.runs import State
 from orchestrator.records.spec import Options
 from orchestrator.reports.comparison import comparison
 from orchestrator.reports.leaderboard import leaderboard
-from orchestrator.reports.render.comparison import print_comparison, render_comparison
-from orchestrator.reports.render.leaderboard import print_leaderboard, render_leaderboard
 from orchestrator.suites.model import Prompt
+from tests.pages import print_comparison, print_leaderboard, render_comparison, render_leaderboard
 
 
 def passing(number, of=12):

@@ -5,11 +5,9 @@ import json
 import pytest
 
 from orchestrator.reports.comparison import comparison
-from orchestrator.reports.render.comparison import print_comparison, render_comparison
 from orchestrator.reports.render.export import export_records
-from orchestrator.reports.render.formats import render
 from orchestrator.reports.render.show import print_task
-from orchestrator.reports.render.terminal import print_report
+from tests.pages import print_comparison, print_report, render, render_comparison
 
 
 @pytest.fixture

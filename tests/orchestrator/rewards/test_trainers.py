@@ -64,7 +64,8 @@ def scripted():
 
 
 def results(*rewards):
-    return 200, {"results": [{"reward": one, "verdict": "", "message": "the engine went away"} for one in rewards]}
+    rest = {"verdict": "", "reason": None, "message": "the engine went away", "tests_passed": 0, "tests": 1}
+    return 200, {"results": [{"reward": one, **rest} for one in rewards]}
 
 
 def test_trl(settings):

@@ -10,33 +10,28 @@ import pytest
 from gauntlet_workers.errors import InputError
 from orchestrator.store import removal
 from orchestrator.store.claims import claim
-from orchestrator.store.writer import RUN_TABLES
+from orchestrator.store.statements import RUN_TABLES
 from tests.bundled import KILLED_AT, KINDS, command, sql, sweep
-from tests.support import orchestrator, write_lines
+from tests.support import COMMAND, write_lines
 
 # A new table or column goes into store/transfer.py and store/removal.py, and then here.
 CARRIED = {
     "runs": "key id name created state spec toolchains",
     "suites": "digest body",
     "texts": "key digest body",
-    "samples": "run seq model suite task number form text finish_reason",
-    "entries": "run seq variant program result",
-    "turns": "run seq round message text finish_reason",
-    "turn_entries": "run seq round variant program result",
+    "samples": "run seq model suite task number form",
+    "tries": "run seq round message text finish_reason",
+    "entries": "run seq round variant program result",
     "results": "key verdict reason body",
     "replies": "text finish_reason prompt_tokens completion_tokens cost seconds reasoning reasoning_tokens reasoning_estimated",
-    "timings": "run seq bound round body",
     "batches": "key run sound body",
 }
 LEFT_OUT = {  # the keys of caches, and what belongs to one machine
     "runs": "fingerprint placement progress",
-    "samples": "request",
     "entries": "job",
-    "turns": "request",
-    "turn_entries": "job",
+    "tries": "request",
     "results": "job",
     "replies": "request created",
-    "old_replies": "request",
     "inputs": "run path",
     "feedback": "failure text",
     "toolchains": "backend body",
@@ -95,10 +90,9 @@ def test_it_asks_on_a_terminal(make, store):
     keyboard, terminal = pty.openpty()
     for answer, status in ((b"\n", 1), (b"y\n", 0)):
         os.write(keyboard, answer)
-        done = orchestrator(
-            "delete", run.id, status=status, stdin=terminal, env={"ORCHESTRATOR_HOME": str(store.folder)}
-        )
-        assert ("Delete 1 run?" in done.stderr, len(store.runs())) == (True, status)
+        environment = {**os.environ, "ORCHESTRATOR_HOME": str(store.folder)}
+        done = subprocess.run([*COMMAND, "delete", run.id], stdin=terminal, env=environment, capture_output=True)
+        assert (b"Delete 1 run?" in done.stderr, done.returncode, len(store.runs())) == (True, status, status)
     os.close(keyboard)
     os.close(terminal)
 

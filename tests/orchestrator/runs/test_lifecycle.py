@@ -28,12 +28,10 @@ from tests.support import (
 )
 
 
-@pytest.mark.parametrize("options", ["docker", "docker --fresh-containers", "bubblewrap"])
-def test_the_real_responses_get_the_upstream_verdicts(data, tmp_path, options):
+@pytest.mark.parametrize("kind", ["docker", "bubblewrap"])
+def test_the_real_responses_get_the_upstream_verdicts(data, tmp_path, kind):
     detailed = tmp_path / "detailed.json"
-    report = as_json(
-        "submit", *real_responses(data), "--timeout", 60, "--output", detailed, "--sandbox", *options.split()
-    )
+    report = as_json("submit", *real_responses(data), "--timeout", 60, "--output", detailed, "--sandbox", kind)
     assert verdicts() == upstream_verdicts(data)
     assert report["scores"][0]["pass_at"]["1"] == pytest.approx(45 / 164, abs=1e-4)
     failed = [task for task, verdict in enumerate(verdicts()) if verdict != "passed"]

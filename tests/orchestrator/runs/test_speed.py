@@ -7,8 +7,7 @@ import yaml
 
 import orchestrator as api
 from gauntlet_workers.contract import Verdict
-from orchestrator.runs.speed import BATCH_SIZE
-from orchestrator.runs.timing import plan_timing
+from orchestrator.runs.timing import BATCH_SIZE, plan_timing
 from tests.orchestrator.conftest import TOOLCHAIN, TOOLCHAINS
 from tests.servers import ModelServer
 from tests.support import CASES, as_json, c_function, exported, in_process, orchestrator, program, query, write_lines
@@ -144,15 +143,15 @@ def test_a_sweep_shows_the_baseline_and_times_modules_and_programs_on_workers(tm
 def test_many_answers_are_timed_in_batches_and_a_resumed_run_times_only_the_rest(store, make):
     run = make.run({"m": ["P" * (BATCH_SIZE + 2) + "WU", "W", "U"]}, make.speed_suite(3))
     suites = store.suites(run)
-    planned = plan_timing(store, run, suites, TOOLCHAINS)
-    programs = [[files["main.f90"] for files in one.request.job.programs] for one in planned]
+    planned = plan_timing(store, run, suites)
+    programs = [[answer.text for answer in one.request.job.programs] for one in planned]
     assert [(own[0], len(own), own[-1] == "tuned 0") for own in programs[:2]] == [
         ("slow 0", BATCH_SIZE + 2, True),
         ("slow 0", 3, False),
     ]
     assert programs[2:] == [["slow 1", "tuned 1"]]
     make.time(planned[0], [1.0] * (BATCH_SIZE + 2))
-    assert [one.request.job.id for one in plan_timing(store, run, suites, TOOLCHAINS)] == [
+    assert [one.request.job.id for one in plan_timing(store, run, suites)] == [
         one.request.job.id for one in planned[1:]
     ]
     store.set_toolchains(run, dict.fromkeys(TOOLCHAINS, TOOLCHAIN.but(compiler="another")))
@@ -161,13 +160,13 @@ def test_many_answers_are_timed_in_batches_and_a_resumed_run_times_only_the_rest
 
 def test_threads_get_a_core_each_when_timed(store, make):
     run = make.run({"m": ["P"]}, make.speed_suite(1, threads=3))
-    (timing,) = plan_timing(store, run, store.suites(run), TOOLCHAINS)
+    (timing,) = plan_timing(store, run, store.suites(run))
     assert (timing.request.job.rules.limits.cpus, timing.request.job.rules.limits.threads) == (3, 3)
 
 
 def test_a_lost_timing_job_leaves_its_answers_unjudged(store, make):
     run = make.run({"m": ["PW"]}, make.speed_suite(1))
-    (timing,) = plan_timing(store, run, store.suites(run), TOOLCHAINS)
+    (timing,) = plan_timing(store, run, store.suites(run))
     timing.save(store, make.results["U"])
     assert [row.verdict for row in store.rows(run)] == [Verdict.UNJUDGED, Verdict.WRONG_OUTPUT]
 

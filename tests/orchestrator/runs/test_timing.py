@@ -21,7 +21,7 @@ num_solutions: 10
 
 
 def timings():
-    return [json.loads(body) for (body,) in query("SELECT body FROM timings")]
+    return [json.loads(body) for (body,) in query("SELECT body FROM batches")]
 
 
 def timed_so_far():
@@ -40,14 +40,15 @@ def assert_the_known_order(ranking):
 def test_the_cases_rank_in_their_order_and_times_are_never_reused(tmp_path):
     for _ in range(2):
         assert_the_known_order(as_json("arena", "--programs", ARENA, "--repeats", 3, cwd=tmp_path)["ranking"])
-    assert len({result["wall_s"] for result in timings()}) == 2 * 4 * 4  # three programs and the floor, with a warm-up
-    assert sum(result["compile_s"] is not None for result in timings()) == 2 * 4
+    timed = [times for batch in timings() for times in (batch["floor"], *(one["times"] for one in batch["answers"]))]
+    assert len({seconds for times in timed for seconds in times["wall_s"][0]}) == 2 * 4 * 3  # with the empty program
+    assert all(times["compile_s"] for times in timed)
 
 
 def test_the_shipped_examples_are_correct_and_need_no_model(tmp_path):
     report = as_json("arena", "--bound", 2000, "--bound", "3e4", "--repeats", 2, cwd=tmp_path)
     assert [entry["verdict"] for entry in report["ranking"]] == ["passed"] * 10
-    assert query("SELECT DISTINCT bound FROM timings ORDER BY 1") == [(2000,), (30000,)]
+    assert {len(one["times"]["wall_s"]) for one in timings()[0]["answers"]} == {2}
     assert "30,000" in orchestrator("report").stdout
     assert "<svg" in orchestrator("report", "--format", "html").stdout
 
@@ -107,7 +108,7 @@ def test_a_program_that_fails_a_timed_run_has_failed_everywhere_but_in_the_cache
             == Counter(entry["verdict"] for entry in ranking)
             == {"passed": 1, "wrong_output": 2, "compile_error": 1}
         )
-    assert query("SELECT count(*) FROM timings WHERE body LIKE '%wrong_output%'") == [(2,)]  # timed both times
+    assert query("SELECT count(*) FROM batches WHERE body LIKE '%wrong_output%'") == [(2,)]  # timed both times
 
 
 @pytest.mark.parametrize("where", ["embedded", "celery"])

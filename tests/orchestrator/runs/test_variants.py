@@ -148,10 +148,8 @@ def test_each_compiler_is_timed_and_judged_again_apart_from_the_other(store, mak
     store.set_toolchains(run, BOTH)
     store.plan(run, [Planned(0, variant, "fast", variant.compiler, None) for variant in run.spec.variants])
     store.save_results(run, dict.fromkeys(BOTH, RESULTS["P"]))
-    timings = plan_timing(store, run, {"sums": suite}, BOTH)
-    assert [(one.request.job.rules.compiler, one.request.job.toolchain) for one in timings] == [
-        (compiler, toolchain.id) for compiler, toolchain in BOTH.items()
-    ]
+    timings = plan_timing(store, run, {"sums": suite})
+    assert [one.request.job.rules.compiler for one in timings] == list(BOTH)
     for timing, seconds in zip(timings, ([8, 4, 1], [6, 1, 2]), strict=True):
         make.time(timing, seconds)
     speeds = Speeds(run, store.batches(run))

@@ -1,37 +1,44 @@
 import pytest
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Result, Verdict
-from orchestrator.records.runs import Detail, Row, Timing
+from gauntlet_workers.contract import EMPTY_PROGRAM, Result, TimedRun, Timings, Verdict
+from orchestrator.records.samples import Form
+from orchestrator.records.spec import Race
+from orchestrator.runs.timing import plan_timing
 from orchestrator.scores.ranking import rank
+from orchestrator.scores.speedups import Speeds
 
 
-def ranking(field, bounds=(10,)):
-    """`field` maps names to a verdict, or to a time at each bound."""
-    entries, timings = [], [Timing(EMPTY_PROGRAM, bounds[-1], 1, Result(verdict=Verdict.PASSED, wall_s=0.001))]
-    for seq, (name, value) in enumerate(field.items()):
-        verdict = value if isinstance(value, Verdict) else Verdict.WRONG_OUTPUT if None in value else Verdict.PASSED
-        entries.append(
-            Detail(Row(seq, "m", "s", name, 0, "auto", verdict, None, None), None, "", Result(verdict=verdict))
-        )
-        for bound, seconds in zip(bounds, () if isinstance(value, Verdict) else value, strict=False):
-            for number in range(11):
-                failed = seconds is None and number == 5
-                result = Result(
-                    verdict="wrong_output" if failed else "passed", wall_s=(seconds or 0.001) if number else 99
-                )
-                timings.append(Timing(seq, bound, number, result))
-    return rank(entries, timings, bounds)
+@pytest.fixture
+def ranking(make, store):
+    def ranking(field, bounds=(10,)):
+        """`field` maps names to the letter of a verdict, or to a time at each bound."""
+        race = Race(problem="prime-sum", bounds=bounds, answers=bounds, repeats=10, budget_s=10)
+        letters = [value if isinstance(value, str) else "P" for value in field.values()]
+        run = make.run({"m": letters}, make.suite(field, "prime-sum"), race=race, form=Form.PROGRAM)
+        timed = enumerate(value for value in field.values() if not isinstance(value, str))
+        runs = []
+        for program, times in (*timed, (EMPTY_PROGRAM, [0.001] * len(bounds))):
+            for workload, seconds in enumerate(times):
+                for number in range(11):
+                    verdict = Verdict.WRONG_OUTPUT if seconds is None and number == 5 else Verdict.PASSED
+                    result = Result(verdict=verdict, wall_s=(seconds or 0.001) if number else 99)
+                    runs.append(TimedRun(program=program, workload=workload, round=number, result=result))
+        (timing,) = plan_timing(store, run, store.suites(run))
+        timing.save(store, Timings(runs=runs))
+        return rank(list(store.details(run)), race, Speeds(run, store.batches(run)))
+
+    return ranking
 
 
-def test_the_order_is_correct_then_incorrect_then_compile_failures():
+def test_the_order_is_correct_then_incorrect_then_compile_failures(ranking):
     field = {
-        "broken": Verdict.COMPILE_ERROR,
+        "broken": "C",
         "flaky": [None],
         "slow": [2],
         "a": [1],
         "b": [1.04],
         "c": [1.08],
-        "late": Verdict.TIMEOUT,
+        "late": "T",
     }
     standings = ranking(field).standings
     assert [(one.name, one.rank) for one in standings] == [
@@ -47,7 +54,7 @@ def test_the_order_is_correct_then_incorrect_then_compile_failures():
     assert (standings[4].verdict, standings[4].median_s) == ("wrong_output", None)
 
 
-def test_growth_and_the_floor():
+def test_growth_and_the_floor(ranking):
     found = ranking({"square": [0.101, 10.001], "instant": [0.001, 0.002]}, (10, 100))
     instant, square = found.standings
     assert square.exponent == pytest.approx(2)

@@ -10,14 +10,13 @@ VARIANT = Variant(Strategy.AUTO)
 
 
 def repair(*conversations):
-    turns = [
-        (number, Row(seq, "m", "s", str(seq), 0, VARIANT, Verdict(verdict), None, None))
+    rows = [
+        Row(seq, "m", "s", str(seq), 0, VARIANT, Verdict(verdict), None, None, number)
         for seq, verdicts in enumerate(conversations)
         for number, verdict in enumerate(verdicts.split())
     ]
     score = SimpleNamespace(model="m", suite="s", extraction=VARIANT.extraction, build=VARIANT.build)
-    first, later = [row for number, row in turns if not number], [turn for turn in turns if turn[0]]
-    return feedback_scores([score], first, later, [], 2)[0]
+    return feedback_scores([score], rows, [], 2)[0]
 
 
 def test_a_failed_request_does_not_raise_the_share():

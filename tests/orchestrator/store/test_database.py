@@ -56,16 +56,16 @@ def test_a_migration_is_applied_once_or_not_at_all(format_1, monkeypatch):
         db.execute("CREATE TABLE later (x)")
 
     released = database.MIGRATIONS
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, later, lambda db: db.execute("nonsense")))
+    monkeypatch.setattr(database, "MIGRATIONS", released | {98: later, 99: lambda db: db.execute("nonsense")})
     with pytest.raises(SetupError):
         Store()
     monkeypatch.setattr(database, "MIGRATIONS", released)
     assert_whole()
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, later))
+    monkeypatch.setattr(database, "MIGRATIONS", released | {98: later})
     for _ in range(2):
         with Store() as store:
             assert len(store.runs()) == 3
-    assert query("PRAGMA user_version") == [(len(released) + 1,)]
+    assert query("PRAGMA user_version") == [(98,)]
 
 
 @pytest.mark.parametrize(

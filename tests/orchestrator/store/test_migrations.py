@@ -6,8 +6,11 @@ import os
 import re
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -34,9 +37,9 @@ def dying(db):
     statements = iter(range(int(sys.argv[1])))
     db.execute("PRAGMA cache_size = 1")  # so that changes reach the file before the commit, as in a large store
     db.set_trace_callback(lambda _: next(statements, None) is None and os.kill(os.getpid(), signal.SIGKILL))
-    migrations.MIGRATIONS[1](db)
+    migrations.MIGRATIONS[5](db)
 
-database.MIGRATIONS = (None, dying, *migrations.MIGRATIONS[2:])
+database.MIGRATIONS = {**migrations.MIGRATIONS, 5: dying}
 database.Database(database.Path(sys.argv[2]))
 """
 
@@ -55,11 +58,14 @@ def assert_the_same_is_printed():
         assert re.sub(ADDED_SINCE, "", now) == printed, command
 
 
-def test_reports_and_exports_are_those_of_the_release_that_stored_them():
+def test_reports_and_exports_are_those_of_the_release_that_stored_them_and_a_copy_is_kept(store):
+    with closing(sqlite3.connect(store)) as original:
+        before = list(original.iterdump())
     assert query("PRAGMA user_version") == [(1,)]
     assert_the_same_is_printed()
     assert query("PRAGMA user_version") > [(1,)]
-    assert query("SELECT count(*) FROM old_replies") == [(8,)]
+    with closing(sqlite3.connect(store.with_name("store.sqlite.format-1"))) as copy:
+        assert (copy.execute("PRAGMA user_version").fetchall(), list(copy.iterdump())) == ([(1,)], before)
     assert as_json("status", "race")["verdicts"] == {"passed": 1, "wrong_output": 2, "compile_error": 1}
 
 
@@ -105,6 +111,17 @@ def test_no_paid_reply_is_asked_for_again(tmp_path):
     assert (server.requests, verdicts()) == ([], verdicts("sweep"))
 
 
+def test_replies_without_a_record_of_their_variables_count_for_the_values_at_the_migration(store, monkeypatch):
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("""UPDATE runs SET spec = replace(spec, '"top_p":0.9', '"user":"${CHECKPOINT}"')""")
+    Path("sweep.yaml").write_text(Path("sweep.yaml").read_text().replace("top_p: 0.9", 'user: "${CHECKPOINT}"'))
+    requests = []
+    for checkpoint in "aba":
+        monkeypatch.setenv("CHECKPOINT", checkpoint)
+        requests.append(as_json("submit", "sweep.yaml", "--dry-run")["models"][1]["requests"])
+    assert requests == [0, 4, 0]
+
+
 @pytest.mark.parametrize(
     ("name", "digest"),
     [
@@ -115,5 +132,5 @@ def test_no_paid_reply_is_asked_for_again(tmp_path):
     ],
 )
 def test_the_named_suites_keep_their_digests(fetched, name, digest):
-    """A new field of a suite's models must be declared with `added`."""
+    """A new field of a suite's models is left out of the digest while it has its default."""
     assert load_suite(name).digest == digest

@@ -5,7 +5,8 @@ import pytest
 from gauntlet_workers.errors import InputError
 from orchestrator.records.samples import Form
 from orchestrator.submissions.responses import parse_responses
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 
 def samples(replies):

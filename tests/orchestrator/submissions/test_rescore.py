@@ -9,7 +9,9 @@ from gauntlet_workers.contract import Case, Language, Scoring
 from gauntlet_workers.errors import InputError
 from orchestrator.records.spec import Options, SuiteUse
 from orchestrator.submissions.rescore import from_run
-from orchestrator.suites.model import Suite, Task, TaskLimits
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
+from orchestrator.suites.settings import TaskLimits
 from tests.orchestrator.runs.test_variants import BUBBLEWRAP, OUT_OF_BOUNDS, RIGHT, TESTS
 from tests.servers import ModelServer
 from tests.support import as_json, exported, in_process, orchestrator

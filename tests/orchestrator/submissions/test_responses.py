@@ -10,7 +10,8 @@ from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.samples import Form, SampleSpool
 from orchestrator.submissions.responses import parse_responses, read_responses
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 SUITE = Suite(name="s", tasks=[Task(id=name, task="") for name in ("0", "1", "HumanEval/2")])
 

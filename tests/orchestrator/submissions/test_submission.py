@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from gauntlet_workers.errors import InputError
 from orchestrator.records.spec import Options
 from orchestrator.submissions.submission import from_files, select_tasks
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 
 def selected(ids, selection):
@@ -48,12 +49,16 @@ def submit(tmp_path):
     return submit
 
 
-def test_the_fingerprint_follows_the_content_and_not_its_spelling(submit):
+def test_the_same_work_is_known_by_its_content_and_not_its_spelling(submit):
+    def work(*content, **options):
+        submission = submit(*content, **options)
+        return submission.samples.digest, submission.spec.same_work()
+
     line = b'{"id": 1, "code": "end"}\n'
-    plain = submit(line).fingerprint(None)
-    assert submit(gzip.compress(b'\xef\xbb\xbf[\r\n{"code": "end", "task_id": "1"}]')).fingerprint(None) == plain
-    assert submit(line.replace(b"end", b"END")).fingerprint(None) != plain
-    assert submit(line, timeout=5).fingerprint(None) != plain
+    plain = work(line)
+    assert work(gzip.compress(b'\xef\xbb\xbf[\r\n{"code": "end", "task_id": "1"}]')) == plain
+    assert work(line.replace(b"end", b"END")) != plain
+    assert work(line, timeout=5) != plain
 
 
 def test_tasks_are_chosen_after_lines_are_matched_by_position(submit):

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.errors import InputError
-from orchestrator.authoring.empty_answers import emptied
+from gauntlet_workers.fortran.emptied import emptied
+from gauntlet_workers.fortran.wrapping import MODULE, in_module
 from orchestrator.suites.catalog import load_suite
-from orchestrator.suites.wrapping import MODULE, in_module
 from tests.support import exported, orchestrator, read_lines, write_lines
 
 TASK = {
@@ -42,10 +42,11 @@ def tasks(data):
     return read_lines(data / "mceval" / "Fortran.jsonl")
 
 
-def test_all_references_pass(tasks, data, tmp_path):
+def test_references_pass_as_completions(tasks, data, tmp_path):
+    """`suites check` judges all of them."""
     orchestrator("suites", "fetch", "mceval", "--from", data / "mceval")
-    records = [{**task, "completion": task["canonical_solution"]} for task in tasks]
-    assert [line["verdict"] for line in judged(tmp_path, "mceval", records)] == ["passed"] * 50
+    records = [{**task, "completion": task["canonical_solution"]} for task in tasks[::5]]
+    assert [line["verdict"] for line in judged(tmp_path, "mceval", records)] == ["passed"] * 10
 
 
 def test_each_statement_names_the_procedure_that_is_tested(fetched):

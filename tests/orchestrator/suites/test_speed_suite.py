@@ -65,7 +65,7 @@ def changed(source, old, new):
 def trial(task_id, code, cases, **keys):
     """An answer, and a task that judges it on those cases and times nothing."""
     task = TASKS[task_id]
-    own = {"task": task.task, "given": task.given, "driver": task.driver, "threads": task.threads}
+    own = {"task": task.task, "given": task.given, "driver": getattr(task, "driver", None), "threads": task.threads}
     own["tolerance"] = task.tolerance and task.tolerance.model_dump()
     own["tests"] = [{"input": case.input, "output": case.output} for case in cases]
     return task_id, code, {key: value for key, value in (own | keys).items() if value}

@@ -15,7 +15,8 @@ from benchmarks.mutants import measure, mutants
 from gauntlet_workers.contract import Case, Scoring
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading.compare import leaves, matches, render
-from orchestrator.suites.model import Prompt, Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Prompt, Suite
 from orchestrator.suites.verified import Correction, correct, corrections, mended_tests
 
 IDS = [str(number) for number in range(164)]

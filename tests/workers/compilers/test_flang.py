@@ -32,9 +32,9 @@ def test_drivers_give_the_verdicts_that_they_give_under_gfortran(host_flang, nam
 def test_references_with_lapack_threads_c_fixed_form_and_a_checker(flang, task_id):
     suite = load_suite("fortran-library")
     task = suite.by_id[task_id]
-    job = job_for(task.reference, suite, task, SuiteUse.of(suite, Options()), flang.judge.toolchain)
+    job = job_for(task.reference, suite, task, SuiteUse.of(suite, Options()))
     job = job.but(rules=job.rules.but(compiler="flang", profile="optimised"))
-    result = flang.judge.judge(job, suite.tests_of(task), Client("references"))
+    result = flang.judge.judge(job, task.tests_in(suite), Client("references"))
     assert result.verdict == "passed", result
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gauntlet_workers.contract import Construct, Job, Rules, SourceForm, Verdict
+from gauntlet_workers.contract import Answer, Construct, Job, Rules, SourceForm, Verdict
 from gauntlet_workers.grading import forbidden
 from gauntlet_workers.grading.forbidden import DESCRIPTIONS
 
@@ -120,7 +120,7 @@ FIXED_CASES = {
 
 def of_forbidden(source, form, forbid):
     files = {"main.f" if form is FIXED else "main.f90": source}
-    return forbidden.of_forbidden(Job(files=files, rules=Rules(forbid=forbid), tests="", toolchain=""))
+    return forbidden.of_forbidden(Job(answer=Answer(files=files), rules=Rules(forbid=forbid), tests="", toolchain=""))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 from gauntlet_workers.contract import Case, Contest, Limits, Result, Rules, Tests, TimingJob, Verdict
 from gauntlet_workers.grading.times import speedup
 from gauntlet_workers.judging import timing
+from tests.support import main
 
 
 @pytest.fixture
@@ -22,14 +23,14 @@ def timed(monkeypatch):
         chance, clock.now = random.Random(1), 0.0
 
         def run_once(job, tests, saved):
-            wanted = float(job.source) * chance.gauss(1, noise) * slowdown(clock.now)
+            wanted = float(job.answer.text) * chance.gauss(1, noise) * slowdown(clock.now)
             limit = job.rules.limits.test_timeout
             clock.now += (used := min(wanted, limit))
             return Result(verdict=Verdict.TIMEOUT if wanted > limit else Verdict.PASSED, wall_s=used, cpu_s=used)
 
         job = TimingJob(
             contest=Contest.SPEEDUP,
-            programs=[{"main.f90": str(one)} for one in seconds],
+            programs=[main(str(one)) for one in seconds],
             tests="",
             rules=Rules(limits=Limits(threads=threads)),
             toolchain="",

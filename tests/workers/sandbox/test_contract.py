@@ -37,7 +37,7 @@ def python(attempt, body, expected=True, **rules):
         "def fails(action, *arguments):\n    try:\n        action(*arguments)\n    except OSError:\n        return True\n"
         "    return False\ndef f():\n" + "".join(f"    {line}\n" for line in body.split("\n"))
     )
-    return attempt(source, tests=Tests(check=check), language="python", **rules)
+    return attempt(source, tests=Tests(kind="function", check=check), language="python", **rules)
 
 
 HOSTILE = {

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 
 import redis
@@ -11,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
 
 from gauntlet_workers.cluster.state import RACING, ClusterState, Heartbeat
-from gauntlet_workers.cluster.tests_cache import TestsCache
+from gauntlet_workers.cluster.tests_cache import HandBackError, cached_tests
 from gauntlet_workers.contract import AnyJob, Job, Result, Tests, TimingJob, Timings, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.host.lock import HostBusyError, give_up, host_is_busy
@@ -22,10 +23,6 @@ _PROBE_SECONDS = 5
 _JOB: TypeAdapter[Job | TimingJob] = TypeAdapter(AnyJob)
 _log = logging.getLogger(__name__)
 Value = TypeVar("Value")
-
-
-class _HandBackError(Exception):
-    """The job is sound, but cannot be done here and now."""
 
 
 class Service:
@@ -40,7 +37,7 @@ class Service:
         self._fault: str | None = None
         self._racing = False
         self._probed = 0.0
-        self._tests = TestsCache(state.get_tests)
+        self._tests = cached_tests(state.get_tests)
 
     @property
     def paused(self) -> str | None:
@@ -92,7 +89,6 @@ class Service:
             self._recover()
         for run in self._clients.copy():
             if not self._state.is_open(run):
-                self._tests.forget(run)
                 client = self._clients.pop(run)
                 for judge in self._judges.values():
                     judge.release(client)
@@ -104,16 +100,14 @@ class Service:
             if self._fault:
                 return None
             client = self._clients.setdefault(run, Client(run, interactive=interactive))
-            tests = self._retrying(lambda: self._tests.get(run, job.tests))
-            if tests is None:  # Redis came back empty
-                return None
+            tests = self._retrying(lambda: self._tests(run, job.tests))
             if isinstance(job, TimingJob):
                 return self._time(job, tests, client)
             return self._judges[job.rules.compiler].judge(job, tests, client, give_up)
         except InputError as error:
             name = self.heartbeat.name
             return Result(verdict=Verdict.UNJUDGED, reason="job_refused", message=str(error), worker=name)
-        except (_HandBackError, ClientClosedError):
+        except (HandBackError, ClientClosedError):
             return None
         except HostBusyError:
             self._racing = True
@@ -126,19 +120,17 @@ class Service:
     def _time(self, job: TimingJob, tests: Tests, client: Client) -> Timings:
         def hand_back_if_stopping() -> None:
             if self.stopping.is_set():  # a race may take longer than a scheduler waits after SIGTERM
-                raise _HandBackError
+                raise HandBackError
 
         def on_progress(done: int, expected: int) -> None:
             hand_back_if_stopping()
             self._progress[job.id] = done, expected
 
-        told = set()
+        tell_once = cache(_log.warning)
 
         def on_wait(why: str) -> None:
             hand_back_if_stopping()
-            if why not in told:
-                told.add(why)
-                _log.warning(why)
+            tell_once(why)
 
         return self._judges[job.rules.compiler].time(job, tests, client, on_wait, on_progress)
 

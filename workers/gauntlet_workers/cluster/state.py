@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 import redis
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from gauntlet_workers.contract import Compiler, Frozen, Limits, Result, Timings, Toolchain, digest
 
@@ -47,24 +47,17 @@ class Caps(Frozen):
 class Heartbeat(Frozen):
     """What a worker says of itself, every few seconds."""
 
-    model_config = ConfigDict(extra="ignore")
-
     name: str
-    toolchain: Toolchain  # that of its first compiler
+    toolchains: dict[Compiler, Toolchain] = Field(min_length=1)
     caps: Caps
     slots: int
     paused: str | None = None  # why it takes no jobs at present
     holding: tuple[str, ...] = ()  # the ids of the Celery tasks that it has taken
     progress: dict[str, tuple[int, int]] = Field(default_factory=dict)  # by timing job: runs made, and expected
-    compilers: dict[Compiler, Toolchain] = Field(default_factory=dict)  # empty: gfortran alone
 
     @property
-    def toolchains(self) -> dict[Compiler, Toolchain]:
-        return self.compilers or {Compiler.GFORTRAN: self.toolchain}
-
-    @property
-    def queue(self) -> str:
-        return self.queue_for(next(iter(self.toolchains)))
+    def version(self) -> str:
+        return next(iter(self.toolchains.values())).judge
 
     def queue_for(self, compiler: Compiler, interactive: bool = False) -> str:
         """Only workers that would judge alike, and would accept the same jobs, share a queue.

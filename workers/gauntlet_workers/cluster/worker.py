@@ -51,7 +51,7 @@ def run_worker(
         judges = [stack.enter_context(closing(Judge(backends[one], slots, name, one))) for one in backends]
         toolchains = {judge.compiler: _proven(judge) for judge in judges}
         first = judges[0].toolchain
-        heartbeat = Heartbeat(name=name, toolchain=first, compilers=toolchains, caps=caps, slots=slots)
+        heartbeat = Heartbeat(name=name, toolchains=toolchains, caps=caps, slots=slots)
         versions = " and ".join(toolchain.compiler for toolchain in toolchains.values())
         notify(f"Worker {name}: {slots} at once, {first.sandbox}, {versions}, broker {broker.shown}.")
         return serve(broker, cluster, Service(judges, cluster, heartbeat))

@@ -97,7 +97,7 @@ def form_of(file: str, lines: Sequence[str]) -> SourceForm:
 
 def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE) -> list[Statement]:
     """The statements of the source: continued lines are joined, and those with semicolons split."""
-    reader = _Reader()
+    reader = _Gatherer()
     read = reader.read_fixed if form is SourceForm.FIXED else reader.read_free
     for number, line in enumerate(lines, 1):
         read(number, line)
@@ -105,7 +105,7 @@ def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE) -> list
     return reader.found
 
 
-class _Reader:
+class _Gatherer:
     """Gathers one statement at a time."""
 
     def __init__(self) -> None:

@@ -56,10 +56,12 @@ def of_driver_run(
     """`failure` is the verdict on the test as on any other. `ended` is whether the driver reached its end."""
     if ended or outcome.limit:
         return failure
-    stopped = outcome.exit_code == 0 and can_stop(job.source, job.form)
+    stopped = outcome.exit_code == 0 and can_stop(job.answer.text, job.answer.form)
     if stopped and (checks_itself or (failure and failure.reason in _UNFINISHED)):
         reason, message = "early_stop", "The program stopped before the task's driver had reached its end."
-    elif checks_itself and (failure is None or (failure.reason == "stop_code" and not can_stop(job.source, job.form))):
+    elif checks_itself and (
+        failure is None or (failure.reason == "stop_code" and not can_stop(job.answer.text, job.answer.form))
+    ):
         reason, message = "check_failed", "The task's driver stopped before its end."
     else:
         return failure

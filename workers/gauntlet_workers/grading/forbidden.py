@@ -29,13 +29,9 @@ def of_forbidden(job: Job, project: Project | None = None) -> Result | None:
     if not job.rules.forbid:
         return None
     # A procedure in its place has its host's `implicit none` and kinds.
-    place = job.place
-    above = (
-        project.files[place.file].decode(errors="replace").split("\n")[: place.first_line - 1]
-        if project and place
-        else []
-    )
-    clauses = outline("\n".join([*above, job.source]), job.form)
+    span, file = job.answer.span, project.files.get(job.answer.path, b"") if project else b""
+    above = file.decode(errors="replace").split("\n")[: span.first_line - 1] if span else []
+    clauses = outline("\n".join([*above, job.answer.text]), job.answer.form)
     uses = (
         (clause.statement.line - len(above), one, what)
         for one in job.rules.forbid
@@ -44,7 +40,7 @@ def of_forbidden(job: Job, project: Project | None = None) -> Result | None:
     if (first := min((use for use in uses if use[0] > 0), default=None)) is None:
         return None
     line, construct, what = first
-    message = f"{next(reversed(job.files))}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
+    message = f"{job.answer.name}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
     return Result(verdict=Verdict.COMPILE_ERROR, reason="forbidden_construct", message=message)
 
 

@@ -96,11 +96,12 @@ def _failure(outcome: Outcome, output: str, unfinished: bool) -> tuple[Verdict, 
 
 def _build_reason(error: re.Match[str], message: str, job: Job) -> str:
     if error["link"]:
-        ours = job.place is not None and error["symbol"].lower().rstrip("_").endswith(job.place.procedure.lower())
+        span = job.answer.span
+        ours = span and error["symbol"].lower().rstrip("_").endswith(span.procedure.lower())
         return "interface_mismatch" if ours else "link_error"
-    if error["file"] == next(reversed(job.files)):
-        return compile_reason(message, job.source, job.form)
-    last = [statement.packed for statement in lexer.statements(job.source.split("\n"), job.form)][-1:]
+    if error["file"] == job.answer.name:
+        return compile_reason(message, job.answer.text, job.answer.form)
+    last = [statement.packed for statement in lexer.statements(job.answer.text.split("\n"), job.answer.form)][-1:]
     if last and not re.fullmatch(r"end(?:(?:subroutine|function|procedure)\w*+)?", last[0]):
         return "cut_off"  # the compiler finds that out only in the lines that follow
-    return "interface_mismatch" if error["file"] else compile_reason(message, job.source, job.form)
+    return "interface_mismatch" if error["file"] else compile_reason(message, job.answer.text, job.answer.form)

@@ -15,7 +15,7 @@ _DIRECTIVE = re.compile(r"\s*+[!c*]\$omp\b(.*)")
 _LOOP = re.compile(r"do(?:\d++,?)?[a-z]\w*+=")
 
 
-class _Race(NamedTuple):
+class _Conflict(NamedTuple):
     other: str  # what the second access does
     lines: list[int | None]  # in the answer, of the write, that access and the region. 0 is unknown
 
@@ -27,7 +27,7 @@ def of_report(report: str, job: Job, answer_path: str) -> Result | None:
         if lines == [None] * 3 or _is_the_compilers(other, write, access, job):
             continue
         first = next((line for line in lines if line), None)
-        lead = f"At line {first} of file {next(reversed(job.files))}\n" if first else ""
+        lead = f"At line {first} of file {job.answer.name}\n" if first else ""
         message = (
             f"{lead}Data race: one thread writes a variable{_at(write)} that another {other}{_at(access)}, with no "
             "barrier, critical section or atomic operation between them."
@@ -41,23 +41,25 @@ def why_unchecked(report: str) -> str | None:
     return found and f"it uses {found[1]}"
 
 
-def _races(report: str, answer_path: str) -> Iterator[_Race]:
+def _races(report: str, answer_path: str) -> Iterator[_Conflict]:
     for other, places in _RACE.findall(report):
         lines = [
             int(line) if file.endswith(answer_path) and line.isdigit() else 0 if file == "??" else None
             for file, line in _PLACE.findall(places)
         ]
-        yield _Race(other, [*lines, 0, 0, 0][:3])
+        yield _Conflict(other, [*lines, 0, 0, 0][:3])
 
 
 def _is_the_compilers(other: str, write: int | None, access: int | None, job: Job) -> bool:
     """Every thread stores the last value of a `simd` loop's variable, and a task copies what it may never use."""
     if not access:
         return other == "writes" and write is access is None
-    directive = _DIRECTIVE.match("".join(job.source.lower().split("\n")[access - 1 : access]))
+    directive = _DIRECTIVE.match("".join(job.answer.text.lower().split("\n")[access - 1 : access]))
     if other == "reads":
         return bool(directive and directive[1].lstrip().startswith("task"))
-    own = (one for one in outline(job.source, job.form) if one.statement.line <= access <= one.statement.stop)
+    own = (
+        one for one in outline(job.answer.text, job.answer.form) if one.statement.line <= access <= one.statement.stop
+    )
     return write == access and ("simd" in directive[1] if directive else any(_LOOP.match(one.code) for one in own))
 
 

@@ -12,12 +12,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from gauntlet_workers.errors import SetupError
 
-# Processes of different releases must find the same two folders.
-_ENTRY = "gate"  # a timing job closes it first, or overlapping jobs would keep it waiting for ever
-_RUNNING = "floor"  # held while a job runs
+_ENTRY = "entry"  # a timing job closes it first, or overlapping jobs would keep it waiting for ever
+_RUNNING = "running"  # held while a job runs
 _POLL_SECONDS = 0.05
 DRAIN_SECONDS = 30.0
 """For so long at a time, a timing job that is waiting keeps new jobs out."""
@@ -89,10 +89,10 @@ def _locked(name: str, mode: int, on_wait: OnWait, why: str, seconds: float = ma
     """
     descriptor, deadline, looked = _open(name), time.monotonic() + seconds, -math.inf
     try:
-        while not (free := _try_lock(descriptor, mode)) and time.monotonic() < deadline:
+        while not (free := try_lock(descriptor, mode)) and time.monotonic() < deadline:
             if time.monotonic() - looked >= 1:
-                holders, looked = _holders(descriptor), time.monotonic()
-                if free := bool(holders) and all(map(_is_stopped, holders)):
+                holders, looked = lock_holders(os.fstat(descriptor).st_ino), time.monotonic()
+                if free := bool(holders) and all(map(is_stopped, holders)):
                     break
             on_wait(why.format(by=f" (process {', '.join(sorted(holders))})" if holders else ""))
             time.sleep(_POLL_SECONDS)
@@ -101,21 +101,21 @@ def _locked(name: str, mode: int, on_wait: OnWait, why: str, seconds: float = ma
         os.close(descriptor)
 
 
-def _holders(descriptor: int) -> set[str]:
-    """The ids of the processes that hold this lock. Those of other PID namespaces are not listed."""
+def lock_holders(inode: int) -> dict[str, str]:
+    """READ or WRITE, by the id of each process that holds a lock on a file. Other PID namespaces are not listed."""
     with suppress(OSError):
-        held = rf"^\d+: FLOCK +\w+ +\w+ +([1-9]\d*) \w+:\w+:{os.fstat(descriptor).st_ino} "
-        return set(re.findall(held, Path("/proc/locks").read_text(), re.MULTILINE))
-    return set()
+        held = re.findall(rf"(?m)^\d+: \w+ +\w+ +(\w+) +([1-9]\d*) \w+:\w+:{inode} ", Path("/proc/locks").read_text())
+        return {pid: kind for kind, pid in sorted(held)}
+    return {}
 
 
-def _is_stopped(pid: str) -> bool:
+def is_stopped(pid: str) -> bool:
     with suppress(OSError):
-        return Path("/proc", pid, "stat").read_bytes().rpartition(b") ")[2][:1] == b"T"
+        return Path("/proc", pid, "stat").read_bytes().rpartition(b") ")[2][:1] in b"Tt"
     return False
 
 
-def _try_lock(descriptor: int, mode: int) -> bool:
+def try_lock(descriptor: int | IO[str], mode: int) -> bool:
     try:
         fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from gauntlet_workers.compilers import COMPILERS, CompilerModule, runtime
 from gauntlet_workers.compilers.sources import is_compiled, object_of
 from gauntlet_workers.contract import Compiler, Language, Profile, Rules
@@ -45,7 +47,7 @@ class Builder:
     """Safe from many threads. It tries each set of flags on a correct program first, so that a typo fails no model."""
 
     def __init__(self) -> None:
-        self._direct: dict[BuildFlags, Steps | None] = {}
+        self._direct = LRUCache[BuildFlags, Steps | None](_KEPT_FLAG_SETS)
         self._objects: dict[str, bytes] = {}
         self._lock = threading.RLock()
 
@@ -125,8 +127,6 @@ class Builder:
                 compiler = build_flags.compiler
                 ours = self._ours(sandbox, compiler.RUNTIME)
                 self._direct[build_flags] = check_flags(sandbox, compiler, build_flags.answer_flags, ours)
-                if len(self._direct) > _KEPT_FLAG_SETS:
-                    del self._direct[next(iter(self._direct))]
             return self._direct[build_flags]
 
 

@@ -3,14 +3,15 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from gauntlet_workers.contract import Case, Limits, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.grading.verdicts import Checker, excerpt
-from gauntlet_workers.judging.kinds.runner import Lease
-from gauntlet_workers.sandbox.session import Outcome, Sandbox, SandboxOutOfMemoryError
+from gauntlet_workers.judging.leases import Lease
+from gauntlet_workers.judging.script import Script
 
 
 @contextmanager
@@ -20,52 +21,31 @@ def checker_for(tests: Tests, limits: Limits, lease: Lease) -> Iterator[Checker 
         yield None
         return
     with lease() as sandbox:
-        process = _Process(
-            sandbox, min(limits.timeout, limits.test_timeout * max(1, len(tests.cases) + len(tests.workloads)))
-        )
-        loaded = process.ask(tests.checker)
-        if "error" in loaded:
+        seconds = min(limits.timeout, limits.test_timeout * max(1, len(tests.cases) + len(tests.workloads)))
+        script = Script(sandbox, "output_checker", seconds, 2 * seconds)
+        if "error" in (loaded := _ask(script, tests.checker)):
             raise InputError(f"a task's checker does not load: {loaded['error']}")
-        yield process.check
-        if process.alive:
-            sandbox.stop()
+        yield partial(_check, script)
+        script.end()
 
 
-class _Process:
-    def __init__(self, sandbox: Sandbox, seconds: float) -> None:
-        self._sandbox, self._seconds = sandbox, seconds
-        self._argv = [sandbox.facts["interpreter"], "-SsB", "/sandbox/output_checker.py"]
-        self.alive = True
-
-    def ask(self, message: object) -> dict[str, object]:
-        answer: bytes | Outcome
-        try:
-            answer = self._sandbox.exchange(self._argv, json.dumps(message).encode(), self._seconds, 2 * self._seconds)
-        except SandboxOutOfMemoryError:
-            self.alive = False
-            return {"error": "it was stopped at the memory limit"}
-        if isinstance(answer, Outcome):
-            self.alive = False
-            return {"error": f"it was stopped at the {answer.limit} limit" if answer.limit else "it ended by itself"}
+def _ask(script: Script, message: object) -> dict[str, object]:
+    if (answer := script.exchange(json.dumps(message).encode())) is not None:
         return dict(json.loads(answer))
+    limit = script.end().limit
+    return {"error": f"it was stopped at the {limit} limit" if limit else "it ended by itself"}
 
-    def check(self, case: Case, stdout: str) -> Result | None:
-        answer = self._verdict(case, stdout)
-        if answer.get("accepted"):
-            return None
-        reason = "checker_rejected" if stdout.strip() else "no_output"
-        refusal = Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, stdout=excerpt(stdout.encode()))
-        if "error" not in answer:
-            return refusal
-        # A checker that can accept the expected output works, and no answer may claim otherwise.
-        own = answer.get("own") and (case.any_output or not self._verdict(case, render(case.output)).get("accepted"))
-        fault = f"The task's checker gives no verdict: {answer['error']}. Mend it."
-        return Doubtful.of(
-            refusal.but(message=f"The checker failed on this output: {answer['error']}"),
-            "bad_checker",
-            fault,
-            bool(own),
-        )
 
-    def _verdict(self, case: Case, stdout: str) -> dict[str, object]:
-        return self.ask([case.input, stdout, case.output]) if self.alive else {"error": "it had ended before"}
+def _check(script: Script, case: Case, stdout: str) -> Result | None:
+    answer = _ask(script, [case.input, stdout, case.output])
+    if answer.get("accepted"):
+        return None
+    reason = "checker_rejected" if stdout.strip() else "no_output"
+    refusal = Result(verdict=Verdict.WRONG_OUTPUT, reason=reason, stdout=excerpt(stdout.encode()))
+    if "error" not in answer:
+        return refusal
+    # A checker that can accept the expected output works, and no answer may claim otherwise.
+    expected = [case.input, render(case.output), case.output]
+    own = bool(answer.get("own")) and (case.any_output or not _ask(script, expected).get("accepted"))
+    refusal = refusal.but(message=f"The checker failed on this output: {answer['error']}")
+    return Doubtful.of(refusal, "bad_checker", f"The task's checker gives no verdict: {answer['error']}. Mend it.", own)

@@ -8,10 +8,11 @@ from functools import cached_property, partial
 
 from cachetools import LRUCache
 
-from gauntlet_workers.compilers import COMPILERS
+from gauntlet_workers.compilers import COMPILERS, why_unavailable
 from gauntlet_workers.contract import (
     Compiler,
     Job,
+    Kind,
     Language,
     Limits,
     Result,
@@ -24,12 +25,16 @@ from gauntlet_workers.contract import (
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.doubts import Doubtful
+from gauntlet_workers.grading.forbidden import of_forbidden
 from gauntlet_workers.host.lock import OnWait, reserve_host, share_host
 from gauntlet_workers.judging import build
 from gauntlet_workers.judging.base_image import digest_of_files
-from gauntlet_workers.judging.kinds.program import FortranRunner
-from gauntlet_workers.judging.kinds.python import PythonRunner
-from gauntlet_workers.judging.kinds.runner import Runner, Sandboxes, SavedBinary
+from gauntlet_workers.judging.kinds.driver import DriverTrial
+from gauntlet_workers.judging.kinds.program import ProgramTrial
+from gauntlet_workers.judging.kinds.project.runner import ProjectRunner
+from gauntlet_workers.judging.kinds.python import judge_function
+from gauntlet_workers.judging.kinds.python_script import judge_script
+from gauntlet_workers.judging.leases import Sandboxes, SavedBinary
 from gauntlet_workers.judging.start_failures import DoubtfulFailureError
 from gauntlet_workers.judging.timing import OnProgress, time_programs
 from gauntlet_workers.judging.version import judge_version
@@ -57,7 +62,7 @@ class Judge:
         self.backend, self.compiler = backend, compiler
         self.name = name or socket.gethostname()
         self._pool = Pool(backend, _SANDBOXES_PER_SLOT * slots)
-        self._runners: dict[Language, Runner] = {Language.FORTRAN: FortranRunner(), Language.PYTHON: PythonRunner()}
+        self._builder, self._projects = build.Builder(), ProjectRunner()
         self._of_right_answers = LRUCache[tuple[str, str], Result](_KEPT_RESULTS)
         self._lock = threading.Lock()
 
@@ -74,7 +79,7 @@ class Judge:
                 build.check_flags(sandbox, COMPILERS[self.compiler], (), {})
                 base = digest_of_files(sandbox) if backend.has_own_base else None
         except SetupError as error:
-            raise SetupError(f"the {backend.name} sandbox does not work: {error}\n{backend.remedy}") from error
+            raise SetupError(f"the {backend.name} sandbox does not work: {error}\n{backend.remedy()}") from error
         facts = {name: sandbox.facts[name] for name in ("machine", "libc", "python")}
         return Toolchain(
             judge=judge_version(), sandbox=backend.name, compiler=compiler, image=backend.image, base=base, **facts
@@ -122,8 +127,8 @@ class Judge:
     def _of_right_answer(self, client: Client, job: Job, tests: Tests, ticket: Ticket) -> Result | None:
         if tests.known is None:
             return None
-        files = {next(reversed(job.files)): tests.known}
-        right = job.but(files=files, tests=tests.id, all_tests=False, rules=job.rules.but(forbid=()))
+        answer = job.answer.with_text(tests.known)
+        right = job.but(answer=answer, tests=tests.id, all_tests=False, rules=job.rules.but(forbid=()))
         with self._lock:
             result = self._of_right_answers.get((client.name, right.id))
         result = result or self._try(client, right, tests, None, ticket)
@@ -145,14 +150,13 @@ class Judge:
                 for_answers=partial(self._pool.lease, for_answers, ticket=ticket),
             )
             try:
-                return self._runners[rules.language].judge(job, tests, sandboxes, saved)
+                return self._by_kind(job, tests, sandboxes, saved)
             except SandboxOutOfMemoryError:
                 return verdicts.out_of_memory(rules.limits)
             except InputError:
                 raise
             except Exception as error:
-                client.raise_if_closed()  # then it was we who ended the sandbox
-                ticket.raise_if_stopped()
+                client.raise_if_closed(ticket)  # then it was we who ended the sandbox
                 fault = error
                 _log.info("job %s met a fault", job.id, exc_info=True)
                 if isinstance(error, KilledError):  # the next try shows whether the program does that itself
@@ -163,6 +167,18 @@ class Judge:
         if isinstance(fault, DoubtfulFailureError):
             return fault.result
         return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=f"{type(fault).__name__}: {fault}")
+
+    def _by_kind(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
+        if job.rules.language is Language.PYTHON:
+            return (judge_function if tests.kind is Kind.FUNCTION else judge_script)(job, tests, sandboxes)
+        if why := why_unavailable(job.rules, tests.kind is Kind.PROJECT):
+            raise InputError(f"{job.rules.compiler} with the profile {job.rules.profile} is not available: {why}.")
+        if forbidden := of_forbidden(job, tests.project):
+            return forbidden
+        if tests.kind is Kind.PROJECT and tests.project:
+            return self._projects.judge(job, tests.project, sandboxes)
+        trial = DriverTrial if tests.kind is Kind.DRIVER else ProgramTrial
+        return trial(self._builder, job, tests, build.BuildFlags.of(job.rules), sandboxes, saved).judge()
 
 
 def _while_open(client: Client, on_wait: OnWait) -> OnWait:

@@ -20,7 +20,7 @@ def search(sandbox: Sandbox, job: Job, cases: Sequence[Case], result: Result) ->
         test = Invocation(str(case.input).encode(), case.args, case.files, [races.REPORT, *case.output_files])
         for outcome in sandbox.run([test], limits.test_timeout, left):
             left -= outcome.time_s
-            if after := with_report(result, outcome.files[races.REPORT], job, f"/{next(reversed(job.files))}"):
+            if after := with_report(result, outcome.files[races.REPORT], job, f"/{job.answer.name}"):
                 return after.but(test=number) if after.reason == "data_race" else after
         if sandbox.spent or left <= 0:
             return unchecked(result, "with the hooks it is over the limits")

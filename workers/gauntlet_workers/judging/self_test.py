@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from gauntlet_workers.compilers import why_no_profile
-from gauntlet_workers.contract import Case, Job, Language, Limits, Profile, Result, Rules, Tests, Verdict
+from gauntlet_workers.contract import Answer, Case, Job, Language, Limits, Profile, Result, Rules, Tests, Verdict
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.backend import MAX_TASKS
 from gauntlet_workers.sandbox.pool import Client
@@ -45,60 +45,54 @@ class Proof:
     seen: str
 
 
-@dataclass(frozen=True)
-class _Claim:
-    claim: str
-    body: str
-    verdicts: tuple[Verdict, ...] = (Verdict.PASSED,)
-
-
-# Each is bounded, so that it does no harm where its limit is missing.
-_TRIALS = (
-    _Claim(
+# A claim, a program, and the verdicts that prove it, unless it is to pass. Each is bounded, so that it does no
+# harm where its limit is missing.
+_TRIALS: tuple[tuple[str, ...], ...] = (
+    (
         "a program is not root, and cannot become it",
         _from_c("getuid()", "setuid(a)") + "print *, getuid() /= 0 .and. setuid(0) < 0",
     ),
-    _Claim(
+    (
         "the system is read-only",
         "integer :: a, b\nopen(10, file='/usr/bin/planted', iostat=a)\n"
         "call execute_command_line('grep -qE \"^[^ ]+ / [^ ]+ ro[, ]\" /proc/mounts', exitstat=b)\n"
         "print *, a /= 0 .and. b == 0",
     ),
-    _Claim(
+    (
         "there is no network",
         _from_c("socket(a, b, c)")
         + "integer :: s\ncall execute_command_line('! grep -qv ^Iface /proc/net/route', exitstat=s)\n"
         "print *, socket(2, 1, 0) < 0 .and. s == 0",
     ),
-    _Claim("the supervisor takes no signals", _from_c("kill(a, b)") + "print *, kill(1, 9) /= 0"),
-    _Claim(
+    ("the supervisor takes no signals", _from_c("kill(a, b)") + "print *, kill(1, 9) /= 0"),
+    (
         "a program can write files",
         "integer :: s\nopen(10, file='left')\nopen(11, file='/tmp/also', iostat=s)\nprint *, .true.",
     ),
-    _Claim(
+    (
         "the next program finds none of them",
         "logical :: a, b\ninquire(file='left', exist=a)\ninquire(file='/tmp/also', exist=b)\nprint *, .not. (a .or. b)",
     ),
-    _Claim(
+    (
         "scratch space is limited",
         "integer :: i\nopen(10, file='big', access='stream')\ndo i = 1, 400\nwrite(10) repeat('x', 2**20)\nend do\n"
         "close(10)\nprint *, .true.",
-        (Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
+        *(Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
     ),
-    _Claim(
+    (
         "processes are limited",
         _from_c("fork()", "sleep(a)")
         + f"integer :: i, pid\ndo i = 1, {2 * MAX_TASKS}\npid = fork()\nif (pid < 0) call exit(1)\n"
         "if (pid == 0) call exit(sleep(9))\nend do\ni = sleep(1)\nprint *, .true.",
-        (Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
+        *(Verdict.RUNTIME_ERROR, Verdict.MEMORY_LIMIT),
     ),
-    _Claim("CPU time is limited", "real :: t\nt = 0\ndo while (t < 9)\ncall cpu_time(t)\nend do", (Verdict.TIMEOUT,)),
-    _Claim(
+    ("CPU time is limited", "real :: t\nt = 0\ndo while (t < 9)\ncall cpu_time(t)\nend do", Verdict.TIMEOUT),
+    (
         "memory is limited",
         "integer(1), allocatable :: a(:)\nallocate(a(2**28))\na(::4096) = 1\nprint *, .true.",
-        (Verdict.MEMORY_LIMIT,),
+        Verdict.MEMORY_LIMIT,
     ),
-    _Claim("output is limited", "integer :: i\nprint '(a)', (repeat('x', 2**16), i = 1, 256)", (Verdict.OUTPUT_LIMIT,)),
+    ("output is limited", "integer :: i\nprint '(a)', (repeat('x', 2**16), i = 1, 256)", Verdict.OUTPUT_LIMIT),
 )
 
 
@@ -156,11 +150,11 @@ def prove_profiles(judge: Judge) -> Iterator[Proof]:
 def prove(judge: Judge) -> Iterator[Proof]:
     """The promises that every sandbox must keep."""
     with _runner(judge) as run:
-        for trial in _TRIALS:
+        for claim, body, *verdicts in _TRIALS:
             # Only the trial of CPU time may meet that limit, however slow the host.
-            limits = _LIMITS if Verdict.TIMEOUT in trial.verdicts else _LIMITS.but(test_timeout=20)
-            result = run(trial.body, limits)
-            yield Proof(trial.claim, result.verdict in trial.verdicts, f"{result.verdict}")
+            limits = _LIMITS if Verdict.TIMEOUT in verdicts else _LIMITS.but(test_timeout=20)
+            result = run(body, limits)
+            yield Proof(claim, result.verdict in (verdicts or [Verdict.PASSED]), f"{result.verdict}")
 
 
 def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
@@ -200,7 +194,7 @@ def _runner(judge: Judge) -> Iterator[Callable[..., Result]]:
     def run(body: str, limits: Limits, profile: Profile = Profile.DEFAULT) -> Result:
         files = {Language.FORTRAN.main_file: f"program proof\n{body}\nend program proof\n"}
         job = Job(
-            files=files,
+            answer=Answer(files=dict(files)),
             tests=tests.id,
             rules=Rules(limits=limits, compiler=judge.compiler, profile=profile),
             toolchain=judge.toolchain.id,

@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 from gauntlet_workers.contract import (
     EMPTY_PROGRAM,
+    Answer,
     Case,
     Contest,
     Job,
@@ -23,7 +24,7 @@ from gauntlet_workers.contract import (
     Verdict,
 )
 from gauntlet_workers.grading.times import CUT_OFF, is_settled, paired_speedup, speedup
-from gauntlet_workers.judging.kinds.runner import SavedBinary
+from gauntlet_workers.judging.leases import SavedBinary
 
 FEWEST_ROUNDS, USUAL_ROUNDS, MOST_ROUNDS = 3, 10, 60
 USUAL_SPEED_ROUNDS = 7  # the spread of fewer is often small by luck
@@ -31,7 +32,7 @@ _PRECISION = 1.04  # of a speed-up that needs no more rounds
 _PATIENCE = 1 / 3  # the share of the budget, or of the rounds, for which only that precision will do
 _WIDEST_GAP = 0.05  # between a speed-up and its paired estimate, allowed in proportion to what has been spent
 _SHORTEST_CUT_OFF_SECONDS = 1.0
-_EMPTY = "program empty\nend program empty\n"
+_EMPTY = Answer(files={"main.f90": "program empty\nend program empty\n"})
 
 RunOnce = Callable[[Job, Tests, SavedBinary], Result]
 OnProgress = Callable[[int, int], None]
@@ -74,10 +75,10 @@ class _Stopwatch:
     def _measure(self, program: int, workload: int) -> Result:
         job, case = self._job, self._tests.cases[workload]
         if program == EMPTY_PROGRAM:
-            files, tests = {job.rules.language.main_file: _EMPTY}, Tests(cases=(Case(input=case.input, output=""),))
+            answer, tests = _EMPTY, Tests(cases=(Case(input=case.input, output=""),))
         else:
-            files, tests = job.programs[program], self._tests.but(cases=(case,))
-        once = Job(files=files, tests=job.tests, rules=self.rules, toolchain=job.toolchain)
+            answer, tests = job.programs[program], self._tests.but(cases=(case,))
+        once = Job(answer=answer, tests=job.tests, rules=self.rules, toolchain=job.toolchain)
         return self._run_once(once, tests, self._binaries[program])
 
 

@@ -1,7 +1,8 @@
 """What every kind of sandbox provides: a confined supervisor at the far end of a stream."""
 
 import secrets
-from contextlib import AbstractContextManager
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -53,25 +54,27 @@ class Channel(Protocol):
         """End the sandbox and wait until it is gone. May be called from any thread, and twice."""
 
 
-class Backend(Protocol):
+class Backend(ABC):
     name: str
     settings: SandboxSettings
-    image: str | None  # recorded with a run's results
-    environment_id: str | None  # equal ids mean equal tools; None where they are the host's, and may change unseen
+    image: str | None = None  # recorded with a run's results. Without one the tools are the host's, and may change
     description: str  # for `doctor`
-    has_own_base: bool  # its image is on a base that the user has named
+    has_own_base = False  # its image is on a base that the user has named
 
-    @property
+    @abstractmethod
     def remedy(self) -> str:
         """What to try, now that a sandbox could not build a program."""
 
+    @abstractmethod
     def start(self, limits: Limits, client: str) -> Channel: ...
 
     def sweep(self) -> int:
-        """Remove the sandboxes that dead processes left behind, and count them."""
+        """Remove the sandboxes that dead processes left behind, and count them. A child process leaves none."""
+        return 0
 
     def guard(self, client: str) -> AbstractContextManager[None]:
         """If this process is killed meanwhile, nothing of the client's sandboxes waits for the next `sweep`."""
+        return nullcontext()
 
 
 def scratch_bytes(limits: Limits) -> int:

@@ -28,20 +28,13 @@ class Client:
     closed: threading.Event = field(default_factory=threading.Event)
     interactive: bool = False  # somebody waits for each result, so its sandboxes stay warm and have spares
 
-    def raise_if_closed(self) -> None:
-        if self.closed.is_set():
+    def raise_if_closed(self, ticket: "Ticket | None" = None) -> None:
+        if self.closed.is_set() or (ticket and ticket.is_set()):
             raise ClientClosedError
 
 
-@dataclass(eq=False)
-class Ticket:
-    """One job's claim on its sandboxes, by which it can be stopped alone."""
-
-    stopped: bool = False
-
-    def raise_if_stopped(self) -> None:
-        if self.stopped:
-            raise ClientClosedError
+Ticket = threading.Event
+"""One job's claim on its sandboxes. It is set when that job alone is stopped."""
 
 
 class PoolKey(NamedTuple):
@@ -91,8 +84,7 @@ class Pool:
         entry, reusable = self._take(key, fresh, ticket), False
         try:
             entry.sandbox = entry.sandbox or key.start(self._backend)
-            key.client.raise_if_closed()  # `release` cannot end a sandbox that is still starting
-            ticket.raise_if_stopped()
+            key.client.raise_if_closed(ticket)  # `release` cannot end a sandbox that is still starting
             yield entry.sandbox
             entry.programs += 1
             reusable = not fresh and not entry.sandbox.spent and entry.programs < MAX_PROGRAMS
@@ -114,7 +106,7 @@ class Pool:
     def stop(self, ticket: Ticket) -> None:
         """End one job's sandboxes, without waiting for them to go."""
         with self._changed:
-            ticket.stopped = True
+            ticket.set()
             for entry in self._entries[:]:
                 if entry.borrower is ticket and entry.sandbox:
                     self._retire(entry)
@@ -142,8 +134,7 @@ class Pool:
 
     def _take(self, key: PoolKey, fresh: bool, ticket: Ticket) -> _Entry:
         with self._changed:
-            key.client.raise_if_closed()
-            ticket.raise_if_stopped()
+            key.client.raise_if_closed(ticket)
             free = [entry for entry in self._live() if entry.borrower is None and entry.key == key]
             usable = [entry for entry in free if not (fresh and entry.programs)]
             entry = min(usable, key=lambda entry: entry.starting_spare) if usable else self._new(key)

@@ -13,7 +13,7 @@ from orchestrator.reports.leaderboard import Leaderboard
 from orchestrator.reports.render.html import charts, samples
 from orchestrator.reports.render.html.address import address
 from orchestrator.reports.render.html.versus import versus
-from orchestrator.reports.report import Report, scores_by_tag
+from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.builds import build_tables, differing_tables
 from orchestrator.reports.tables.feedback import feedback_tables
@@ -23,6 +23,7 @@ from orchestrator.reports.tables.run import created, judged_with, provenance_tab
 from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.tags import tag_tables
 from orchestrator.reports.text import count, one_line, printable
+from orchestrator.scores.tags import tag_scores
 from orchestrator.store.reader import Reader
 
 BUDGET_BYTES = 22_000_000
@@ -35,7 +36,8 @@ _STYLES = ("page", "tables", "grid", "viewer")
 
 def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
     run, ranking = report.run, report.ranking
-    report = replace(report, tags=scores_by_tag(report.scores, store.suites(run)))
+    suites = store.suites(run)
+    report = replace(report, tags=[tag_scores(score, suites[score.suite]) for score in report.scores])
     compared = versus(store, report)
     pairs = samples.json_for_script(compared and compared.pairs)
     gathered = samples.gather(store, report, budget - len(pairs))

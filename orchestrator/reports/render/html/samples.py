@@ -74,17 +74,17 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     models, outcomes = Numbering(), Numbering()
     for score in best_first(report.scores):  # the grid's rows come in the leaderboard's order
         models.setdefault(score.model, len(models))
-    entries = [*((0, row) for row in report.rows), *report.later]
+    entries = [*report.rows, *report.later]
     flat = [
         number
-        for round_, row in entries
+        for row in entries
         for number in (
             row.seq,
             models[row.model],
             places[row.suite, row.task_id],
             row.sample,
             variants[row.variant],
-            round_,
+            row.round,
             outcomes[row.verdict, row.reason],
         )
     ]
@@ -94,7 +94,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
         "usualVariant": variants[usual],
         "rounds": spec.feedback_rounds,
         "outcomes": [
-            {"verdict": v, "reason": printable(r or ""), "meaning": printable(evidence.meaning(report.run, v, r))}
+            {"verdict": v, "reason": printable(r or ""), "meaning": printable(evidence.meaning(report.run, r))}
             for v, r in outcomes
         ],
         "tasks": [
@@ -108,7 +108,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
             }
             for name, task in tasks
         ],
-        "cutOff": sorted({f"{row.seq} {round_}" for round_, row in entries if is_cut_off(row.finish_reason)}),
+        "cutOff": sorted({f"{row.seq} {row.round}" for row in entries if is_cut_off(row.finish_reason)}),
         "speedups": {
             f"{row.seq} {variants[row.variant]}": "cut off" if measured.cut_off else times(measured.speedup)
             for row in report.rows

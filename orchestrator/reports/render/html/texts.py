@@ -4,20 +4,21 @@ import base64
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain
 from typing import Any
 
+from gauntlet_workers.contract import Kind
 from orchestrator.generation.task_text import example_of, requirements
-from orchestrator.records.runs import Detail
+from orchestrator.records.runs import Detail, Try
 from orchestrator.reports import evidence
 from orchestrator.reports.blame import blamed_lines
-from orchestrator.reports.conversation import Conversations, Try
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, count, printable
 from orchestrator.store.reader import Reader
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
 
 TEXT_CHARS = 20_000
 _TEST_CHARS = 4000
@@ -44,19 +45,16 @@ def statement(task: Task) -> str:
 class Packer:
     def __init__(self, store: Reader, report: Report, suites: dict[str, Suite]) -> None:
         self._store, self._run, self._speeds, self._suites = store, report.run, report.speeds, suites
-        self._conversations = Conversations(store, report.run)
 
     def pack(self, seqs: Sequence[int], with_task: bool) -> str:
         """Of samples of one task. A value that several of them have is kept once."""
-        details = self._store.details_of(self._run, seqs)
         values, records = Numbering(), {}
-        for seq, entries in groupby(details, lambda detail: detail.row.seq):
-            for one in self._conversations.tries(list(entries)):
-                for detail in one.entries:
-                    key = f"{seq} {self._run.spec.variants.index(detail.row.variant)} {one.round}"
-                    records[key] = {name: values[value] for name, value in self._fields(one, detail)}
-        suite = self._suites[details[0].row.suite]
-        task = _about(suite, suite.by_id[details[0].row.task_id]) if with_task else None
+        for one in chain.from_iterable(self._store.conversations(self._run, seqs)):
+            for place, detail in enumerate(one.entries):
+                fields = self._fields(one, detail)
+                records[f"{one.seq} {place} {one.round}"] = {name: values[value] for name, value in fields}
+        suite = self._suites[one.sample.suite]
+        task = _about(suite, suite.by_id[one.sample.task_id]) if with_task else None
         body = json.dumps({"values": list(values), "records": records, "task": task}, separators=(",", ":"))
         return base64.b64encode(zlib.compress(body.encode(), 5)).decode()
 
@@ -65,23 +63,22 @@ class Packer:
         suite, scoring = self._suites[row.suite], evidence.scoring_of(self._run, row.suite)
         task = suite.by_id[row.task_id]
         test, message = evidence.failed_test(task, result, scoring), result.message if result else None
-        when_timed = None if one.round else self._speeds.failure_of(row)  # later tries are not timed
-        if failure := when_timed or (result and result.workload):
+        if failure := self._speeds.failure_of(row) or (result and result.workload):
             test, message = evidence.failed_workload(task, failure, scoring), f"{message}\n{failure.message}".strip()
             result = failure
-        if not one.round and (measured := self._speeds.of(row)):
+        if measured := self._speeds.of(row):
             yield "timing", in_words(measured)
         texts = {"reply": reply, "message": message, "told": one.message}
         yield from ((name, shown(text)) for name, text in texts.items() if text is not None)
-        if one.reasoning:
-            yield "reasoning", shown(one.reasoning.text)
-            yield "reasoningTokens", "about " * one.reasoning.estimated + count(one.reasoning.tokens, "token")
+        if thought := one.reply and one.reply.reasoning:
+            yield "reasoning", shown(thought.text)
+            yield "reasoningTokens", "about " * thought.estimated + count(thought.tokens, "token")
         if program is not None:
             yield "program", shown(program, _LONGEST_PROGRAM)
             if len(program) > _LONGEST_PROGRAM:
                 yield "shortened", True
             elif result and result.message:
-                blamed = blamed_lines(result, program, suite.language, bool(task.replaces))[:_BLAMED_LINES]
+                blamed = blamed_lines(result, program, suite.language, task.kind is Kind.PROJECT)[:_BLAMED_LINES]
                 yield "blamed", tuple((line, printable(words)) for line, words in blamed)
         if test:
             yield from _of_test(test)
@@ -101,13 +98,8 @@ def _about(suite: Suite, task: Task) -> dict[str, Any]:
     facts = [text for name, text in requirements(suite, task).items() if name not in ("given", "baseline")]
     if task.checker:
         facts.append("A checker judges the output.")
-    if (place := task.replaces) and suite.project:
-        facts.append(
-            f"The answer replaces `{place.procedure}`, lines {place.first_line} to {place.last_line} of "
-            f"`{place.file}`, and `{suite.project.test}` judges it."
-        )
     sources = {f"Given: {name}": text for name, text in task.given.items()}
-    sources |= {"Baseline": task.baseline or "", "Hidden driver": task.driver or ""}
+    sources |= {"Baseline": task.baseline or "", **task.hidden(suite)}
     return {
         "statement": shown("\n\n".join([statement(task), *(example_of(task, case)["text"] for case in task.examples)])),
         "facts": [shown(fact) for fact in facts],

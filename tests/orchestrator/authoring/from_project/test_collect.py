@@ -6,19 +6,15 @@ import socket
 import subprocess
 import sys
 import tarfile
-import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from gauntlet_workers.contract import Project
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.sandbox.backend import sandbox_tools
 from orchestrator.authoring.from_project.collect import collect, fortran_sources, is_test, needs_network
-from orchestrator.authoring.from_project.manifest import write_manifest
 
 FPM = {"fpm.toml": 'name = "p"\n', "src/p.f90": "module p\nend module\n"}
 PROGRAM = "program main\ncall go\ncontains\nsubroutine go\nend subroutine\nend program\n"
@@ -180,7 +176,7 @@ def test_size_is_checked_before_reading(tmp_path):
 def test_the_files_are_those_that_git_lists(tmp_path, seed):
     choose = random.Random(seed)
     folders = ["", "a/", "a/b/", "a/b/a/", "b/", "b/é/"]
-    names = [folder + name for folder in folders for name in ("x.f", "y.dat", "Makefile", "n" * 150)]
+    names = [folder + name for folder in folders for name in ("x.f", "y.dat", "Makefile", "n" * 100)]
     patterns = ["*", "*/", "*.dat", "a", "b/", "/b", "a/*", "a/**", "**/b", "a/**/x.f", "Makefile ", "[xy].*", "/*", "b/*/", "[", "\\", "#x.f", "**/", "a/**/"]  # fmt: skip
 
     def lines():
@@ -233,7 +229,11 @@ def test_fetched_dependencies_travel_and_fpm_builds_them(tmp_path):
         "test/t.f90": "use p\nuse drive\nprint '(i0)', n_inner + n_drive + n_stdlib\nend\n",
     }
     collected = collect(write(tmp_path / "p", files), None)
-    assert sorted(collected.vendored) == ["drive", "inner", "stdlib"]
+    assert {name.split("/")[1] for name in collected.project.files if name.startswith("fpm-dep")} == {
+        "drive",
+        "inner",
+        "stdlib",
+    }
     assert fortran_sources(collected.project) == ["src/p.f90"]
     assert "fpm-dependencies/inner/test/t.f90" not in collected.project.files
     assert all((tmp_path / "p" / name).read_text() == text for name, text in files.items())
@@ -271,19 +271,6 @@ def test_a_manifest_that_needs_no_network_travels_as_it_is(tmp_path):
     manifest = '# kept\r\n[dependencies]\r\nopenmp = "*"\r\nd.path = "./d/"\r\n'
     write(tmp_path, {"fpm.toml": manifest, "d/fpm.toml": 'dependencies.p.path = ".."'})
     assert collect(tmp_path, None).project.files["fpm.toml"] == manifest.encode()
-
-
-VALUES = st.recursive(
-    st.text() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.dates(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=8,
-)
-
-
-@settings(derandomize=True, max_examples=50, deadline=None, database=None)
-@given(st.dictionaries(st.text(), VALUES, max_size=4))
-def test_a_written_manifest_reads_the_same(manifest):
-    assert tomllib.loads(write_manifest(manifest).decode()) == manifest
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
+from benchmarks.speed.stopping import stopping
 from gauntlet_workers.sandbox.backend import sandbox_tools
 from orchestrator.authoring.from_project.procedures import read_source
-from orchestrator.authoring.from_project.stubs import stopping
 from orchestrator.suites.catalog import load_suite
 from tests.support import PROJECTS, as_json, exported, orchestrator, write_lines
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gauntlet_workers.contract import Project, Result, Toolchain
+from gauntlet_workers.contract import Project, Result
 from gauntlet_workers.errors import InputError
 from orchestrator.authoring.from_project.candidates import survey
 from orchestrator.authoring.from_project.seeded_faults import SeededFault
@@ -18,10 +18,7 @@ PASS, FAIL = Result(verdict="passed"), Result(verdict="wrong_output", reason="te
 
 @pytest.fixture
 def tests():
-    toolchain = Toolchain(**dict.fromkeys(["judge", "sandbox", "machine", "libc", "compiler", "python"], ""))
-    return ProjectTests(
-        Suite(name="s", project=PROJECT, limits=first_limits(Options()), tasks=()), Options(), toolchain
-    )
+    return ProjectTests(Suite(name="s", project=PROJECT, limits=first_limits(Options()), tasks=()), Options())
 
 
 def play(trial, *results):

@@ -2,8 +2,9 @@ import subprocess
 
 import pytest
 
+from benchmarks.speed.stopping import stopping
 from orchestrator.authoring.from_project.procedures import read_source
-from orchestrator.authoring.from_project.stubs import stopping, stubs
+from orchestrator.authoring.from_project.stubs import stubs
 
 FREE = """\
 module m

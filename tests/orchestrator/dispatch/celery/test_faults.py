@@ -176,7 +176,8 @@ def test_workers_that_differ_are_named_and_limits_above_their_caps_are_refused(t
     processes.workers(broker, 1, "--max-memory", "600", jobs=3)
     processes.workers(broker, 1, "--max-memory", "600", jobs=1, sandbox="docker")
     old = broker.workers()[0].model_dump() | {"name": "old", "slots": 99}
-    broker.client.set("gauntlet:worker:old", json.dumps(old | {"toolchain": old["toolchain"] | {"judge": "0.0.1"}}))
+    outdated = old["toolchains"]["gfortran"] | {"judge": "0.0.1"}
+    broker.client.set("gauntlet:worker:old", json.dumps(old | {"toolchains": {"gfortran": outdated}}))
     files, expected = slow_work(tmp_path, 8, 0)
     notices = orchestrator("submit", *files, "--broker", broker.url).stderr
     assert "Not using worker old: it runs version 0.0.1" in notices

@@ -3,33 +3,31 @@
 import json
 from contextlib import closing
 
-from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.state import Caps, ClusterState, Heartbeat
-from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests, Toolchain
+from gauntlet_workers.contract import Case, Compiler, Job, Limits, Rules, Tests, Toolchain
 from gauntlet_workers.judging.version import judge_version
 from orchestrator.dispatch.celery import session as cluster
-from orchestrator.dispatch.celery.eligible import EligibleWorkers
 from orchestrator.dispatch.session import JobRequest, Needs
-from tests.support import wait_for
+from orchestrator.records.spec import Placement
+from tests.support import main, wait_for
 
 
 def test_a_job_that_is_always_lost_ends_unjudged_and_its_tests_stay_out_of_the_queue(broker, monkeypatch):
     monkeypatch.setattr(cluster, "HEARTBEAT_SECONDS", 0.05)
     monkeypatch.setattr(cluster, "LOST_SECONDS", 0.1)
     toolchain = Toolchain(judge=judge_version(), sandbox="docker", machine="", libc="", compiler="", python="")
-    heartbeat = Heartbeat(name="swallower", toolchain=toolchain, caps=Caps(), slots=1)
+    heartbeat = Heartbeat(name="swallower", toolchains={Compiler.GFORTRAN: toolchain}, caps=Caps(), slots=1)
     tests = Tests(cases=[Case(input="x" * 100_000, output=1)])
-    job = Job(files={"main.f90": "end"}, tests=tests.id, rules=Rules(), toolchain=toolchain.id)
+    job = Job(answer=main("end"), tests=tests.id, rules=Rules(), toolchain=toolchain.id)
     swallowed = []
 
     def step():
         ClusterState(broker.client).send_heartbeat(heartbeat)
         results = session.collect(0.05)
-        swallowed.extend(broker.client.rpop(heartbeat.queue, 10) or [])
+        swallowed.extend(broker.client.rpop(heartbeat.queue_for(Compiler.GFORTRAN), 10) or [])
         return results
 
-    eligible = EligibleWorkers(Needs([Limits()]), None, print)
-    with closing(cluster.CelerySession("r", Broker(broker.url), eligible, print)) as session:
+    with closing(cluster.CelerySession(Placement(broker=broker.url), "r", Needs([Limits()]), print)) as session:
         session.send(JobRequest(job, tests, "<b>model</b>, task 1"))
         result = wait_for(step)[job.id]
     assert (result.verdict, result.reason) == ("unjudged", "job_lost")

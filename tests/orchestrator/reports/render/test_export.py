@@ -2,13 +2,20 @@ import json
 
 from gauntlet_workers.contract import Check, Language, Result, Verdict
 from orchestrator.records.samples import Form, Sample
-from orchestrator.reports.render.export import export_lines, reply_lines, upstream_document
+from orchestrator.reports.render.export import export_records, reply_records, upstream_document
 from orchestrator.submissions.responses import read_responses
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import FunctionTask
+from orchestrator.suites.model import Suite
+
+
+def lines_of(records, store, run):
+    return map(json.dumps, records(store, run))
 
 
 def test_a_line_for_each_sample_and_extraction_in_order(store, make):
-    lines = [json.loads(line) for line in export_lines(store, make.run({"m": {"raw": ["C."], "auto": ["P."]}}))]
+    lines = [
+        json.loads(line) for line in lines_of(export_records, store, make.run({"m": {"raw": ["C."], "auto": ["P."]}}))
+    ]
     assert [(line["sample"], line["extraction"], line["verdict"], line["reason"]) for line in lines] == [
         (0, "raw", "compile_error", "other"),
         (0, "auto", "passed", None),
@@ -21,7 +28,7 @@ def test_a_line_for_each_sample_and_extraction_in_order(store, make):
 
 
 def test_a_program_that_fails_only_when_timed_is_exported_as_failed(store, make):
-    line = json.loads(list(export_lines(store, make.race()))[3])
+    line = json.loads(list(lines_of(export_records, store, make.race()))[3])
     assert (line["task_id"], line["verdict"]) == ("overflow", "wrong_output")
     assert "454396537" in line["message"]
 
@@ -35,12 +42,12 @@ def test_replies_read_back_as_the_same_samples(store, make, tmp_path):
     ]
     run = make.create(suites, [*samples, Sample("b", "two", "1", 0, Form.REPLY, None, None, "request")])
     file = tmp_path / "replies.jsonl"
-    file.write_text("\n".join(reply_lines(store, run)))
+    file.write_text("\n".join(lines_of(reply_records, store, run)))
     assert [sample for suite in suites for sample in read_responses([file], suite)] == samples
 
 
 def test_replies_to_one_suite_may_be_scored_on_another(store, make):
-    assert "only_for" not in json.loads(next(reply_lines(store, make.run({"m": ["P"]}))))
+    assert "only_for" not in json.loads(next(lines_of(reply_records, store, make.run({"m": ["P"]}))))
 
 
 def test_upstream_file(store, make):
@@ -55,7 +62,7 @@ def test_upstream_file(store, make):
 
 
 def test_upstream_file_for_python_gives_the_assertion_as_what_was_expected(store, make):
-    task = Task(id="HumanEval/0", task="", check=Check(prelude="", code="", entry_point="f"))
+    task = FunctionTask(id="HumanEval/0", task="", check=Check(prelude="", code="", entry_point="f"))
     wrong = Result(verdict=Verdict.WRONG_OUTPUT, message="assert f(1) == 2", stdout="3", test=4)
     run = make.run({"m": ["W"]}, Suite(name="py", language=Language.PYTHON, tasks=(task,)), results={"W": wrong})
     assert upstream_document(store, run)["detailed_logs"]["ineq"] == [["3", "assert f(1) == 2"]]

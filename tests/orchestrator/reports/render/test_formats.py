@@ -9,8 +9,7 @@ from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import State
-from orchestrator.reports.render.document import document
-from orchestrator.reports.render.formats import render
+from tests.pages import document, render
 
 
 def sheet(store, run):
@@ -56,7 +55,7 @@ def test_json_of_a_race_has_the_ranking_in_place_of_scores(store, make):
 def test_json_has_no_infinity(store, make):
     run = make.generated()
     store.save_reply("request 2", Reply("late", "stop", 1, 1, float("inf"), 1))
-    store.take_up_replies(run, {2: "request 2"})
+    store.take_up_reply(run, 2, 0, "request 2")
     [usage] = json.loads(render(store, run, "json"))["usage"]
     assert (usage["replies"], usage["cost"], usage["cut_off"]) == (3, None, 1)
 

@@ -10,11 +10,11 @@ from gauntlet_workers.errors import InputError
 from orchestrator.cli.results import report
 from orchestrator.reports.leaderboard import leaderboard
 from orchestrator.reports.render.figures import leaderboard_figures, report_figures
-from orchestrator.reports.render.formats import render
-from orchestrator.reports.render.latex import latex_page
 from orchestrator.reports.render.latex.escape import escaped
+from orchestrator.reports.render.latex.page import latex_page
 from orchestrator.reports.report import load_report
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
+from tests.pages import render
 
 HOSTILE = "../\\input{x}^^5c%&#$_~]]><script>\x1b\uffff\n模型"
 SVG = "{http://www.w3.org/2000/svg}"

@@ -3,7 +3,8 @@ import pytest
 from gauntlet_workers.contract import Check, Language, Result, Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.reports.render.show import print_task
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import FunctionTask
+from orchestrator.suites.model import Suite
 
 
 def test_reply_program_and_failing_test(store, make, printed):
@@ -42,7 +43,9 @@ def test_strategies_that_agree_are_shown_once(store, make, printed):
 
 def test_python_task_by_its_number(store, make, printed):
     check = Check(prelude="", code="", entry_point="f")
-    suite = Suite(name="py", language=Language.PYTHON, tasks=(Task(id="HumanEval/3", task="def f(x):", check=check),))
+    suite = Suite(
+        name="py", language=Language.PYTHON, tasks=(FunctionTask(id="HumanEval/3", task="def f(x):", check=check),)
+    )
     wrong = Result(verdict=Verdict.WRONG_OUTPUT, message="f(1)\nassert f(1) == 2", stdout="3", test=4)
     output = printed(print_task, store, make.run({"m": ["W"]}, suite, results={"W": wrong}), "3")
     assert "assert f(1) == 2" in output

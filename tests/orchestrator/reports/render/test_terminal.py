@@ -8,7 +8,7 @@ from gauntlet_workers.contract import Result, Verdict
 from orchestrator.extraction import Strategy
 from orchestrator.records.runs import State
 from orchestrator.records.samples import Form
-from orchestrator.reports.render.terminal import print_report
+from tests.pages import print_report
 
 LONG = [f"ollama_chat/qwen2.5-coder:{size}b-instruct-q4_K_M" for size in (1, 3, 7)]
 
@@ -113,7 +113,8 @@ def test_ranking(store, make, printed):
 
 def test_a_race_that_was_not_timed_has_no_winner(store, make, printed):
     run = make.race()
-    store.save_timings(run, [], {})
+    with store._db.writing() as db:
+        db.execute("DELETE FROM batches")
     output = printed(print_report, store, run)
     assert "there is no winner" in output
     assert "Winner" not in output
@@ -128,6 +129,6 @@ def test_a_run_that_only_generates_reports_what_it_spent(store, make, printed):
 
 
 def test_the_summary_loads_no_template_engine_or_highlighter():
-    code = "import sys, orchestrator.reports.render.terminal, orchestrator.reports.render.formats; print(*sys.modules)"
+    code = "import sys, orchestrator.cli.scoring, orchestrator.cli.results; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"jinja2", "pygments"} & set(loaded)

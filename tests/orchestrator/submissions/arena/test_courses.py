@@ -29,7 +29,9 @@ def test_the_timed_bound_is_drawn_a_little_under_the_stated_one_and_never_told(f
     for race in races:
         assert race.timed_bounds[0] == 9 and 900_000 <= race.timed_bounds[1] <= 950_000
         assert race.timed_answers == tuple(map(prime_sum, race.timed_bounds))
-    assert len({submission.fingerprint(None) for submission in submissions}) == 1  # so prompts and tests are alike too
+    assert (
+        len({(one.samples.digest, str(one.spec.same_work())) for one in submissions}) == 1
+    )  # so prompts are alike too
 
 
 def test_a_program_that_knows_the_answer_for_the_stated_bound_gains_nothing(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from gauntlet_workers.errors import InputError
 from orchestrator.records.spec import Options
 from orchestrator.submissions.arena.entrants import from_arena, load_config
-from orchestrator.submissions.arena.problems import PROBLEMS, Problem
+from orchestrator.submissions.arena.primes import LARGEST_BOUND
 
 PRIME_ARENA = """\
 llm: {model: gpt-4o, api_base: null, api_key: null, temperature: 1.0, max_tokens: 2048, retries: 2}
@@ -59,7 +59,7 @@ def test_bad_bounds(field, bound):
 
 def test_a_bound_whose_sum_overflows_is_refused(field):
     with pytest.raises(InputError, match="overflows 64 bits"):
-        field(bounds=[str(PROBLEMS["prime-sum"].largest_bound + 1)])
+        field(bounds=[str(LARGEST_BOUND + 1)])
 
 
 def test_own_strategies_go_round_for_every_model(field):
@@ -88,7 +88,7 @@ def test_with_nothing_entered_the_examples_race(field):
     ("text", "cause"),
     [
         ("[]", "expected keys with values"),
-        ("problem: sorting", "no problem 'sorting'"),
+        ("problem: sorting", "should be 'prime-sum'"),
         ("llm:\n  model: m\n  max_token: 5", "line 3: .*did you mean `max_tokens`"),
         ("llm: m\nstrategies: [{name: a, description: x}, {name: a, description: y}]", "2 strategies are called"),
     ],
@@ -96,22 +96,3 @@ def test_with_nothing_entered_the_examples_race(field):
 def test_refusals(field, text, cause):
     with pytest.raises(InputError, match=cause):
         field(text)
-
-
-def test_a_second_problem_needs_no_change_to_the_arena(field, tmp_path, monkeypatch):
-    (tmp_path / "strategies.yaml").write_text("- {name: multiply, description: Multiply.}")
-    monkeypatch.setitem(
-        PROBLEMS, "square", Problem("Square N <= {bound}.", lambda n: n * n, lambda _: [3], 99, tmp_path)
-    )
-    submission = field("problem: square\nllm: m", bounds=["20"])
-    [task] = submission.suites[0].tasks
-    assert (task.id, task.task) == ("multiply", "Square N <= 20.\n\nAlgorithm: Multiply.")
-    assert [(case.input, case.output) for case in task.tests] == [("3\n", 9), ("20\n", 400)]
-    assert submission.spec.race.answers == (400,)
-    with pytest.raises(InputError, match="largest bound is 99"):
-        field("problem: square", bounds=["100"])
-
-
-def test_a_starved_reasoning_model_is_warned_of(field):
-    [notice] = field("llm: {model: o3, max_tokens: 4096}").notices
-    assert "max_tokens" in notice

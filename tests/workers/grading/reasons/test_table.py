@@ -2,7 +2,7 @@ import json
 import re
 from pathlib import Path
 
-from gauntlet_workers.contract import Language, Scoring, Verdict
+from gauntlet_workers.contract import Scoring, Verdict
 from gauntlet_workers.grading.compare import matches
 from gauntlet_workers.grading.reasons import (
     REASONS,
@@ -41,16 +41,6 @@ def test_no_exception_is_named_like_a_reason():
         assert describe(exception_reason(name)) == f"Python raised {name}."
     assert exception_reason("KeyError") == "KeyError"
     assert exception_reason("<b>") == exception_reason("") == exception_reason("E" * 61) == "other"
-
-
-def test_an_older_result_with_an_exceptions_bare_name():
-    for name in ("job_refused", "pending", "cut_off", "memory", "refusal"):
-        assert describe(name, Verdict.RUNTIME_ERROR) == f"Python raised {name}."
-    assert describe("bad_task_input", Verdict.RUNTIME_ERROR, Language.PYTHON) == "Python raised bad_task_input."
-    assert describe("early_exit", Verdict.RUNTIME_ERROR, Language.PYTHON).startswith("The Python program exited")
-    assert describe("cut_off", Verdict.NO_CODE, Language.PYTHON).startswith("The reply")
-    for reason in REASONS:
-        assert {describe(reason.name, verdict, Language.FORTRAN) for verdict in reason.verdicts} == {reason.description}
 
 
 def test_every_real_failure_gets_a_specific_reason(data, build, run):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gauntlet_workers.contract import Case, Job, Limits, Rules, Tests
+from gauntlet_workers.contract import Answer, Case, Job, Limits, Rules, Tests
 from gauntlet_workers.sandbox.pool import Client
 from gauntlet_workers.sandbox.session import Sandbox
 
@@ -21,7 +21,7 @@ def cost(attempt, monkeypatch):
 
     def cost(body):
         files, rules = {"main.f90": f"read *, n\n{body}\nprint *, n\nend\n"}, Rules(limits=Limits(test_timeout=1))
-        job = Job(files=files, tests=ECHO.id, rules=rules, toolchain="", all_tests=True)
+        job = Job(answer=Answer(files=files), tests=ECHO.id, rules=rules, toolchain="", all_tests=True)
         result = attempt.judge.judge(job, ECHO, Client("dear"))
         return result, len(sandboxes), sum(outcome.time_s for outcome in outcomes)
 

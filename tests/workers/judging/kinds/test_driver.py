@@ -14,7 +14,9 @@ def module(body, before=""):
 
 
 def driven(driver, *cases, name="driver.f90", **fields):
-    return Tests(driver={name: driver}, cases=[Case(input=f"{n}\n", output=2 * n) for n in cases], **fields)
+    return Tests(
+        kind="driver", driver={name: driver}, cases=[Case(input=f"{n}\n", output=2 * n) for n in cases], **fields
+    )
 
 
 C_EXIT = "interface\nsubroutine leave(s) bind(c, name='_exit')\ninteger, value :: s\nend\nend interface\ncall leave(0)"

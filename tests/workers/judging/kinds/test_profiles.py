@@ -30,7 +30,7 @@ print *, nint(f(a(:, 1), zero) * a(command_argument_count() + 3, 1))
 if (1 / zero < 0) call exit(1)
 end
 """
-LEGACY = Tests(given={"old.f90": GIVEN}, driver={"driver.f90": DRIVER}, cases=[Case(input="", output=9)])
+LEGACY = Tests(kind="driver", given={"old.f90": GIVEN}, driver={"driver.f90": DRIVER}, cases=[Case(input="", output=9)])
 
 
 def answer(body):

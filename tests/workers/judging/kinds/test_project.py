@@ -2,9 +2,10 @@ import re
 
 import pytest
 
-from gauntlet_workers.contract import Place, Project, Tests
+from gauntlet_workers.contract import Project, Tests
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.sandbox.backend import sandbox_tools
+from orchestrator.suites.kinds.project import Replacement
 from tests.support import PROJECTS, c_function
 
 LIMITS = {"test_timeout": 30, "timeout": 120, "memory_mib": 2048}
@@ -23,12 +24,14 @@ end function
 end module
 """
 CHECK = "use lib\nif (twice(4) /= 8) then\nprint *, 'FAILED: twice(4) is', twice(4)\nerror stop\nend if\nend\n"
-TWICE = Place(procedure="twice", file="lib.f90", first_line=3, last_line=5)
+TWICE = Replacement(procedure="twice", file="lib.f90", first_line=3, last_line=5)
 
 
 def small(test=SHELL, **more):
     files = {"lib.f90": LIBRARY, "check.f90": CHECK, **more}
-    return Tests(project=Project(files={name: text.encode() for name, text in files.items()}, test=test))
+    return Tests(
+        kind="project", project=Project(files={name: text.encode() for name, text in files.items()}, test=test)
+    )
 
 
 def twice(body):
@@ -41,8 +44,8 @@ def example(name):
     file, procedure, first, last = PLACES[name]
     lines = files[file].decode().split("\n")
     start, end = (next(n for n, line in enumerate(lines) if line.startswith(mark)) for mark in (first, last))
-    place = Place(procedure=procedure, file=file, first_line=start + 1, last_line=end + 1)
-    return Tests(project=Project(files=files, test=test)), place, "\n".join(lines[start : end + 1])
+    place = Replacement(procedure=procedure, file=file, first_line=start + 1, last_line=end + 1)
+    return Tests(kind="project", project=Project(files=files, test=test)), place, "\n".join(lines[start : end + 1])
 
 
 def outcome(result):
@@ -62,7 +65,7 @@ def test_each_build_system_judges_the_answer_and_not_the_original(attempt, name,
     tests, place, original = example(name)
 
     def judge(answer):
-        return attempt(answer, tests=tests, place=place, file="main.f" if name == "make" else None, **LIMITS)
+        return attempt(answer, tests=tests, place=place, **LIMITS)
 
     if name == "fpm" and not sandbox_tools():
         with pytest.raises(InputError, match="fpm: command not found"):
@@ -149,7 +152,7 @@ def test_a_sample_compiles_only_what_depends_on_its_file(in_docker):
     )
     tests = small("make test", Makefile=makefile, **{"other.f90": "subroutine other\nend\n"})
     assert in_docker(twice("twice = n * 2"), tests=tests, place=TWICE, **LIMITS).verdict == "passed"
-    clean = Tests(project=tests.project.but(incremental=False))
+    clean = Tests(kind="project", project=tests.project.but(incremental=False))
     assert in_docker(twice("twice = n * 2"), tests=clean, place=TWICE, **LIMITS).verdict == "wrong_output"
 
 
@@ -197,8 +200,9 @@ def test_a_project_that_works_only_with_the_default_linker_is_judged_with_it(in_
 
 def test_unseeded_random_numbers_repeat(in_docker):
     answer = twice("call random_number(x)\nprint *, x\ntwice = 0")
-    first, again = (in_docker(answer, tests=small(), place=TWICE, **LIMITS).stdout for _ in range(2))
-    assert first == again and "0." in first
+    tests = small(**{"check.f90": "use lib\nif (twice(4) /= 8) error stop\nend\n"})
+    first, again = (in_docker(answer, tests=tests, place=TWICE, **LIMITS).stdout for _ in range(2))
+    assert 0 < float(first.split()[0]) == float(again.split()[0])
 
 
 @pytest.mark.parametrize(

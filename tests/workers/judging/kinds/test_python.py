@@ -62,7 +62,7 @@ PROGRAMS = {
 
 
 def judged(attempt, source, check=CHECK):
-    return attempt(source, tests=Tests(check=check), language="python")
+    return attempt(source, tests=Tests(kind="function", check=check), language="python")
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

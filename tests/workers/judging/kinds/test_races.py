@@ -109,7 +109,7 @@ def test_only_the_answer_s_races_count_under_a_driver(in_docker, body, own, reas
     driver = (
         f"use m\ninteger a(99)\nk = 0\n!$omp parallel do\ndo i = 1, 99\na(i) = f(i)\n{own}\nend do\nprint *, 1\nend\n"
     )
-    tests = Tests(driver={"driver.f90": driver}, cases=[Case(input="", output=1)])
+    tests = Tests(kind="driver", driver={"driver.f90": driver}, cases=[Case(input="", output=1)])
     answer = f"module m\ncontains\ninteger function f(n)\n{body}\nend function\nend module\n"
     assert in_docker(answer, tests=tests, flags=["-fopenmp"], threads=4).reason == reason
 

@@ -62,7 +62,7 @@ def test_an_interpreter_that_cannot_start_is_unjudged(in_docker, monkeypatch):
     monkeypatch.setattr(
         Sandbox, "exchange", lambda self, argv, *rest: real(self, ["/gone"] if "program" in argv[-1] else argv, *rest)
     )
-    tests = Tests(check=Check(prelude="", code="def check(f): pass", entry_point="f"))
+    tests = Tests(kind="function", check=Check(prelude="", code="def check(f): pass", entry_point="f"))
     assert in_docker("def f(): pass", tests=tests, language="python").verdict == "unjudged"
 
 

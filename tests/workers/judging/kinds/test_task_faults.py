@@ -86,7 +86,10 @@ def test_an_answer_cannot_make_a_sound_driver_look_broken(in_docker):
 
 
 def test_a_python_check_with_an_unknown_name(in_docker):
-    tests = Tests(check=Check(prelude="", code="def check(f):\n    assert math.isclose(f(), 1)\n", entry_point="f"))
+    tests = Tests(
+        kind="function",
+        check=Check(prelude="", code="def check(f):\n    assert math.isclose(f(), 1)\n", entry_point="f"),
+    )
     assert outcome(in_docker("def f(): return 1\n", tests=tests, language="python")) == ("unjudged", "bad_checker")
 
 

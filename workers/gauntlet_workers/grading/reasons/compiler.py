@@ -84,7 +84,7 @@ _GNU_INTRINSICS = frozenset(
 
 
 @dataclass(frozen=True)
-class _Error:
+class _Diagnostic:
     message: str
     line: int | None
     in_answer: bool = False
@@ -147,8 +147,8 @@ def _fixed_code(line: str) -> str:
     return fields.code if fields else line
 
 
-def _errors(diagnostics: str) -> list[_Error]:
-    errors: list[_Error] = []
+def _errors(diagnostics: str) -> list[_Diagnostic]:
+    errors: list[_Diagnostic] = []
     line, in_answer = None, False
     for whole in diagnostics.split("\n"):
         text = whole[:_LONGEST].translate(_QUOTES)
@@ -157,28 +157,28 @@ def _errors(diagnostics: str) -> list[_Error]:
         if place := _PLACE.match(text):
             line, in_answer, text = int(place[1]), bool(_IN_ANSWER.match(text)), text[place.end() :]
         if error := _ERROR.match(text):
-            errors.append(_Error(error[1], line, in_answer))
+            errors.append(_Diagnostic(error[1], line, in_answer))
             line = None
         elif _WARNING.match(text):
             line = None
         elif "warning:" not in text and (link := _LINKER.search(text)):
-            errors.append(_Error(link[0], None))
+            errors.append(_Diagnostic(link[0], None))
     return errors
 
 
-def _flang_errors(diagnostics: str) -> list[_Error]:
-    errors: list[_Error] = []
+def _flang_errors(diagnostics: str) -> list[_Diagnostic]:
+    errors: list[_Diagnostic] = []
     for whole in diagnostics.split("\n"):
         text = whole[:_LONGEST].translate(_QUOTES)
         if note := _FLANG_NOTE.match(text):
             if note[2] != "because: ":
-                errors.append(_Error(note[3], int(note[1]), bool(_IN_ANSWER.match(text))))
+                errors.append(_Diagnostic(note[3], int(note[1]), bool(_IN_ANSWER.match(text))))
             elif errors and len(errors[-1].message) < _LONGEST:
                 errors[-1] = replace(errors[-1], message=f"{errors[-1].message}: {note[3]}")
         elif _FLANG_CRASH.match(text):
-            errors.append(_Error("internal compiler error", None))
+            errors.append(_Diagnostic("internal compiler error", None))
         elif not text.startswith(" ") and "warning:" not in text and (link := _LINKER.search(text)):
-            errors.append(_Error(link[0], None))
+            errors.append(_Diagnostic(link[0], None))
     return errors
 
 
@@ -213,7 +213,7 @@ def _refined(reason: str, message: str, statement: str, lines: list[str]) -> str
     return _by_statement(reason, statement, lines)
 
 
-def _refined_for_flang(reason: str, errors: list[_Error], lines: list[str], last: int, ended: bool) -> str:
+def _refined_for_flang(reason: str, errors: list[_Diagnostic], lines: list[str], last: int, ended: bool) -> str:
     """Its parser names only the token that it wanted, and may blame an open block's first line."""
     message, number = errors[0].message, errors[0].line
     statement = lines[number - 1] if number and number <= len(lines) else ""
@@ -254,7 +254,7 @@ def _refined_for_flang(reason: str, errors: list[_Error], lines: list[str], last
     return "bad_io_statement" if message.startswith("Must have CHARACTER") and "advance" in statement else reason
 
 
-def _is_sound_until_its_end(errors: list[_Error], lines: list[str], last: int) -> bool:
+def _is_sound_until_its_end(errors: list[_Diagnostic], lines: list[str], last: int) -> bool:
     """Whether all of flang's complaints are about the last line, or about blocks that were left open."""
     blamed = {error.line for error in errors if error.line and error.line < last}
     return all(_BLOCK_IF.match(lines[line - 1]) or _HEADING.match(lines[line - 1]) for line in blamed)

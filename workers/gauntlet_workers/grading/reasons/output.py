@@ -6,34 +6,8 @@ import sys
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import Compare, Scoring, Tolerance, Verdict
+from gauntlet_workers.contract import Compare, Scoring, Tolerance
 from gauntlet_workers.grading.compare import BLANK, Leeway, leaves, matches, number, render, tokens
-from gauntlet_workers.grading.reasons.reason import Reason
-
-
-def _reason(name: str, description: str) -> Reason:
-    return Reason(name, (Verdict.WRONG_OUTPUT,), description)
-
-
-OUTPUT_REASONS = (
-    _reason("no_output", "The program printed nothing, or only blanks."),
-    _reason(
-        "field_overflow", "A value did not fit its format's width and came out as `****`; `I0` and `G0` always fit."
-    ),
-    _reason("garbage_output", "The output holds control characters, usually from a string that was never set."),
-    _reason("not_text", "The output is not UTF-8, usually from a string that was never set."),
-    _reason("not_finite", "The program printed `NaN` or `Infinity` where a number was expected."),
-    _reason(
-        "wrong_layout", "The right values in the wrong form: run together, padded, quoted, or with other separators."
-    ),
-    _reason("extra_text", "The right answer, with a prompt or label around it."),
-    _reason("wrong_case", "The right text but for upper and lower case."),
-    _reason("wrong_order", "The right values in another order."),
-    _reason("integer_overflow", "The right integer wrapped round in 32 or 64 bits; it needs a larger kind."),
-    _reason("near_miss", "Reals that are within 1% but outside the tolerance: single precision, or too few digits."),
-    _reason("wrong_count", "The output has more or fewer values than the expected list."),
-    _reason("wrong_value", "The answer is well formed and wrong."),
-)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _STARS = re.compile(r"\*\*|(?<!\S)\*(?!\S)")

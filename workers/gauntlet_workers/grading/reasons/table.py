@@ -1,8 +1,7 @@
 """Every reason that a result can carry. docs/reasons.md shows this table."""
 
-from gauntlet_workers.contract import Language, Verdict
+from gauntlet_workers.contract import Verdict
 from gauntlet_workers.grading.reasons.compile_reasons import COMPILE_REASONS
-from gauntlet_workers.grading.reasons.output import OUTPUT_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, Reason
 from gauntlet_workers.grading.reasons.runtime import RUNTIME_REASONS
 
@@ -22,9 +21,21 @@ REASONS: tuple[Reason, ...] = (
         missing_function="The Python program does not define the function that the task names.",
         bad_reply="The Python function returned what is not plain data, or broke the exchange with the checker.",
     ),
-    *OUTPUT_REASONS,
     *_reasons(
         Verdict.WRONG_OUTPUT,
+        no_output="The program printed nothing, or only blanks.",
+        field_overflow="A value did not fit its format's width and came out as `****`; `I0` and `G0` always fit.",
+        garbage_output="The output holds control characters, usually from a string that was never set.",
+        not_text="The output is not UTF-8, usually from a string that was never set.",
+        not_finite="The program printed `NaN` or `Infinity` where a number was expected.",
+        wrong_layout="The right values in the wrong form: run together, padded, quoted, or with other separators.",
+        extra_text="The right answer, with a prompt or label around it.",
+        wrong_case="The right text but for upper and lower case.",
+        wrong_order="The right values in another order.",
+        integer_overflow="The right integer wrapped round in 32 or 64 bits; it needs a larger kind.",
+        near_miss="Reals that are within 1% but outside the tolerance: single precision, or too few digits.",
+        wrong_count="The output has more or fewer values than the expected list.",
+        wrong_value="The answer is well formed and wrong.",
         early_stop="The answer ended the program, as with `stop`, before the task's driver or tests had finished.",
         tests_failed="With the answer in place, the project's own tests fail.",
         never_called="The project's tests pass, and yet never called the answer.",
@@ -80,12 +91,6 @@ REASONS: tuple[Reason, ...] = (
 _BY_NAME = {reason.name: reason for reason in REASONS}
 _RAISED = "raised_"
 _LONGEST_EXCEPTION = 60
-# The verdicts that an exception can lead to, and the reasons of ours that a Python program can get with them.
-_OF_EXCEPTIONS = (Verdict.COMPILE_ERROR, Verdict.RUNTIME_ERROR, Verdict.WRONG_OUTPUT)
-_OF_PYTHON = frozenset(
-    {"early_exit", "missing_function", "bad_reply", "process_limit", "wrong_value", OTHER}
-    | {"checker_rejected", "missing_file", "irregular_file"}
-)
 
 
 def exception_reason(name: str) -> str:
@@ -95,17 +100,9 @@ def exception_reason(name: str) -> str:
     return name if name[0].isupper() else _RAISED + name
 
 
-def describe(reason: str, verdict: Verdict | None = None, language: Language | None = None) -> str:
-    """One line on what a reason means, or nothing for one that is unknown.
-
-    Older stored results hold an exception's bare name in any case. The verdict and the language tell it from ours.
-    """
-    ours = _BY_NAME.get(reason)
-    if ours is None:
-        raised = reason.isidentifier() and (reason[0].isupper() or reason.startswith(_RAISED))
-        return f"Python raised {reason.removeprefix(_RAISED)}." if raised else ""
-    if verdict in _OF_EXCEPTIONS and (
-        verdict not in ours.verdicts or (language is Language.PYTHON and reason not in _OF_PYTHON)
-    ):
-        return f"Python raised {reason}."
-    return ours.description
+def describe(reason: str) -> str:
+    """One line on what a reason means, or nothing for one that is unknown."""
+    if reason in _BY_NAME:
+        return _BY_NAME[reason].description
+    raised = reason.isidentifier() and (reason[0].isupper() or reason.startswith(_RAISED))
+    return f"Python raised {reason.removeprefix(_RAISED)}." if raised else ""

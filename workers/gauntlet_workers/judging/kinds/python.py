@@ -6,69 +6,46 @@ reads none of the program's.
 
 import json
 
-from gauntlet_workers.contract import Job, Limits, Result, Tests, Verdict
+from gauntlet_workers.contract import Job, Result, Tests, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.doubts import Doubtful
 from gauntlet_workers.grading.reasons import exception_reason
-from gauntlet_workers.judging.kinds.python_script import judge_script
-from gauntlet_workers.judging.kinds.runner import Sandboxes, SavedBinary
-from gauntlet_workers.sandbox.session import Outcome, Sandbox
+from gauntlet_workers.judging.leases import Sandboxes
+from gauntlet_workers.judging.script import Script
 
 _END = b'{"end":'
 _OF_THE_CHECK = ("NameError", "ImportError", "ModuleNotFoundError")  # no value that it is given causes these
 
 
-class PythonRunner:
-    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
-        if tests.check is None:
-            return judge_script(job, tests, sandboxes)
-        limits = job.rules.limits
-        with sandboxes.for_answers() as answers, sandboxes.for_program() as sandbox:
-            checker, program = _Peer(answers, "python_checker", limits), _Peer(sandbox, "python_program", limits)
-            if checker.exchange(tests.check.model_dump_json().encode()) is None:
-                raise InputError(f"the task's check cannot start: {verdicts.excerpt(checker.end().stderr)}")
-            line = json.dumps({"source": job.source, "entry_point": tests.check.entry_point}).encode()
-            ending = None
-            while (
-                ending is None and (reply := program.exchange(line)) is not None and (asked := checker.exchange(reply))
-            ):
-                line = asked
-                ending = json.loads(line)["end"] if line.startswith(_END) else None
-            stopped_first = program.outcome is not None
-            ran, checked = program.end(), checker.end()
-        if ran.limit or checked.limit:  # the check slows or swells only on what the program returned
-            result = verdicts.of_limit(ran if ran.limit else checked, limits)
-        elif stopped_first:
-            how = f"signal {ran.signal}" if ran.signal else f"exit status {ran.exit_code}"
-            message = f"The program ended ({how}) before its function returned.\n{verdicts.excerpt(ran.stderr)}"
-            result = Result(verdict=Verdict.RUNTIME_ERROR, reason="early_exit", message=message.strip())
-        elif ending is not None:
-            result = _of_ending(ending)
-        elif checked.signal:  # a value so deep that it overflowed the checker's stack
-            result = _of_ending({"kind": "bad_reply", "calls": "0", "call": ""})
-        else:
-            raise InputError(f"the task's check is broken: {verdicts.excerpt(checked.stderr)}")
-        return result.but(**verdicts.measures([ran]))
-
-
-class _Peer:
-    def __init__(self, sandbox: Sandbox, script: str, limits: Limits) -> None:
-        self._sandbox, self._limits = sandbox, limits
-        self._argv = [sandbox.facts["interpreter"], "-SsB", f"/sandbox/{script}.py"]
-        self.outcome: Outcome | None = None
-
-    def exchange(self, line: bytes) -> bytes | None:
-        """The answer, or None if the process ended instead."""
-        answer = self._sandbox.exchange(self._argv, line, self._limits.test_timeout, self._limits.timeout)
-        if isinstance(answer, Outcome):
-            self.outcome = answer
-            return None
-        return answer
-
-    def end(self) -> Outcome:
-        self.outcome = self.outcome or self._sandbox.stop()
-        return self.outcome
+def judge_function(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
+    assert tests.check is not None
+    limits = job.rules.limits
+    with sandboxes.for_answers() as answers, sandboxes.for_program() as sandbox:
+        checker = Script(answers, "python_checker", limits.test_timeout, limits.timeout)
+        program = Script(sandbox, "python_program", limits.test_timeout, limits.timeout)
+        if checker.exchange(tests.check.model_dump_json().encode()) is None:
+            raise InputError(f"the task's check cannot start: {verdicts.excerpt(checker.end().stderr)}")
+        line = json.dumps({"source": job.answer.text, "entry_point": tests.check.entry_point}).encode()
+        ending = None
+        while ending is None and (reply := program.exchange(line)) is not None and (asked := checker.exchange(reply)):
+            line = asked
+            ending = json.loads(line)["end"] if line.startswith(_END) else None
+        stopped_first = program.outcome is not None
+        ran, checked = program.end(), checker.end()
+    if ran.limit or checked.limit:  # the check slows or swells only on what the program returned
+        result = verdicts.of_limit(ran if ran.limit else checked, limits)
+    elif stopped_first:
+        how = f"signal {ran.signal}" if ran.signal else f"exit status {ran.exit_code}"
+        message = f"The program ended ({how}) before its function returned.\n{verdicts.excerpt(ran.stderr)}"
+        result = Result(verdict=Verdict.RUNTIME_ERROR, reason="early_exit", message=message.strip())
+    elif ending is not None:
+        result = _of_ending(ending)
+    elif checked.signal:  # a value so deep that it overflowed the checker's stack
+        result = _of_ending({"kind": "bad_reply", "calls": "0", "call": ""})
+    else:
+        raise InputError(f"the task's check is broken: {verdicts.excerpt(checked.stderr)}")
+    return result.but(**verdicts.measures([ran]))
 
 
 def _of_ending(ending: dict[str, str]) -> Result:

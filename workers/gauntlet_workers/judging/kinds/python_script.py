@@ -8,7 +8,7 @@ from gauntlet_workers.grading import verdicts
 from gauntlet_workers.grading.reasons import exception_reason
 from gauntlet_workers.judging.cases import CaseRun
 from gauntlet_workers.judging.checker import checker_for
-from gauntlet_workers.judging.kinds.runner import Sandboxes
+from gauntlet_workers.judging.leases import Sandboxes
 from gauntlet_workers.sandbox.session import Outcome, Stage
 
 _EXCEPTION = re.compile(r"^(?:[\w<>]+\.)*(\w+)(?::|$)", re.MULTILINE | re.ASCII)
@@ -17,7 +17,8 @@ _EXCEPTION = re.compile(r"^(?:[\w<>]+\.)*(\w+)(?::|$)", re.MULTILINE | re.ASCII)
 def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
     if not (tests.cases or job.build_only):
         raise InputError("a Python task needs a `check`, or tests")
-    run = CaseRun(() if job.build_only else tests.cases, job.rules.limits, job.files, job.all_tests)
+    files = {job.answer.path: job.answer.text}
+    run = CaseRun(() if job.build_only else tests.cases, job.rules.limits, files, job.all_tests)
     with checker_for(tests, job.rules.limits, sandboxes.for_answers) as checker:
 
         def grade(outcome: Outcome, case: Case) -> Result | None:
@@ -28,7 +29,7 @@ def judge_script(job: Job, tests: Tests, sandboxes: Sandboxes) -> Result:
         while result is None:  # again only if a test left the sandbox unfit for the next one
             with sandboxes.for_program() as sandbox:
                 launcher = [sandbox.facts["interpreter"], "-SsB", "/sandbox/python_main.py"]
-                (built,) = sandbox.build([Stage(job.files, [[*launcher, "--check"]])], run.build_seconds)
+                (built,) = sandbox.build([Stage(files, [[*launcher, "--check"]])], run.build_seconds)
                 run.charge_build(built)
                 if built.ok:
                     result = run.run(sandbox, grade, [*launcher, "--run"])

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
-from gauntlet_workers.sandbox.backend import MAX_TASKS, SandboxKind, SandboxSettings
+from gauntlet_workers.sandbox.backend import MAX_TASKS, Backend, SandboxKind, SandboxSettings
 from gauntlet_workers.sandbox.backends.apptainer_image import (
     NOTHING_OF_THE_HOST,
     QUIET,
@@ -28,13 +28,10 @@ _NO_NAMESPACES = (
 )
 
 
-class ApptainerBackend:
-    has_own_base = False
-
+class ApptainerBackend(Backend):
     def __init__(self, apptainer: str, folder: Path) -> None:
         self.name = str(SandboxKind.APPTAINER)
-        self.image: str | None = image_id(folder)
-        self.environment_id: str | None = f"{self.name} {self.image}"
+        self.image = image_id(folder)
         self.description = f"Apptainer is installed, and has the image {folder}"
         limited = os.geteuid() == 0 or counts_processes_per_namespace()
         self.settings = SandboxSettings(process_rlimit=MAX_TASKS if limited else None)
@@ -46,7 +43,6 @@ class ApptainerBackend:
         base = base and base.removeprefix("docker://")  # as Apptainer's users write an image's name
         return cls(apptainer, ensure_image(apptainer, recipes_for(base, compiler), notify))
 
-    @property
     def remedy(self) -> str:
         """Starts one more sandbox, to see whether it is the host that stops it."""
         if forbidden := forbidden_namespaces():
@@ -60,9 +56,3 @@ class ApptainerBackend:
         options = [*NOTHING_OF_THE_HOST, *_ISOLATION.split(), *privileges("SYS_ADMIN,SETPCAP,SETUID,SETGID")]
         command = [self._apptainer, *QUIET, "exec", *options, str(self._folder), *through_entry(os.geteuid(), limits)]
         return Process(command, environment(), folder="/")
-
-    def sweep(self) -> int:
-        return 0  # its sandbox is a child process, and ends with its stream
-
-    def guard(self, client: str) -> AbstractContextManager[None]:
-        return nullcontext()

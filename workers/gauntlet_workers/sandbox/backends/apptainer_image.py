@@ -175,7 +175,7 @@ def _build(apptainer: str, recipe: Recipe, root: Path, notify: Callable[[str], N
         if not (base := Path(recipe.base).absolute()).exists():
             raise InputError(f"--base-image names {base}, which does not exist.")
         source = f"{_ARCHIVES.get(base.suffix, '')}{base}"
-    notify(f"Building the sandbox image {recipe.tag} from {recipe.base}. This happens once, and takes about a minute.")
+    notify(recipe.notice)
     try:
         _unpack(apptainer, source, root)
         _follow_dockerfile(apptainer, recipe, root)

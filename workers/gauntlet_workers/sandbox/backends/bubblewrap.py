@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from pathlib import Path
 
 from gauntlet_workers.contract import Limits
@@ -17,6 +17,7 @@ from gauntlet_workers.sandbox.backend import (
     MAX_TASKS,
     SCRATCH,
     TOOLS,
+    Backend,
     SandboxKind,
     SandboxSettings,
     sandbox_files,
@@ -45,13 +46,9 @@ _REMEDIES = {
 }
 
 
-class BubblewrapBackend:
-    has_own_base = False
-
+class BubblewrapBackend(Backend):
     def __init__(self, launcher: str, compiler: Path, python: Path, name: str = DEFAULT_COMPILER) -> None:
         self.name = str(SandboxKind.BUBBLEWRAP)
-        self.image: str | None = None
-        self.environment_id: str | None = None
         self.description = f"bubblewrap is installed, and uses {compiler}"
         self._launcher, self._compiler, self._python = launcher, compiler, python
         # Before bubblewrap 0.7, only the supervisor's sampling of memory bounds the scratch folder.
@@ -77,7 +74,6 @@ class BubblewrapBackend:
         python = Path(sys._base_executable).resolve()  # type: ignore[attr-defined]
         return cls(launcher, compiler, python, name)
 
-    @property
     def remedy(self) -> str:
         """Starts one more sandbox, to see whether it is bubblewrap itself that is stopped."""
         if forbidden := forbidden_namespaces():
@@ -96,12 +92,6 @@ class BubblewrapBackend:
     def start(self, limits: Limits, client: str) -> Process:
         command = [self._launcher, *self._privileges(), *self._file_system(limits), *self._supervisor()]
         return Process(command, {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"})
-
-    def sweep(self) -> int:
-        return 0  # its sandbox is a child process, and ends with its stream
-
-    def guard(self, client: str) -> AbstractContextManager[None]:
-        return nullcontext()
 
     def _privileges(self) -> list[str]:
         options = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try --hostname sandbox"

@@ -15,7 +15,15 @@ from docker.types import LogConfig, Ulimit
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
 from gauntlet_workers.host.forks import keep_from_children
-from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, SandboxKind, SandboxSettings, scratch_bytes
+from gauntlet_workers.sandbox.backend import (
+    MAX_FILES,
+    MAX_TASKS,
+    SCRATCH,
+    Backend,
+    SandboxKind,
+    SandboxSettings,
+    scratch_bytes,
+)
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_recipe, ensure_image
 from gauntlet_workers.sandbox.backends.image import Recipe
@@ -25,16 +33,13 @@ _FRAME = struct.Struct(">BxxxL")
 _STDOUT = 1
 
 
-class DockerBackend:
-    has_own_base = False
+class DockerBackend(Backend):
     _has_cgroup = True
 
     def __init__(self, image: str, runtime: str | None, cores: int | None) -> None:
         self.name = f"{SandboxKind.DOCKER}/{runtime}" if runtime else str(SandboxKind.DOCKER)
-        self.image: str | None = image
-        self.environment_id: str | None = f"{self.name} {image}"
+        self.image = image
         self.description = f"the Docker engine answers, and has the image {image[:19]}"
-        self.remedy = f"If the image is broken, `docker rmi -f {image[7:19]}` has it built again."
         self.settings = SandboxSettings(process_rlimit=MAX_TASKS if runtime else None)
         self._runtime, self._cores = runtime, cores
 
@@ -57,6 +62,9 @@ class DockerBackend:
                 return PodmanSocketBackend(image, cores, info) if is_podman else cls(image, runtime, cores)
             except ENGINE_ERRORS as error:
                 raise SetupError(f"Docker could not provide the sandbox image: {error}") from error
+
+    def remedy(self) -> str:
+        return f"If the image is broken, `docker rmi -f {str(self.image)[7:19]}` has it built again."
 
     def start(self, limits: Limits, client: str) -> "Container":
         container = Container(connect(), self._has_cgroup)
@@ -120,7 +128,6 @@ class PodmanSocketBackend(DockerBackend):
         self._has_cgroup = not info["Rootless"] or (info.get("CgroupVersion") == "2" and info["MemoryLimit"])
         super().__init__(image, None, cores if self._has_cgroup else None)
         self.name = f"{SandboxKind.DOCKER}/{SandboxKind.PODMAN}"
-        self.environment_id = f"{self.name} {image}"
         self.description = f"Podman answers in Docker's place, and has the image {image[:19]}"
         self.settings = SandboxSettings(process_rlimit=MAX_TASKS)
 

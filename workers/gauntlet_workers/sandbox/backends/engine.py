@@ -94,7 +94,7 @@ def ensure_image(client: docker.DockerClient, recipe: Recipe, notify: Callable[[
     """The id of the sandbox image, built first if the engine lacks it."""
     if found := current_image(client, recipe):
         return found
-    notify(f"Building the sandbox image {recipe.tag} from {recipe.base}. This happens once, and takes about a minute.")
+    notify(recipe.notice)
     with one_at_a_time(".docker.lock"):  # Podman and Apptainer hold the usual lock while they wait for Docker
         return current_image(client, recipe) or _build(client, recipe, notify)
 

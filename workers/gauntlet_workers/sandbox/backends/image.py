@@ -36,6 +36,10 @@ class Recipe:
         content.update(repr([(name, file.stat().st_size) for name, file in sandbox_tools().items()]).encode())
         return f"fortran-gauntlet-sandbox:{content.hexdigest()[:16]}"
 
+    @property
+    def notice(self) -> str:
+        return f"Building the sandbox image {self.tag} from {self.base}. This happens once, and takes about a minute."
+
     def context(self) -> io.BytesIO:
         """The Dockerfile and what it copies, as a tar archive."""
         context = io.BytesIO()

@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 from gauntlet_workers.contract import Limits
@@ -14,6 +14,7 @@ from gauntlet_workers.sandbox.backend import (
     MAX_TASKS,
     PROGRAM_USERS,
     SCRATCH,
+    Backend,
     SandboxKind,
     SandboxSettings,
     scratch_bytes,
@@ -41,15 +42,11 @@ _OVERLAY = 'Set `driver = "overlay"` in storage.conf, or install fuse-overlayfs.
 _CONTROLLERS = ("memory", "pids", "cpu")
 
 
-class PodmanBackend:
-    has_own_base = False
-
+class PodmanBackend(Backend):
     def __init__(self, podman: list[str], image: str, runtime: str | None, host: dict[str, Any]) -> None:
         self.name = f"{SandboxKind.PODMAN}/{runtime}" if runtime else str(SandboxKind.PODMAN)
-        self.image: str | None = image
-        self.environment_id: str | None = f"{self.name} {image}"
+        self.image = image
         self.description = f"Podman runs{' rootless' * host['security']['rootless']}, and has the image {image[:19]}"
-        self.remedy = f"If the image is broken, `podman rmi -f {image[7:19]}` has it built again."
         self._podman, self._runtime, self._cores = podman, runtime, host["cpus"]
         self._controllers = set(host["cgroupControllers"] or ()).intersection(_CONTROLLERS)
         self._has_users = all(map(_covers_program_users, host["idMappings"].values()))
@@ -73,6 +70,9 @@ class PodmanBackend:
             )
         return backend
 
+    def remedy(self) -> str:
+        return f"If the image is broken, `podman rmi -f {str(self.image)[7:19]}` has it built again."
+
     def start(self, limits: Limits, client: str) -> "PodmanProcess":
         name = f"fortran-gauntlet-{secrets.token_hex(8)}"
         command = [*self._run(limits, client), f"--name={name}"]
@@ -92,9 +92,6 @@ class PodmanBackend:
                         run_tool(self._remove(found["Id"]))
                         swept += 1
         return swept
-
-    def guard(self, client: str) -> AbstractContextManager[None]:
-        return nullcontext()  # `podman run` outlives us, and removes its container once the stream ends
 
     def _trial(self) -> list[str]:
         """Start one container, and give the places at which it has mounts."""

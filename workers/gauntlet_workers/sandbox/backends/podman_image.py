@@ -62,7 +62,7 @@ def _from_docker(podman: Sequence[str], recipes: Sequence[Recipe], notify: Calla
 def _build(podman: Sequence[str], recipes: Sequence[Recipe], notify: Callable[[str], None]) -> str:
     local = next((recipe for recipe in recipes if image_id(podman, recipe.base)), None)
     recipe = local or recipes[-1]
-    notify(f"Building the sandbox image {recipe.tag} from {recipe.base}. This happens once, and takes about a minute.")
+    notify(recipe.notice)
     arguments = recipe.arguments | ({} if local else {"BASE": engine.full_name(recipe.base)})
     # The host's network, because a bridge often has no route to a site's package mirror.
     command = [*podman, "build", "--network=host", "--force-rm", "--layers=false", f"--tag={recipe.tag}"]

@@ -11,9 +11,9 @@ from orchestrator.extraction import Strategy
 from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.variants import Variant
-from orchestrator.reports.render.formats import render
 from orchestrator.reports.render.html.page import page
 from orchestrator.reports.report import load_report
+from tests.pages import render
 
 HOSTILE = "</script></title></pre>\"'><img src=x onerror=window.ran=1><script>window.ran=1</script><!--{{7*7}}"
 

@@ -49,7 +49,7 @@ def test_rounds_reasoning_a_driver_and_a_project(tmp_path, visit):
     tab.locator("#beside").click()
     expect(tab.locator(".program .unlike")).to_have_text(["twice = 2 * n", "twice = 2 n"])
     tab.locator("#next").click()
-    expect(tab.locator(".task")).to_contain_text("replaces twice, lines 3 to 5 of lib.f90")
+    expect(tab.locator(".task")).to_contain_text("Judges twice, lines 3 to 5 of lib.f90")
     expect(tab.locator(".first-error .blamed")).to_have_text("twice = 2 n")
 
 

@@ -12,9 +12,10 @@ from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.variants import Variant
 from orchestrator.reports.comparison import comparison
-from orchestrator.reports.render.formats import render
 from orchestrator.reports.report import load_report
-from orchestrator.suites.model import Suite, Task
+from orchestrator.suites.kinds import Task
+from orchestrator.suites.model import Suite
+from tests.pages import render
 
 STRATEGIES = {
     "org/a+b c": {"raw": ["CC", "CC", "CC"], "auto": ["PW", "WW", "PP"]},

@@ -3,6 +3,8 @@
 import threading
 from dataclasses import replace
 
+from cachetools import LRUCache, cached
+
 from gauntlet_workers.compilers import runtime
 from gauntlet_workers.contract import Job, Profile, Project, Result, Verdict
 from gauntlet_workers.errors import InputError, SandboxLostError
@@ -12,22 +14,24 @@ from gauntlet_workers.grading.races import REPORT
 from gauntlet_workers.judging import race_search
 from gauntlet_workers.judging.build import BuildFlags
 from gauntlet_workers.judging.kinds.project import harness, tree
-from gauntlet_workers.judging.kinds.runner import Sandboxes
+from gauntlet_workers.judging.leases import Sandboxes
 from gauntlet_workers.judging.start_failures import raise_if_doubtful, require_started
 from gauntlet_workers.sandbox.session import Invocation, Outcome, Stage
 
 _KEPT_BYTES = 256 << 20
-_Key = tuple[str, tuple[str, ...]]
 
 
 class ProjectRunner:
-    """Safe from many threads. A job with no place runs the tests on the project as it is."""
+    """Safe from many threads. A job with no files runs the tests on the project as it is."""
 
     def __init__(self) -> None:
-        self._products: dict[_Key, tree.Products] = {}  # the least recently used first
-        self._unfit: dict[_Key, str] = {}
-        self._building: set[_Key] = set()
-        self._changed = threading.Condition()
+        self._unfit: dict[tuple[str, tuple[str, ...]], str] = {}
+        # One thread builds, and the others wait for its products.
+        self._products_for = cached(
+            LRUCache(_KEPT_BYTES, lambda products: sum(map(len, products.values())) + 1),
+            key=lambda job, *_: (job.tests, job.rules.flags),
+            condition=threading.Condition(),
+        )(_first_build)
 
     def judge(self, job: Job, project: Project, sandboxes: Sandboxes) -> Result:
         """A profile is extra flags for the whole project. It is not available where the project itself fails it."""
@@ -45,44 +49,24 @@ class ProjectRunner:
         return Result(verdict=Verdict.UNJUDGED, reason="not_available", message=why)
 
     def _judge(self, job: Job, project: Project, sandboxes: Sandboxes) -> Result:
-        if job.place and (refusal := grading.of_source(job.source)):
+        if job.answer.files and (refusal := grading.of_source(job.answer.text)):
             return refusal
         # Even where they are of no use, the first build shows that a failure here will be the answer's.
-        products = self._products_for(job, project, sandboxes) if job.place or project.incremental else {}
+        products = self._products_for(job, project, sandboxes) if job.answer.files or project.incremental else {}
         outcome = _test(job, project, products, sandboxes)
         modules_changed = isinstance(outcome.files[harness.MODULES_CHANGED], bytes)
         if modules_changed and project.incremental and not tree.tracks_modules(products):
             outcome = _test(job, project, {}, sandboxes)
-        calls = harness.read_calls(outcome.files[harness.CALLS]) if job.place else None
+        calls = harness.read_calls(outcome.files[harness.CALLS]) if job.answer.files else None
         grade = grading.of_build if job.build_only else grading.of_tests
         result = grade(outcome, calls, job).but(**verdicts.measures([outcome]))
         if not (calls and calls.entered):  # or the answer may have printed what looks like a fault
             raise_if_doubtful(replace(outcome, stderr=outcome.stdout + outcome.stderr), result)
         return (
             _search_for_races(job, project, sandboxes, result)
-            if job.place and race_search.is_due(job, result)
+            if job.answer.files and race_search.is_due(job, result)
             else result
         )
-
-    def _products_for(self, job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:
-        key = job.tests, job.rules.flags
-        with self._changed:
-            self._changed.wait_for(lambda: key not in self._building)
-            if key in self._products:
-                self._products[key] = self._products.pop(key)
-                return self._products[key]
-            self._building.add(key)
-        try:
-            products = _first_build(job, project, sandboxes)
-            with self._changed:
-                self._products[key] = products
-                while sum(len(file) for kept in self._products.values() for file in kept.values()) > _KEPT_BYTES:
-                    del self._products[next(iter(self._products))]
-            return products
-        finally:
-            with self._changed:
-                self._building.remove(key)
-                self._changed.notify_all()
 
 
 def _first_build(job: Job, project: Project, sandboxes: Sandboxes) -> tree.Products:
@@ -124,7 +108,7 @@ def _search_for_races(job: Job, project: Project, sandboxes: Sandboxes, result: 
 
 
 def _test(job: Job, project: Project, products: tree.Products, sandboxes: Sandboxes) -> Outcome:
-    archive = tree.archive_of(project, products, job.rules.flags, job.place, job.source, job.build_only)
+    archive = tree.archive_of(project, products, job.rules.flags, job.answer, job.build_only)
     test, limits = Invocation(archive, collect=[harness.CALLS, harness.MODULES_CHANGED, REPORT]), job.rules.limits
     with sandboxes.for_program() as sandbox:
         outcomes = sandbox.run([test], limits.test_timeout, limits.timeout, harness.test_command(project.test))
@@ -134,4 +118,4 @@ def _test(job: Job, project: Project, products: tree.Products, sandboxes: Sandbo
 
 
 def _plain(outcome: Outcome, job: Job) -> Outcome:
-    return replace(outcome, stdout=harness.plain(outcome.stdout, next(reversed(job.files))))
+    return replace(outcome, stdout=harness.plain(outcome.stdout, job.answer.name))

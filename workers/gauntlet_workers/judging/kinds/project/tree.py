@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from gauntlet_workers.contract import Place, Project
+from gauntlet_workers.contract import Answer, Project, Span
 from gauntlet_workers.judging.kinds.project.harness import ANSWER, HARNESS, PROJECT, harness_files
 from gauntlet_workers.sandbox.backend import SCRATCH
 
@@ -34,21 +34,19 @@ def read_products(archive: bytes, project: Project) -> Products:
 
 
 def archive_of(
-    project: Project,
-    products: Products,
-    flags: Sequence[str],
-    place: Place | None = None,
-    answer: str = "",
-    build_only: bool = False,
+    project: Project, products: Products, flags: Sequence[str], answer: Answer | None = None, build_only: bool = False
 ) -> bytes:
     """The files' times tell a build system what has changed since the products were made."""
-    sources, changed = dict(project.files), set[str]()
-    harness = harness_files(flags, build_only)
-    if place:
-        changed = _with_includers({place.file, *place.withheld}, project.files)
-        sources = {name: content for name, content in sources.items() if name not in place.withheld}
-        sources[place.file] = _replaced(project.files[place.file], place, answer)
-        harness[ANSWER] = answer.encode()  # from which the compiler quotes lines
+    sources, harness = dict(project.files), harness_files(flags, build_only)
+    for path, text in answer.files.items() if answer else ():
+        if text is None:
+            sources.pop(path, None)
+        else:
+            sources[path] = (
+                _replaced(sources[path], path, answer.span, text) if answer and answer.span else text.encode()
+            )
+            harness[ANSWER] = text.encode()  # from which the compiler quotes lines
+    changed = _with_includers(set(answer.files), project.files) if answer else set()
     stale = {PurePosixPath(name).name for name in changed}
     archive, now = io.BytesIO(), int(time.time())
     with tarfile.open(fileobj=archive, mode="w", format=tarfile.GNU_FORMAT) as opened:
@@ -79,12 +77,12 @@ def has_common_blocks(project: Project) -> bool:
     return any(map(_NAMED_COMMON.search, project.files.values()))
 
 
-def _replaced(source: bytes, place: Place, answer: str) -> bytes:
+def _replaced(source: bytes, path: str, span: Span, answer: str) -> bytes:
     """Line marks keep the compiler's line numbers right, on both sides."""
     lines = source.split(b"\n")
-    file = place.file.replace("\\", "\\\\").replace('"', '\\"')
-    marked = f'# 1 "{SCRATCH}/{ANSWER}"\n{answer}\n# {place.last_line + 1} "./{file}"'
-    return b"\n".join([*lines[: place.first_line - 1], marked.encode(), *(lines[place.last_line :] or [b""])])
+    file = path.replace("\\", "\\\\").replace('"', '\\"')
+    marked = f'# 1 "{SCRATCH}/{ANSWER}"\n{answer}\n# {span.last_line + 1} "./{file}"'
+    return b"\n".join([*lines[: span.first_line - 1], marked.encode(), *(lines[span.last_line :] or [b""])])
 
 
 def _with_includers(names: set[str], files: Mapping[str, bytes]) -> set[str]:

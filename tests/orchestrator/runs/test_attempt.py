@@ -4,7 +4,7 @@ import pytest
 
 import orchestrator
 from gauntlet_workers.errors import SandboxLostError
-from gauntlet_workers.judging.kinds.program import FortranRunner
+from gauntlet_workers.judging.kinds.program import ProgramTrial
 from orchestrator.records.runs import State
 from orchestrator.records.spec import Placement
 from orchestrator.runs import lifecycle
@@ -16,14 +16,14 @@ from tests.support import read_lines, slow_work
 @pytest.mark.parametrize(("faults", "verdict"), [(2, "passed"), (3, "unjudged")])
 def test_a_fault_gets_three_tries(tmp_path, monkeypatch, faults, verdict):
     (responses, suite), _ = slow_work(tmp_path, 3, 0)
-    real, left = FortranRunner.judge, iter(range(faults))
+    real, left = ProgramTrial.judge, iter(range(faults))
 
-    def faulty(self, job, *rest):
-        if "work 1" in job.source and next(left, None) is not None:
+    def faulty(self):
+        if "work 1" in self.job.answer.text and next(left, None) is not None:
             raise SandboxLostError("gone")
-        return real(self, job, *rest)
+        return real(self)
 
-    monkeypatch.setattr(FortranRunner, "judge", faulty)
+    monkeypatch.setattr(ProgramTrial, "judge", faulty)
     report = orchestrator.score(read_lines(responses), suite, sandbox="bubblewrap")
     assert [sample["verdict"] for sample in report.samples] == ["wrong_output", verdict, "passed"]
     assert report.complete == (verdict == "passed")

@@ -13,3 +13,4 @@ class Wanted:
     script: bool = False  # a Python program that reads stdin
     around: str | None = None  # the whole of a project's file, in which the answer replaces the entry point
     line: int = 0  # of that file, where the answer goes; it tells namesakes in two modules apart
+    entry_point: str | None = None  # the function or procedure that is asked for

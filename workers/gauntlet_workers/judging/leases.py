@@ -1,11 +1,9 @@
-"""What a language must provide."""
+"""What a job is lent: sandboxes, and a place for its binary."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
 
-from gauntlet_workers.contract import Job, Result, Tests
 from gauntlet_workers.sandbox.session import Sandbox
 
 Lease = Callable[[], AbstractContextManager[Sandbox]]
@@ -24,8 +22,3 @@ class SavedBinary:
     """A timed program's binary between its runs. It is kept outside the sandbox, where no program can change it."""
 
     content: bytes | None = None
-
-
-class Runner(Protocol):
-    def judge(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
-        """With `saved`, the program is built only if that is still empty."""

@@ -1,16 +1,9 @@
-"""Answers that do nothing, to try on a task's driver."""
+"""A source whose procedures do nothing."""
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.fortran.outline import Role, Scope, ScopeKind, outline
-from orchestrator.suites.model import Task
-from orchestrator.suites.units import wanted_modules
 
-_MARGIN = " " * 6  # valid in both source forms
-
-
-def empty_modules(task: Task) -> str:
-    names = wanted_modules(task) or ["gauntlet_empty"]
-    return "".join(f"{_MARGIN}module {name}\n{_MARGIN}end module\n" for name in names)
+MARGIN = " " * 6  # valid in both source forms
 
 
 def emptied(source: str, form: SourceForm) -> str | None:
@@ -24,5 +17,5 @@ def emptied(source: str, form: SourceForm) -> str | None:
             # Otherwise above the comments, since one may open a parallel region.
             firsts.setdefault(clause.scope, (statement.start, statement.column if shares_line else 0))
     for at, column in sorted(firsts.values(), reverse=True):
-        lines[at] = f"{lines[at][:column]}\n{_MARGIN}return\n{_MARGIN if column else ''}{lines[at][column:]}"
+        lines[at] = f"{lines[at][:column]}\n{MARGIN}return\n{MARGIN if column else ''}{lines[at][column:]}"
     return "\n".join(lines) if firsts else None

@@ -1,0 +1,16 @@
+"""What the processes of `forks` begin with."""
+
+import gc
+from importlib import import_module
+
+from gauntlet_workers.contract import Frozen
+
+for name in ("scoring", "results", "storage", "suites", "machines"):
+    import_module(f"orchestrator.cli.{name}")
+for name in ("tests.forks", "orchestrator.dispatch.embedded", "gauntlet_workers.sandbox.backends.docker"):
+    import_module(name)
+models = [Frozen]
+for model in models:
+    models += model.__subclasses__()
+    model.model_rebuild(raise_errors=False)
+gc.freeze()
