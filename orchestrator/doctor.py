@@ -11,7 +11,7 @@ from gauntlet_workers.compilers import why_no_profile
 from gauntlet_workers.contract import Compiler, Profile
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.judging.judge import Judge
-from gauntlet_workers.judging.self_test import prove, prove_kernel_limits, prove_profiles
+from gauntlet_workers.judging.self_test import prove, prove_kernel_limits, prove_profiles, prove_ranks
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from orchestrator.records.spec import Placement
@@ -41,12 +41,16 @@ class Diagnosis:
 
 
 def examine(
-    placement: Placement, notify: Callable[[str], None], compilers: Sequence[Compiler] = (Compiler.GFORTRAN,)
+    placement: Placement,
+    notify: Callable[[str], None],
+    compilers: Sequence[Compiler] = (Compiler.GFORTRAN,),
+    projects: bool = False,
 ) -> Iterator[Diagnosis]:
     """With a broker the workers judge, so this machine's sandbox is examined only if one is named."""
     parts = [_store()]
     if placement.broker is None or placement.sandbox != SandboxChoice():
         parts += [_sandbox(placement.sandbox, notify, compiler) for compiler in compilers]
+        parts += [_for_projects(placement.sandbox, notify)] if projects else []
     if placement.broker:
         parts.append(_cluster(placement.broker, compilers))
     for part in parts:
@@ -84,6 +88,15 @@ def _sandbox(choice: SandboxChoice, notify: Callable[[str], None], compiler: Com
     for profile in Profile:
         if why := why_no_profile(compiler, profile):
             yield Diagnosis(Grade.OK, f"the profile {profile} is not available: {why}")
+
+
+def _for_projects(choice: SandboxChoice, notify: Callable[[str], None]) -> Iterator[Diagnosis]:
+    backend = open_backend(choice, notify)
+    yield Diagnosis(Grade.OK, f"for projects and MPI, {backend.for_projects().description}")
+    with closing(Judge(backend, slots=1)) as judge:
+        for proof in prove_ranks(judge):
+            failure = f"not proven: {proof.claim} ({proof.seen}). Give no ranks here, or try another sandbox."
+            yield Diagnosis(Grade.OK, proof.claim) if proof.holds else Diagnosis(Grade.FAILED, failure)
 
 
 def _redis_settings(client: "Redis") -> Iterator[Diagnosis]:

@@ -1,4 +1,4 @@
-# The sandbox: gfortran, BLAS, LAPACK, build tools, Python and the supervisor.
+# The sandbox: gfortran, BLAS, LAPACK, Python and the supervisor.
 # BASE picks the compiler; any Debian or Ubuntu image will do.
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
@@ -6,10 +6,20 @@ FROM ${BASE}
 # A base that brings its own gfortran (gcc:15) keeps it. Newer Debians package the gold linker apart.
 RUN export DEBIAN_FRONTEND=noninteractive \
  && apt-get update \
- && apt-get install -y --no-install-recommends python3 libc6-dev libblas-dev liblapack-dev make cmake \
-    $(command -v gfortran >/dev/null || echo gfortran g++) \
+ && apt-get install -y --no-install-recommends python3 libc6-dev libblas-dev liblapack-dev \
+    $(command -v gfortran >/dev/null || echo gfortran) \
  && (command -v ld.gold || apt-get install -y --no-install-recommends binutils-gold || true) \
  && apt-get clean && rm -rf /var/lib/apt/lists/*
+
+# The image for projects and for MPI has one more layer. A base that brings its own MPI keeps it.
+ARG PROJECTS=no
+RUN [ "$PROJECTS" = no ] || { export DEBIAN_FRONTEND=noninteractive \
+ && apt-get update \
+ && apt-get install -y --no-install-recommends make cmake meson ninja-build fypp pkg-config git m4 patch xutils-dev \
+    libnetcdff-dev netcdf-bin libhdf5-dev libfftw3-dev \
+    $(command -v g++ >/dev/null || echo g++) \
+    $(command -v mpif90 >/dev/null || echo mpich libmpich-dev libcoarrays-mpich-dev) \
+ && apt-get clean && rm -rf /var/lib/apt/lists/*; }
 
 # flang's image is gfortran's and one more layer, with the newest flang that the base offers, unless it brings its own.
 ARG COMPILER=gfortran

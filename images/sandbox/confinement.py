@@ -11,7 +11,7 @@ import resource
 import signal
 import struct
 from contextlib import suppress
-from errno import ENOSYS, EPERM
+from errno import ENOSYS, EOPNOTSUPP, EPERM
 
 OPEN_FILES = 256
 
@@ -21,7 +21,6 @@ _REFUSED = {
     # These make things that outlive their process, or memory that belongs to none.
     "shmget": (29, 194), "semget": (64, 190), "msgget": (68, 186), "mq_open": (240, 180),
     "add_key": (248, 217), "request_key": (249, 218), "keyctl": (250, 219),
-    "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7), "setxattrat": (463, 463),
     "memfd_create": (319, 279), "memfd_secret": (447, 447),
     # These reach into another process, or slow it down.
     "ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271),
@@ -29,9 +28,15 @@ _REFUSED = {
     "setpriority": (141, 140), "ioprio_set": (251, 30), "sched_setaffinity": (203, 122),
     "sched_setparam": (142, 118), "sched_setscheduler": (144, 119), "sched_setattr": (314, 274),
     # These open up parts of the kernel that no task needs.
-    "socket": (41, 198), "unshare": (272, 97), "setns": (308, 268), "bpf": (321, 280),
+    "unshare": (272, 97), "setns": (308, 268), "bpf": (321, 280),
     "perf_event_open": (298, 241), "userfaultfd": (323, 282), "io_uring_setup": (425, 425),
 }
+# Attributes would outlive a program too. `cp -p` and `install` go on only if they seem to be unknown here.
+_UNSUPPORTED = {"setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7), "setxattrat": (463, 463)}
+_SOCKET = (41, 198)
+# Ranks need Unix and IPv4 sockets, of streams and datagrams. These stay inside a network namespace, as some others
+# do not, and have the kernel load no module.
+_OF_RANKS = {"family": (1, 2), "type": (1, 2), "protocol": (0, 6, 17)}
 _REFUSED_ON_SUPERVISOR = {
     "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131),
     "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240), "prlimit64": (302, 261),
@@ -65,11 +70,13 @@ def signal_all(number: int) -> None:
     _LIBC.syscall(*map(ctypes.c_long, (call, -1, number, _PASSWORD)))
 
 
-def confine(user: int, stack_bytes: int, process_rlimit: int | None, without_sigkill: bool) -> None:
+def confine(user: int, stack_bytes: int, process_rlimit: int | None, without_sigkill: bool, ranks: bool) -> None:
     """`without_sigkill`: a process that tries to send that signal ends with SIGSYS instead."""
     if os.getpid() != 1:
         # Clean-up is kill(-1), and only the first process of a namespace is deaf to SIGKILL.
         raise RuntimeError("the supervisor must be process 1 of its own PID namespace")
+    if ranks and _has_route():
+        raise RuntimeError("ranks may have sockets only in a sandbox whose one network is its own loopback")
     with suppress(PermissionError):  # it leads one already
         os.setsid()  # so that no program can join a process group from outside
     os.umask(0o022)
@@ -78,7 +85,12 @@ def confine(user: int, stack_bytes: int, process_rlimit: int | None, without_sig
     _set_limits(stack_bytes, process_rlimit)
     _prctl(_PR_SET_DUMPABLE, 0)  # closes /proc/1/fd, mem and environ, even to the same user
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
-    _filter_system_calls(without_sigkill)
+    _filter_system_calls(without_sigkill, ranks)
+
+
+def _has_route() -> bool:
+    with open("/proc/net/route") as routes:
+        return any(line.split()[0] not in ("Iface", "lo") for line in routes)
 
 
 def _lend_real_user(user: int) -> None:
@@ -106,17 +118,17 @@ def _prctl(option: int, *values: int) -> None:
         raise OSError(ctypes.get_errno(), f"prctl({option}): {os.strerror(ctypes.get_errno())}")
 
 
-def _filter_system_calls(without_sigkill: bool) -> None:
+def _filter_system_calls(without_sigkill: bool, ranks: bool) -> None:
     machine = os.uname().machine
     if machine not in _MACHINES:
         raise RuntimeError(f"the sandbox runs on {' and '.join(_MACHINES)}, and this is {machine}")
-    program = _seccomp_program(*_MACHINES[machine], without_sigkill)
+    program = _seccomp_program(*_MACHINES[machine], without_sigkill, ranks)
     code = ctypes.create_string_buffer(b"".join(program))
     fprog = ctypes.create_string_buffer(struct.pack("HP", len(program), ctypes.addressof(code)))
     _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(fprog))
 
 
-def _seccomp_program(column: int, architecture: int, without_sigkill: bool) -> list[bytes]:
+def _seccomp_program(column: int, architecture: int, without_sigkill: bool, ranks: bool) -> list[bytes]:
     load, mask, equals, at_least, has_bits, finish = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
     number_at, architecture_at, first_argument_at = 0, 4, 16
     refused, unknown, fatal, allowed = 0x00050000 | EPERM, 0x00050000 | ENOSYS, 0x80000000, 0x7FFF0000
@@ -139,6 +151,12 @@ def _seccomp_program(column: int, architecture: int, without_sigkill: bool) -> l
         program += for_call(numbers[column], 0, end_if(equals, 1))
     for numbers in _REFUSED.values():
         program += end_if(equals, numbers[column])
+    for numbers in _UNSUPPORTED.values():
+        program += end_if(equals, numbers[column], 0x00050000 | EOPNOTSUPP)
+    for argument, (name, values) in enumerate(_OF_RANKS.items()):
+        permitted = [step(equals, value, len(values) - at) for at, value in enumerate(values) if ranks]
+        without_flags = [step(mask, 0xF)] if name == "type" else []
+        program += for_call(_SOCKET[column], argument, [*without_flags, *permitted, step(finish, refused)])
     if without_sigkill:
         program += for_call(_REFUSED_ON_SUPERVISOR["kill"][column], 2, end_if(equals, _PASSWORD, allowed))
         for name, argument in _SENDING.items():

@@ -16,8 +16,8 @@ from collections.abc import Iterator
 from command import Command
 from confinement import confine, stay_on_this_core
 from framing import Header, Message, decode, encode
-from scratch import as_program, read_file, write_files
-from usage import SCRATCH
+from scratch import as_program, copy_binary, read_file, unpack, write_files
+from usage import SCRATCH, SHARED, folders
 
 GUESS_SECONDS = 0.1
 _NO_TEST: Header = {"args": [], "environment": {}}
@@ -38,16 +38,19 @@ class Supervisor:
         os.chdir(SCRATCH)
         if request["pinned"]:
             stay_on_this_core()
-        confine(request["user"], request["stack"], request["process_rlimit"], request["without_sigkill"])
+        confine(*(request[name] for name in ("user", "stack", "process_rlimit", "without_sigkill", "ranks")))
+        if request["ranks"]:
+            folders.append(SHARED)
         self._environment = request["environment"]
         # gVisor makes these by itself, whatever it is told.
         writable = [path for path in ("/tmp", "/dev/shm", "/dev/mqueue") if os.access(path, os.W_OK)]
-        self._also_writable = [path for path in writable if os.path.realpath(path) != SCRATCH]
+        self._also_writable = [path for path in writable if os.path.realpath(path) not in folders]
         facts = {"machine": os.uname().machine, "libc": os.confstr("CS_GNU_LIBC_VERSION")}
         return {**facts, "python": sys.version.split()[0], "interpreter": sys.executable}, []
 
     def build(self, request: Header, blobs: list[bytes]) -> Message:
         """Run the stages' steps until one fails, and keep the binary that they leave."""
+        self._unpack(request["without"])
         self._drop_binary()
         limits, outcomes, outputs = request["limits"], [], []
         for argv in _steps(request["stages"], iter(blobs)):
@@ -90,8 +93,12 @@ class Supervisor:
         guess = {**limits, "wall": GUESS_SECONDS}
         deadline = time.monotonic() + GUESS_SECONDS
         texts, command = iter(blobs), request["command"]
-        for test in request["tests"] if (command or self._binary is not None) and self.clean else ():
+        needs_binary = not command or request["binary"]
+        for test in request["tests"] if self.clean and not (needs_binary and self._binary is None) else ():
             stdin = next(texts)
+            self._unpack(test["without"])
+            if request["binary"] and self._binary is not None:
+                copy_binary(self._binary, request["binary"])
             if test["files"] or test["collect"]:
                 write_files(test["files"], texts, test["collect"])
             outcome, printed = self._execute(command, guess if outcomes else limits, stdin, test)
@@ -145,6 +152,12 @@ class Supervisor:
     def _finish(command: Command) -> Message:
         return command.finish(), [bytes(command.stdout), bytes(command.stderr)]
 
+    def _unpack(self, without: list[str] | None) -> None:
+        """What was loaded in place of a binary is a project. It stays for the next command, out of programs' reach."""
+        if without is not None:
+            assert self._binary is not None
+            unpack(self._binary, without, self._environment)
+
     def _drop_binary(self) -> None:
         if self._binary is not None:
             os.close(self._binary)
@@ -153,12 +166,12 @@ class Supervisor:
     def _wipe(self) -> None:
         """Empty the scratch folder. A sandbox in which anything is left after that is not used again."""
         try:
-            for entry in list(os.scandir()):
+            for entry in [entry for folder in folders for entry in os.scandir(folder)]:
                 if entry.is_dir(follow_symlinks=False):
                     with as_program():
-                        shutil.rmtree(entry.name)
+                        shutil.rmtree(entry.path)
                 else:
-                    os.unlink(entry.name)
+                    os.unlink(entry.path)
             os.utime(".", (0, 0))
             if os.stat(".").st_mode != self._scratch_mode or any(map(os.listdir, self._also_writable)):
                 self.clean = False

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-SCRATCH = "/sandbox/scratch"
+SCRATCH, SHARED = "/sandbox/scratch", "/dev/shm"
+folders = [SCRATCH]
+"""Where programs may write. Ranks have SHARED too."""
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _OOM_FILES = [  # cgroup v2, cgroup v1; bubblewrap has neither
@@ -61,9 +63,9 @@ class ProcessUsage:
         self._ticks_seen: dict[str, int] = {}
 
     def sample(self, reaped_cpu: float) -> None:
-        scratch = os.statvfs(SCRATCH)  # not ".", which a program that owns the folder can close to us
-        self.memory = (scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize
-        self.files = scratch.f_files - scratch.f_ffree
+        used = [os.statvfs(folder) for folder in folders]  # not ".", which a program that owns it can close to us
+        self.memory = sum((one.f_blocks - one.f_bfree) * one.f_frsize for one in used)
+        self.files = sum(one.f_files - one.f_ffree for one in used)
         self.tasks, self.runnable, ticks = 0, False, 0
         for pid in os.listdir("/proc"):
             if pid.isdigit() and pid != "1":

@@ -17,7 +17,7 @@ from orchestrator.records.bundle import Record, RunRecord, SuiteRecord
 
 FORMAT = "fortran-gauntlet-bundle"
 VERSION = 2
-MAX_LINE_BYTES = 128 << 20
+MAX_LINE_BYTES = 256 << 20  # the largest project, in Base64, and its tasks
 MAX_RATIO = 100  # of the unpacked size to the file's, once that is over FREE_BYTES
 FREE_BYTES = 16 << 20
 _SHORT_LINE_BYTES = 1000  # the first and the last

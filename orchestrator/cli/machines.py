@@ -39,6 +39,7 @@ _COMPILERS = click.option(
 @click.option("--max-memory", type=options.Memory(), default=4096, show_default=True, help="The most MiB for a job.")
 @click.option("--max-cpus", type=click.FloatRange(0.01), default=4, show_default=True, help="The most cores for a job.")
 @click.option("--max-timeout", type=click.FloatRange(1), default=3600, show_default=True, help="The longest --timeout.")
+@options.max_ranks
 @click.option("--verbose", "-v", is_flag=True, help="Log every job.")
 def worker(
     compilers: tuple[Any, ...], max_memory: int, max_cpus: float, max_timeout: float, verbose: bool, **values: Any
@@ -54,7 +55,7 @@ def worker(
     placement = options.to_placement(values)
     broker = Broker(_required(placement.broker))
     logging.basicConfig(level=logging.INFO if verbose else logging.WARNING, format="%(asctime)s %(message)s")
-    caps = Caps(memory_mib=max_memory, cpus=max_cpus, timeout=max_timeout)
+    caps = Caps(memory_mib=max_memory, cpus=max_cpus, timeout=max_timeout, ranks=values["max_ranks"])
     backends = {compiler: open_backend(placement.sandbox, notify, compiler) for compiler in compilers}
     sys.exit(run_worker(broker, backends, placement.jobs or usable_cores(), caps, notify))
 
@@ -74,10 +75,11 @@ def flower(broker: str | None, address: str, port: int) -> None:
 @click.command()
 @options.placement
 @_COMPILERS
-def doctor(compilers: tuple[Any, ...], **values: Any) -> None:
+@click.option("--projects", is_flag=True, help="Also build the image for projects, and prove MPI in it.")
+def doctor(compilers: tuple[Any, ...], projects: bool, **values: Any) -> None:
     """Check the store, the engine, the image, the broker and its workers, and prove that each limit bites."""
     failed = False
-    for finding in examine(options.to_placement(values), notify, compilers):
+    for finding in examine(options.to_placement(values), notify, compilers, projects):
         colour = {Grade.OK: "green", Grade.WEAKER: "yellow", Grade.FAILED: "red"}[finding.grade]
         click.echo(f"{click.style(finding.grade.ljust(7), fg=colour)}{printable(finding.text)}")
         failed = failed or finding.grade is Grade.FAILED

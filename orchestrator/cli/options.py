@@ -97,6 +97,9 @@ language = click.option(
     type=click.Choice(Language, case_sensitive=False),
     help="Of the answers, for contest problems. [the suite's]",
 )
+max_ranks = click.option(
+    "--max-ranks", type=click.IntRange(0, 16), default=0, show_default=True, help="The most MPI ranks for a job."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 submission = _together(
     click.option("--extract", metavar="NAME[,NAME]|all", help="How code is cut out of raw replies. [auto]"),

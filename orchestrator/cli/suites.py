@@ -8,7 +8,8 @@ import click
 
 from orchestrator.authoring.check import check_suite
 from orchestrator.authoring.from_project import summary
-from orchestrator.authoring.from_project.make import MakeOptions, TaskKind, make_suite
+from orchestrator.authoring.from_project.make import make_suite
+from orchestrator.authoring.from_project.stages import MakeOptions, TaskKind
 from orchestrator.authoring.lint import Flaw
 from orchestrator.cli import options
 from orchestrator.cli.display import print_json, print_table, watching
@@ -40,7 +41,16 @@ def fetch(name: str, origin: Path | None) -> None:
 @suites.command(short_help="Make a suite from your own code base.")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--output", "-o", "out", required=True, type=click.Path(path_type=Path), help="The suite's new folder.")
-@click.option("--test", type=options.text, metavar="COMMAND", help="Builds the project and runs its tests. [fpm test]")
+@click.option("--test", type=options.text, metavar="COMMAND", help="Runs the tests; builds too if need be. [fpm test]")
+@click.option("--build", type=options.text, metavar="COMMAND", help="Configures and builds, once for each worker.")
+@click.option("--ranks", type=click.IntRange(1, 16), metavar="N", help="The most MPI ranks that the tests start.")
+@click.option(
+    "--only",
+    multiple=True,
+    type=options.text,
+    metavar="PATTERN",
+    help="Make tasks only of this file, folder, module or procedure. May be repeated.",
+)
 @click.option(
     "--kind",
     type=click.Choice(["write", "repair"]),
@@ -69,7 +79,7 @@ def fetch(name: str, origin: Path | None) -> None:
 def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
     """Make a task of each procedure in DIR that the project's own tests can judge. They run only in a sandbox, with
     2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
-    chosen = {name: values[name] for name in ("test", "limit", "seed", "budget", "exclude")}
+    chosen = {name: values[name] for name in ("test", "build", "ranks", "only", "limit", "seed", "budget", "exclude")}
     recipe = MakeOptions(kind=TaskKind(values["kind"]), **chosen)
     with watching() as watcher:
         made = make_suite(folder, out, recipe, options.to_options(values), options.to_placement(values), watcher)

@@ -22,6 +22,7 @@ from orchestrator.service.executor import execute
 @click.option(
     "--max-queue", type=click.IntRange(1), default=4096, show_default=True, metavar="N", help="Items in hand at once."
 )
+@options.max_ranks
 @click.option("--extract", metavar="NAME", help="How code is cut out of raw replies. [auto]")
 @click.option("--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's]")
 @options.language
@@ -40,7 +41,7 @@ def serve(address: str, port: int, suites: tuple[str, ...], max_body: int, max_q
     token = os.environ.get("ORCHESTRATOR_TOKEN", "").strip() or None
     if token and not (token.isascii() and token.isprintable()):
         raise click.UsageError("ORCHESTRATOR_TOKEN must be printable ASCII, as it travels in a header.")
-    scorer = _scorer(values, suites=suites, extract=values["extract"], language=values["language"])
+    scorer = _scorer(values, suites=suites, **{name: values[name] for name in ("extract", "language", "max_ranks")})
     capacity, ceiling = Capacity(max_body << 20, max_queue), Ceiling(options.to_options(values))
     sys.exit(0 if server.serve(scorer, address, port, token, capacity, ceiling, notify) else 1)
 

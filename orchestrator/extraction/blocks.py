@@ -13,7 +13,7 @@ from orchestrator.extraction.python_strings import continued_lines
 
 TAGS = {
     Language.FORTRAN: frozenset(
-        {"f", "for", "f77", "f90", "f95", "f03", "f08", "f18", "f2003", "f2008", "f2018", "gfortran"}
+        {"f", "for", "f77", "f90", "f95", "f03", "f08", "f18", "f2003", "f2008", "f2018", "gfortran", "fypp"}
         | {f"fortran{suffix}" for suffix in ("", "77", "90", "95", "2003", "2008", "2018", "-90", "-free-form")}
     ),
     Language.PYTHON: frozenset({"python", "python3", "py", "py3"}),

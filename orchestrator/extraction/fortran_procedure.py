@@ -1,19 +1,21 @@
 """`auto` for a procedure in a project: the text that goes in its place, whatever the reply puts around it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.fortran import lexer
-from gauntlet_workers.fortran.outline import NAME, Role, ScopeKind, outline
+from gauntlet_workers.fortran import lexer, macros
+from gauntlet_workers.fortran.outline import NAME, Role, Scope, ScopeKind
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, units
 from orchestrator.extraction.needs import with_needed
 from orchestrator.suites.wanted import Wanted
 
 _DIRECTIVE = re.compile(r"(?! {5}#)[ \t]*+#[ \t]*+(if|el|endif|include|define|undef)")
+_OF_FYPP = re.compile(r"[ \t]*+#:[ \t]*+(?:(if|for|block|call)|(el)|(end(?:if|for|block|call)))")
 _SEPARATE = re.compile(rf"module procedure ({NAME})$")
 _HEADING = re.compile(rf"(?!end)(?:.*[ )])?(?:function|subroutine) ({NAME})")
 _INTERFACE = re.compile(r"(end ?)?(?:abstract )?interface\b(?! ?[=(])")
@@ -31,7 +33,7 @@ class _Version:
     @cached_property
     def works(self) -> bool:
         """Whether it is more than an interface."""
-        clauses = outline("\n".join(self.unit.lines), self.unit.block.form)
+        clauses = macros.outline_of("\n".join(self.unit.lines), self.unit.block.form)
         return any(clause.role in (Role.ASSIGNMENT, Role.ACTION) for clause in clauses)
 
 
@@ -44,9 +46,9 @@ class _File:
 def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
     """The procedure and the new helpers that it needs. Where the reply lacks it, whatever else is new."""
     file, name = _file(wanted.around or "", wanted.form, wanted.line), entry_point.lower()
-    latest = _latest([version for block in blocks for version in _versions(block)], file)
+    latest = _latest([version for block in blocks for version in _versions(block, name)], file)
     if name not in latest or not latest[name].unit.closed:  # it may be told in instalments
-        told = _latest(list(_versions(joined(blocks))), file)
+        told = _latest(list(_versions(joined(blocks), name)), file)
         latest = told if name in told and told[name].unit.closed else latest
     new = {other: version for other, version in latest.items() if other == name or other not in file.procedures}
     roots = [name] if name in new else new
@@ -69,22 +71,27 @@ def _latest(versions: list[_Version], file: _File) -> dict[str, _Version]:
     return latest
 
 
-def _versions(block: Block) -> Iterator[_Version]:
-    """The outermost procedures, and those of modules and main programs."""
+def _versions(block: Block, wanted: str) -> Iterator[_Version]:
+    """The outermost procedures, those of modules and main programs, and those of the wanted one's host."""
     plain = replace(block, lines=_plain(block))
     for outer in units(plain):
-        if outer.kind is UnitKind.PROCEDURE:
-            found = [(outer, 0)]
-        else:
-            found = [(unit, outer.inner_start or 0) for unit in outer.contained()]
-        for unit, offset in found:
+        for unit, offset in _procedures(outer, 0, wanted):
             lines = _with_conditionals(block, unit.start + offset, unit.stop + offset)
             yield _Version(unit, outer.name if outer.kind is UnitKind.MODULE else "", lines)
 
 
+def _procedures(unit: Unit, offset: int, wanted: str) -> Iterator[tuple[Unit, int]]:
+    """Each with the line of the block from which its own lines count."""
+    if unit.kind is UnitKind.PROCEDURE and (unit.name == wanted or wanted not in unit.inner):
+        yield unit, offset
+    else:
+        for inner in unit.contained():
+            yield from _procedures(inner, offset + (unit.inner_start or 0), wanted)
+
+
 def _plain(block: Block) -> list[str]:
     """Line for line, without the preprocessor and with each `module procedure` as a subroutine."""
-    lines = ["" if _DIRECTIVE.match(line) else line for line in block.lines]
+    lines = ["" if _DIRECTIVE.match(line) else line for line in macros.plain(block.lines, block.form)]
     interfaces, heading, heading_line = 0, "", 0
     for statement in lexer.statements(list(lines), block.form):
         text, instead = statement.text[:400], None
@@ -106,6 +113,8 @@ def _plain(block: Block) -> list[str]:
 
 
 def _directive(line: str) -> str:
+    if of_fypp := _OF_FYPP.match(line):
+        return ("if", "el", "endif")[(of_fypp.lastindex or 1) - 1]
     found = _DIRECTIVE.match(line)
     return found[1] if found else ""
 
@@ -135,14 +144,17 @@ def _with_conditionals(block: Block, start: int, stop: int) -> list[str]:
 @lru_cache(maxsize=64)
 def _file(text: str, form: SourceForm, line: int) -> _File:
     defined, named, internal, modules = set[str](), set[str](), set[str](), set[str]()
-    host = None
-    for clause in outline(text, form):
+    host, around, beside = None, None, defaultdict[Scope | None, set[str]](set)
+    for clause in macros.outline_of(text, form):
         scope = clause.scope
         if clause.role is Role.HEADING:
             inside = scope.kind is ScopeKind.PROCEDURE and scope.host and scope.host.kind is not ScopeKind.MODULE
             (modules if scope.kind is ScopeKind.MODULE else internal if inside else defined).add(scope.name)
+            beside[scope.host].add(scope.name)
             if host is None and line and clause.statement.line >= line:
-                host = scope.host.name if scope.host else ""
+                host = next((one.name for one in scope.outwards() if one.kind is ScopeKind.MODULE), "")
+                around = scope.host if inside else None
         elif clause.role is not Role.ASSIGNMENT and (found := _FROM_ELSEWHERE.match(clause.code)):
             named.update(set(re.findall(NAME, found[1] or found[2])) - set(scope.dummies))
+    defined |= beside[around] if around else set()
     return _File(frozenset(defined | (named - internal)), frozenset(modules - {host} if line else ()))

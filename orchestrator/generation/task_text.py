@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from gauntlet_workers.contract import Case, SourceForm
+from gauntlet_workers.contract import Case, Kind, SourceForm
 from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.forbidden import DESCRIPTIONS
 from orchestrator.suites.kinds import Task
@@ -23,6 +23,7 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
         "unit": task.unit,
         "libraries": list(task.libraries or ()),
         "threads": task.threads,
+        "ranks": task.ranks,
         "flags": [*suite.flags, *task.flags],
         "forbidden": [DESCRIPTIONS[construct] for construct in task.forbid or ()],
         "requirements": "\n\n".join(requirements(suite, task).values()),
@@ -43,6 +44,10 @@ def requirements(suite: Suite, task: Task) -> dict[str, str]:
         told["libraries"] = f"These libraries are linked: {', '.join(task.libraries)}."
     if task.threads:
         told["threads"] = f"It is built with OpenMP, and runs on {task.threads} thread{'s' * (task.threads > 1)}."
+    if task.ranks:
+        kind = "coarray images" if "coarrays" in (task.libraries or ()) else "MPI ranks"
+        streams = " Only the first has standard input, and their outputs are joined in their order."
+        told["ranks"] = f"It runs on {task.ranks} {kind}.{streams * (task.kind is not Kind.PROJECT)}"
     if task.forbid:
         told["forbidden"] = f"These are forbidden: {'; '.join(DESCRIPTIONS[one] for one in task.forbid)}."
     if task.baseline is not None:

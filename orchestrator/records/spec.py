@@ -148,15 +148,16 @@ class SuiteUse(Frozen):
         )
 
     def _with_task(self, task: Task) -> Rules:
-        if not (task.flags or task.libraries or task.threads or task.limits or task.forbid):
+        if not (task.flags or task.libraries or task.threads or task.ranks or task.limits or task.forbid):
             return self.rules
         own, usual = task.limits or TaskLimits(), self.rules.limits
         wanted = {"memory_mib": own.memory, "stack_mib": own.stack, "test_timeout": own.test_timeout}
         limits = {name: value for name, value in wanted.items() if value and name not in self.chosen}
         if "test_timeout" in limits and "timeout" not in self.chosen:
             limits["timeout"] = _whole(limits["test_timeout"], usual.timeout)
-        flags = (*self.rules.flags, *task.flags, *gfortran.flags_for(task.libraries or (), openmp=bool(task.threads)))
-        return self.rules.but(flags=flags, forbid=task.forbid or (), limits=usual.but(**limits, threads=task.threads))
+        linked = gfortran.flags_for(task.libraries or (), openmp=bool(task.threads), mpi=bool(task.ranks))
+        shaped = usual.but(**limits, threads=task.threads, ranks=task.ranks)
+        return self.rules.but(flags=(*self.rules.flags, *task.flags, *linked), forbid=task.forbid or (), limits=shaped)
 
 
 class Race(Frozen):

@@ -17,7 +17,7 @@ _KEYS = {
     "rescored_from?",
     "SuiteUse": "name digest tasks rules chosen? speed_tasks?",
     "Rules": "language scoring flags limits fresh_containers compiler? profile? forbid?",
-    "Limits": "timeout test_timeout compile_timeout memory_mib cpus stack_mib? threads?",
+    "Limits": "timeout test_timeout compile_timeout memory_mib cpus stack_mib? threads? ranks?",
     "Generation": "models samples prompt repair? max_cost?",
     "ModelEntry": "model name api_base api_key_env temperature max_tokens seed concurrency retries "
     "request_timeout extra ignore_env? prompt",
@@ -49,7 +49,7 @@ _KEYS = {
     "Progress": "stage total done verdicts replies_awaited rate workers seconds_left",
     "Estimate": "model samples cached requests max_cost max_repair_requests",
     "Finding": "task_id kind fault detail",
-    "Made": "found kept not_tried left_out unparsed left_behind secrets",
+    "Made": "found kept not_tried left_out unparsed left_behind secrets skipped_tests? ignored_failures?",
     "LeftOut": "name file line why",
     "UnparsableError": "file=path line why=cause",
     "LeftBehind": "path why=reason",

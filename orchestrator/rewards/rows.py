@@ -77,7 +77,7 @@ def task_of(row: dict[str, Any], suite: str | None, defaults: Mapping[str, Any],
     """An item, but for its reply. `suite` is for a row that has only an id, and `defaults` for one with its tests."""
     task = {key: _decoded(cell, f"{where}: `{key}`") if key in _STRUCTURED else cell for key, cell in row.items()}
     task = _with_tests(task, where)
-    task = {key: int(cell) if key in ("task_id", "threads") and _is_whole(cell) else cell for key, cell in task.items()}
+    task |= {key: int(task[key]) for key in ("task_id", "threads", "ranks") if _is_whole(task.get(key))}
     if "suite" not in task and task.keys() & {"tests", "driver", "check"}:
         task.pop("task_id", None)
         # Expected text in a data set is as some other language laid it out.

@@ -126,8 +126,8 @@ def _connected(
     if spec.generate_only:
         yield attempt
         return
-    limits, compilers = [use.rules.limits for use in spec.suites], compilers_needed(spec, suites)
-    needs = needs._replace(limits=limits, compilers=compilers, recall=store.toolchain)
+    limits = {use.rules_for(task).limits for use in spec.suites for task in suites[use.name].tasks if not task.left_out}
+    needs = needs._replace(limits=list(limits), compilers=compilers_needed(spec, suites), recall=store.toolchain)
     with attempt.dispatcher.connected(placement, run_id, needs, watcher.notify) as session:
         for compiler, toolchain in session.toolchains.items():
             if needs.required and (used := needs.toolchains.get(compiler)) and toolchain.id != used.id:

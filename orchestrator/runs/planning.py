@@ -72,7 +72,8 @@ class Planner:
         job = job_for(program, suite, task, use, build, toolchain.id)
         job = job.but(tests=tests.id, build_only=check[0] is FeedbackCheck.COMPILES) if check else job
         # Without an image, a job's libraries are the host's. Its id does not hold them, and they may have changed.
-        uses_libraries = tests.project or any(flag.startswith(("-l", "-L", "-I", "/")) for flag in job.rules.flags)
+        linked = any(flag.startswith(("-l", "-L", "-I", "/")) for flag in job.rules.flags)
+        uses_libraries = linked or tests.project or task.ranks
         label = (
             f"{sample.model}, {suite.name} task {task.id}, sample {sample.number}{', check for repair' * bool(check)}"
         )

@@ -46,7 +46,8 @@ class Timing:
         programs = [*filter(None, [task.baseline]), *self.answers, *([task.reference or ""] * self.reference)]
         rules = next(use for use in self.run.spec.suites if use.name == self.suite.name).rules_for(task, self.build)
         # Threads gain nothing unless each has a core. What is forbidden has been looked for, and a baseline may use it.
-        limits = rules.limits.but(cpus=max(rules.limits.cpus, rules.limits.threads or 0))
+        cores = rules.limits.busy_cores if task.threads or task.ranks else 0
+        limits = rules.limits.but(cpus=max(rules.limits.cpus, cores))
         job = TimingJob(
             contest=Contest.SPEEDUP if race is None else Contest.LAST if race.bounds else Contest.TOTAL,
             programs=tuple(task.answer(program, self.suite.language) for program in programs),

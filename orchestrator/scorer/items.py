@@ -43,9 +43,11 @@ class Plan(NamedTuple):
 class ItemPlanner:
     """Safe from many threads."""
 
-    def __init__(self, options: Options, build: Build, language: Language | None, suites: Suites) -> None:
+    def __init__(
+        self, options: Options, build: Build, language: Language | None, suites: Suites, max_ranks: int | None
+    ) -> None:
         self._options, self._language, self._suites = options, language, suites
-        self._build = build
+        self._build, self._max_ranks = build, max_ranks
         self._strategy = options.extract[0] if options.extract else Strategy.AUTO
 
     def plan(self, items: Iterable[Mapping[str, Any]], all_tests: bool) -> list[Plan]:
@@ -62,6 +64,8 @@ class ItemPlanner:
         rest = {name: value for name, value in item.items() if value is not None and name not in _FORMS}
         named = "suite" in rest or "task_id" in rest
         (suite, use), task = self._named(rest, where) if named else self._inline(rest, where)
+        if self._max_ranks is not None and (task.ranks or 0) > self._max_ranks:
+            raise InputError(f"{where} needs --max-ranks {task.ranks}, and this scorer has {self._max_ranks}.")
         tests = task.tests_in(suite)
         cases = (*(task.cases if suite.language is Language.PYTHON else task.tests), *task.workloads)
         if why := use.why_unavailable(task, self._build):

@@ -30,13 +30,15 @@ class _Keywords(Frozen):
     language: Language | None
     partial: bool
     cache_mib: float = Field(ge=0, le=1 << 24)
+    max_ranks: int | None = Field(ge=0, le=16)
 
 
 class Scorer:
     """Judges programs in sandboxes that it keeps warm, and stores nothing. Safe from many threads and from asyncio.
 
     The keywords are those of `score`, and: `partial`, the default for each call; `suites`, the only suites that items
-    may name, as a list of names and paths or a mapping of names to them; and `cache_mib`, the memory for results.
+    may name, as a list of names and paths or a mapping of names to them; `cache_mib`, the memory for results; and
+    `max_ranks`, the most MPI ranks that a task may have.
     It starts nothing before its first call or `start`. A forked child gets sandboxes and a cache of its own.
     """
 
@@ -46,6 +48,7 @@ class Scorer:
         partial: bool = False,
         suites: Offered | None = None,
         cache_mib: float = 4,
+        max_ranks: int | None = None,
         extract: str | None = None,
         language: str | None = None,
         broker: str | None = None,
@@ -55,7 +58,7 @@ class Scorer:
         runtime: str | None = None,
         **options: Any,
     ) -> None:
-        own = {"language": language, "partial": partial, "cache_mib": cache_mib}
+        own = {"language": language, "partial": partial, "cache_mib": cache_mib, "max_ranks": max_ranks}
         keywords = inputs.validate(_Keywords, own, _WHERE)
         chosen = inputs.validate(Options, {**options, "extract": extract or "auto"}, _WHERE)
         if len(chosen.extract or ()) > 1:
@@ -65,12 +68,12 @@ class Scorer:
         # A model in training looks for ways out, so a weaker sandbox is never taken unless it is named.
         unnamed = not (placement.broker or placement.sandbox.kind)
         self._placement = placement.but(sandbox=placement.sandbox.but(kind="docker")) if unnamed else placement
-        limits = chosen.rules_for(Suite(name="", tasks=())).limits
+        limits = chosen.rules_for(Suite(name="", tasks=())).limits.but(ranks=keywords.max_ranks or None)
         self._needs = Needs([limits], interactive=True, compilers=[self._build.compiler])
         self._cache_bytes = 0 if chosen.no_cache else int(keywords.cache_mib * 2**20)
         self._partial, self._closed = keywords.partial, False
         self._suites = Suites(suites, chosen, keywords.language)
-        self._planner = ItemPlanner(chosen, self._build, keywords.language, self._suites)
+        self._planner = ItemPlanner(chosen, self._build, keywords.language, self._suites, keywords.max_ranks)
         self._new_background()
         _scorers.add(self)
 

@@ -12,7 +12,7 @@ from orchestrator.suites.kinds import AnyTask, Task
 from orchestrator.suites.settings import TaskSettings
 
 # Users publish suites' digests, so the JSON that they name must not change. A key with `?` is there only where set.
-_SHARED = "form? libraries? threads? limits? compare? ignore_case? forbid?"
+_SHARED = "form? libraries? threads? ranks? limits? compare? ignore_case? forbid?"
 _OF_A_SUITE = f"{_SHARED} name description language scoring flags prompt tolerance? project? original? tasks"
 _OF_A_TASK = (
     f"{_SHARED} id task signature example examples prefix tags tolerance tolerance_reason reference tests check flags? "

@@ -1,21 +1,27 @@
 """The copy of a code base that a suite folder holds."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
+
+from pydantic import Field
 
 from gauntlet_workers.contract import Frozen, Project
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 
-MAX_BYTES = 16 << 20
-MAX_FILES = 1500  # a sandbox holds 4,096, and a build adds its own
+MAX_BYTES = 128 << 20
+MAX_FILES = 20_000
 
 
 class _ProjectKeys(Frozen):
     folder: str
     test: str
     executable: tuple[str, ...] = ()  # listed, since a copy by zip or by Windows loses the files' modes
+    links: dict[str, str] = Field(default_factory=dict)  # for the same reason
+    build: str | None = None
+    rebuild: str | None = None
     incremental: bool = True
 
 
@@ -30,6 +36,8 @@ def read_project(written: Any, suite_file: Path) -> Project:
         raise InputError(f"{where}: {odd[0]} is a link, or no plain file. Put a copy in its place.")
     sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths if path.is_file()}
     check_size(sizes, str(folder), "Remove what the tests do not need.")
+    if taken := [name for name in keys.links if os.path.lexists(folder / name)]:
+        raise InputError(f"{where}: {taken[0]} is one of `links`, and is also in {folder}. Keep one.")
     files = {name: inputs.read_bytes(folder / name) for name in sizes}
     return inputs.validate(Project, {"files": files, **keys.model_dump(exclude={"folder"})}, where)
 
@@ -37,12 +45,21 @@ def read_project(written: Any, suite_file: Path) -> Project:
 def check_size(sizes: dict[str, int], name: str, remedy: str) -> None:
     total = sum(sizes.values())
     if total > MAX_BYTES or len(sizes) > MAX_FILES:
-        tops: dict[str, int] = {}
-        for path, size in sizes.items():
-            top = path.partition("/")[0]
-            tops[top] = tops.get(top, 0) + (size if total > MAX_BYTES else 1)
-        largest = ", ".join(sorted(tops, key=lambda top: -tops[top])[:3])
+        by_size = total > MAX_BYTES
+        largest = _largest(sizes if by_size else dict.fromkeys(sizes, 1), by_size)
         raise InputError(
             f"{name} has {len(sizes):,} files of {total / 2**20:,.1f} MiB in all, and a project may have "
             f"{MAX_FILES:,} files of {MAX_BYTES >> 20} MiB. Most is in {largest}. {remedy}"
         )
+
+
+def _largest(weights: dict[str, int], by_size: bool, folder: str = "") -> str:
+    """The three largest in a folder, and within the first of those its own."""
+    tops = Counter[str]()
+    for path, weight in weights.items():
+        if path.startswith(folder):
+            tops[folder + path.removeprefix(folder).partition("/")[0]] += weight
+    shown = [f"{top} ({f'{n / 2**20:,.1f} MiB' if by_size else f'{n:,} files'})" for top, n in tops.most_common(3)]
+    first = f"{tops.most_common(1)[0][0]}/"
+    has_folders = not folder and any(path.startswith(first) and path.count("/") > 1 for path in weights)
+    return ", ".join(shown) + (f"; within {first}, in {_largest(weights, by_size, first)}" if has_folders else "")

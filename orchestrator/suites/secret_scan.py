@@ -53,7 +53,7 @@ def secrets_in(project: Project) -> list[Secret]:
     texts = {name: content.decode("latin-1") for name, content in project.files.items() if b"\0" not in content}
     return [
         Secret(name, text.count("\n", 0, start) + 1, text[start:end])
-        for name, text in {**texts, "--test": project.test}.items()
+        for name, text in {**texts, "--test": project.test, "--build": project.build or ""}.items()
         for start, end in sorted(set(_spans(text, name)))
     ]
 
@@ -75,8 +75,11 @@ def blanked(project: Project, found: list[Secret]) -> Project:
     def clean(name: str, text: str) -> str:
         return _blanked(text, [one for one in found if one.file == name or _is_random(one.value)])
 
+    if not found:
+        return project
     files = {name: clean(name, content.decode("latin-1")).encode("latin-1") for name, content in project.files.items()}
-    return project.but(files=files, test=clean("--test", project.test)) if found else project
+    builds = {name: (own := getattr(project, name)) and clean("--build", own) for name in ("build", "rebuild")}
+    return project.but(files=files, test=clean("--test", project.test), **builds)
 
 
 def _blanked(text: str, found: list[Secret]) -> str:

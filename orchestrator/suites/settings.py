@@ -9,6 +9,7 @@ from gauntlet_workers.contract import (
     Construct,
     Frozen,
     Mebibytes,
+    Ranks,
     Seconds,
     SourceForm,
     StackMebibytes,
@@ -35,6 +36,7 @@ class TaskSettings(Frozen):
     form: SourceForm | None = None
     libraries: tuple[Annotated[str, Field(pattern=r"^\w[\w.+-]*$")], ...] | None = None
     threads: Threads | None = None
+    ranks: Ranks | None = None  # of MPI, or images with the library `coarrays`
     limits: TaskLimits | None = None
     compare: Compare | None = None
     ignore_case: bool | None = None  # under `tokens` and `exact`

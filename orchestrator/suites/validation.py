@@ -5,12 +5,13 @@ from collections import Counter
 
 from gauntlet_workers.contract import Case, Language
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.sandbox.backend import MAX_TASKS
 from orchestrator.files import inputs
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
 from orchestrator.suites.secret_scan import without_secrets
 
-FORTRAN_ONLY = ("form", "libraries", "threads", "forbid", "given", "workloads", "flags")
+FORTRAN_ONLY = ("form", "libraries", "threads", "ranks", "forbid", "given", "workloads", "flags")
 _COMPILED_CHARS = 1 << 17
 
 
@@ -41,6 +42,8 @@ def _check_task(task: Task, suite: Suite, where: str) -> None:
         raise InputError(f"{where}: a task with a {task.kind} is for {task.languages[0].title()}.")
     if suite.language is Language.PYTHON and (keys := [key for key in FORTRAN_ONLY if getattr(task, key)]):
         raise InputError(f"{where}: `{keys[0]}` is for Fortran tasks. Remove it.")
+    if task.ranks and task.ranks * ((task.threads or 1) + 2) > MAX_TASKS - 4:  # a shell and a thread of MPI's for each
+        raise InputError(f"{where}: a sandbox cannot hold {task.ranks} ranks of {task.threads} threads. Give fewer.")
     if fault := task.fault(suite):
         raise InputError(f"{where}{fault}.")
     if task.checker is not None:

@@ -8,16 +8,13 @@ from pathlib import Path
 
 from gauntlet_workers.contract import Project
 from gauntlet_workers.errors import InputError
-from orchestrator.authoring.from_project.dependencies import Vendoring, needs_network
+from orchestrator.authoring.from_project.dependencies import Vendoring, fetched_by_cmake
 from orchestrator.authoring.from_project.ignored import Ignored
 from orchestrator.authoring.from_project.manifest import MANIFEST
-from orchestrator.authoring.from_project.sources import fortran_sources, is_test
-from orchestrator.authoring.from_project.walk import IGNORED, TOO_LARGE, Found, LeftBehind, Walk
+from orchestrator.authoring.from_project.walk import TOO_LARGE, Found, LeftBehind, Walk
 from orchestrator.files import inputs
 from orchestrator.suites.project import check_size
 from orchestrator.suites.secret_scan import blanked, secrets_in
-
-__all__ = ["IGNORED", "Collected", "LeftBehind", "collect", "fortran_sources", "is_test", "needs_network"]
 
 _FPM = re.compile(r"\bfpm\b")
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
@@ -30,7 +27,9 @@ class Collected:
     secrets: tuple[str, ...] = ()  # the files and lines in which something was blanked
 
 
-def collect(folder: Path, test: str | None, exclude: Sequence[str] = (), out: Path | None = None) -> Collected:
+def collect(
+    folder: Path, test: str | None, exclude: Sequence[str] = (), out: Path | None = None, build: str | None = None
+) -> Collected:
     """`exclude` has the syntax of .gitignore. There, `!PATTERN` brings back what is ignored or taken for clutter."""
     root, out = Path(os.path.realpath(folder)), Path(os.path.realpath(out)) if out else None
     if not os.path.isdir(root):
@@ -39,18 +38,23 @@ def collect(folder: Path, test: str | None, exclude: Sequence[str] = (), out: Pa
         raise InputError(f"the suite cannot be written into {folder} itself. Give -o another folder.")
     if test is not None and not test.strip():
         raise InputError("--test is empty. Give the command that builds the project and runs its tests.")
-    built_by_fpm = test is None or _FPM.search(test) is not None
+    built_by_fpm = test is None or _FPM.search(f"{build} {test}") is not None
     try:
         walk = Walk(root, Ignored.above(root), exclude, out, built_by_fpm).run()
     except OSError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}.") from error
     if test is None and MANIFEST not in walk.files:
         raise InputError(_no_test_command(folder, walk))
-    check_size({name: found.size for name, found in walk.files.items()}, str(folder), TOO_LARGE)
-    whole = _with_dependencies(root, walk.files, built_by_fpm)
+    files = (fetched_by_cmake(root) if "CMakeLists.txt" in walk.files and not built_by_fpm else {}) | walk.files
+    check_size({name: 0 if found.target else found.size for name, found in files.items()}, str(folder), TOO_LARGE)
+    whole = _with_dependencies(root, files, built_by_fpm)
+    links = {name: one.target for name, one in whole.files.items() if one.target and not name.endswith(MANIFEST)}
+    plain = sorted(whole.files.keys() - links.keys())
     fields = {
-        "files": {name: whole.manifests.get(name) or whole.files[name].read() for name in sorted(whole.files)},
-        "executable": sorted(name for name, found in whole.files.items() if found.executable),
+        "files": {name: whole.manifests.get(name) or whole.files[name].read() for name in plain},
+        "executable": [name for name in plain if whole.files[name].executable],
+        "links": dict(sorted(links.items())),
+        "build": (build or "").strip() or None,
         "test": test or "fpm test",
     }
     project = inputs.validate(Project, fields, str(folder))
@@ -78,6 +82,8 @@ def _no_test_command(folder: Path, walk: Walk) -> str:
         commands.append(f"make {target[1].decode() if target else 'test'}")
     if "CMakeLists.txt" in walk.files:
         commands.append("cmake -B build && cmake --build build && ctest --test-dir build")
+    if "meson.build" in walk.files:
+        commands.append("meson setup build && meson test -C build")
     if "configure" in walk.files and not commands:
         commands.append("./configure && make check")
     examples = " or ".join(f'--test "{command}"' for command in commands or ["./run_tests.sh"])

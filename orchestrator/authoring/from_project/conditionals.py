@@ -1,12 +1,18 @@
-"""The preprocessor's conditionals. Which branch a build takes is not known here, so each is read in some variant."""
+"""The conditionals of cpp and fypp. Which branch a build takes is not known here, so each is read in some variant.
+
+A loop of fypp's is a conditional of one branch.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-_DIRECTIVE = re.compile(r"(?! {5}#)[ \t]*+#[ \t]*+(\w*+)(.*)")  # in column 6 it continues a line of fixed form
+_DIRECTIVE = re.compile(r"(?! {5}#)[ \t]*+#(?!\{):?[ \t]*+(\w*+)(.*)")  # in column 6 it continues fixed form
 _NEVER = re.compile(r"\s*+0\s*+(?:/[*/].*|!.*)?$")
 _MOST_VARIANTS = 24
+_UNREAD = ("def", "mute")  # what these enclose is not compiled where it stands
+_OPENING = ("if", "ifdef", "ifndef", "for", "block", "call", *_UNREAD)
+_CLOSING = tuple(f"end{word}" for word in _OPENING)
 
 
 @dataclass(eq=False)
@@ -30,8 +36,9 @@ class Conditionals:
         self._groups: list[list[_Branch]] = []
         opened: list[list[_Branch]] = []
         for number, word, rest in self._take_directives():
-            branch = _Branch(number, word in ("if", "elif") and _NEVER.match(rest) is not None, len(lines))
-            if word in ("if", "ifdef", "ifndef"):
+            dead = word in _UNREAD or (word in ("if", "elif") and _NEVER.match(rest) is not None)
+            branch = _Branch(number, dead, len(lines))
+            if word in _OPENING:
                 group = [branch]
                 (opened[-1][-1] if opened else self._root).inner.append(group)
                 opened.append(group)
@@ -39,7 +46,7 @@ class Conditionals:
             elif opened and word in ("elif", "else"):
                 opened[-1][-1].stop = number
                 opened[-1].append(branch)
-            elif opened and word == "endif":
+            elif opened and word in _CLOSING:
                 opened.pop()[-1].stop = number
 
     def variants(self) -> Iterator[list[str]]:
@@ -72,9 +79,14 @@ class Conditionals:
             if commented or (line.lstrip().startswith("/*") and not line.startswith("     /")):
                 self._code[at], commented = "", "*/" not in line
             elif directive or continued:
-                self._code[at], continued = "", line.endswith("\\")
+                self._code[at], continued = "", goes_on(line)
             if directive:
                 yield at + 1, directive[1], directive[2]
+
+
+def goes_on(directive: str) -> bool:
+    """cpp continues one with a backslash, and fypp with an ampersand."""
+    return directive.endswith("\\") or re.fullmatch(r"\s*+(?:#:|[^#\s]).*&\s*", directive) is not None
 
 
 def balanced(first: int, last: int, marks: Sequence[tuple[int, ...]]) -> tuple[int, int]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.fortran.outline import NAME, Clause, Role, outline
+from gauntlet_workers.fortran.macros import outline_of
+from gauntlet_workers.fortran.outline import NAME, Clause, Role
 from orchestrator.authoring.from_project.comments import above, below
 from orchestrator.authoring.from_project.interface import (
     Excerpt,
@@ -21,10 +22,11 @@ from orchestrator.authoring.from_project.interface import (
 from orchestrator.authoring.from_project.positions import margin_of
 from orchestrator.authoring.from_project.procedures import Module, Procedure, Source
 from orchestrator.authoring.from_project.similar_bodies import Body
+from orchestrator.authoring.from_project.sources import INCLUDE
 from orchestrator.generation import task_text
 
 _USE = re.compile(rf"use(?:,non_intrinsic)?(?:::)?({NAME})")
-_INCLUDE = re.compile(r"""^[ \t]*+#?[ \t]*+include[ \t]*+["']([^"'\n]++)""", re.IGNORECASE | re.MULTILINE)
+_DEFINES = re.compile(r"\s*+#:?\s*+def")
 _BINDING = frozenset({"procedure", "generic", "public", "private", "pass", "nopass", "operator"})
 _LAST = 1 << 30  # an order after all that a line of the file holds
 _SLACK = 12  # characters between excerpts, and in a fence that must be longer
@@ -91,23 +93,25 @@ class _Neighbourhood:
         self.modules = {module.name: (module, one) for one in reversed(self.sources) for module in one.modules}
         own = self.modules.get(procedure.module or "")
         self.hosts = self._known([own[0].name, *own[0].parents] if own else [])
-        self.used = self._used([*procedure.head, *procedure.body, *(c for one, _ in self.hosts for c in one.head)])
+        around = [*procedure.host, *(clause for one, _ in self.hosts for clause in one.head)]
+        self.used = self._used([*procedure.head, *procedure.body, *around])
         self.further = self._used([clause for module, _ in self.used for clause in module.head])
         self.words = _words([*procedure.head, *procedure.body])
 
     def pieces(self) -> Iterator[_Piece]:
         """What the procedure names comes first. The order does not show, for excerpts are in their files' order."""
+        yield from self._host()
         yield from self._included()
         yield from self._specifications(self.hosts, named=True)
         yield from self._specifications([*self.used, *self.further], named=True)
         reach = {module.name for module, _ in (*self.hosts, *self.used, *self.further)}
-        others = [(one, source) for source in self.sources for one in source.procedures if one != self.procedure]
+        others = [(one, source) for source in self.sources for one in source.procedures if self._is_apart(one)]
         called = [pair for pair in others if pair[0].name in self.words and pair[0].module in (None, *reach)]
         yield from (self._interface(*pair) for pair in called)
         yield from self._specifications(self.hosts, named=False)
         yield from self._specifications(self.used, named=False)
         near = sorted(
-            (one for one in self.source.procedures if one != self.procedure),
+            filter(self._is_apart, self.source.procedures),
             key=lambda one: (one.module != self.procedure.module, abs(one.first_line - self.procedure.first_line)),
         )
         yield from (self._interface(one, self.source) for one in near)
@@ -119,6 +123,31 @@ class _Neighbourhood:
                 numbers = [*above(one.first_line, self.source), *range(one.first_line, one.last_line + 1)]
                 yield self._contained(one, self.source, {(at, 0): self.source.lines[at - 1] for at in numbers})
 
+    def _is_apart(self, other: Procedure) -> bool:
+        """Whether it is neither internal, nor this procedure or its host."""
+        own = self.procedure
+        return not other.host and not (other.file == own.file and other.first_line <= own.first_line <= other.last_line)
+
+    def _host(self) -> Iterator[_Piece]:
+        """Of an internal procedure: what it takes from its host. The host's statements may be its test."""
+        own, source = self.procedure, self.source
+        if not own.host:
+            return
+        shown: Excerpt = {}
+        for piece in self._specifications([(Module("", (), (own.host[0], *own.host)), source)], named=True):
+            shown |= piece.shown
+        for item in specification(own.host):
+            if item.first.role is Role.HEADING or item.first.code.startswith(("use", "implicit", "include")):
+                shown |= whole(item.clauses, source, comments=False)
+        margin = margin_of(own.host[0].statement, source)
+        shown[own.host[-1].statement.stop, _LAST] = f"{margin}contains"
+        for one in source.procedures:
+            if one.host and one.host_name == own.host_name and one.name in self.words - {own.name}:
+                shown |= self._interface(one, source).shown
+        shown[max(shown)[0], _LAST + 1] = f"{margin}end\n"
+        module = next((one for one in source.modules if one.name == own.module), None)
+        yield _Piece(source, module, own.host[0].statement.line, shown, contained=True)
+
     def _known(self, names: Iterable[str]) -> list[tuple[Module, Source]]:
         return [self.modules[name] for name in dict.fromkeys(names) if name in self.modules]
 
@@ -128,11 +157,11 @@ class _Neighbourhood:
 
     def _included(self) -> Iterator[_Piece]:
         """Files that it includes and that only declare things."""
-        names = {PurePosixPath(name).name for name in _INCLUDE.findall(self.procedure.text)}
+        names = {PurePosixPath(name).name for name in INCLUDE.findall(self.procedure.text)}
         for source in self.sources:
             if PurePosixPath(source.path).name in names:
-                roles = {clause.role for clause in outline("\n".join(source.lines), self.source.form)}
-                code = any(line.startswith("#") for line in source.lines)  # a macro may hold statements
+                roles = {clause.role for clause in outline_of("\n".join(source.lines), self.source.form)}
+                code = any(map(_DEFINES.match, source.lines))  # a macro may hold statements
                 if not code and roles <= {Role.DECLARATION, Role.ATTRIBUTE, Role.SPECIFICATION, Role.COMPONENT}:
                     yield _Piece(source, None, 1, {(1, 0): "\n".join(source.lines)})
 
@@ -179,5 +208,5 @@ def _excerpt(pieces: list[_Piece], body: Body) -> str:
     for piece in pieces:
         shown |= piece.shown
         if piece.contained:
-            shown[max(piece.shown)[0], _LAST + 1] = ""
+            shown.setdefault((max(piece.shown)[0], _LAST + 1), "")
     return f"From `{source.path}`:\n{fenced(body.censored(lines_of(shown), source.form))}"

@@ -8,7 +8,9 @@ from typing import Any
 
 import tomli_w
 
+from gauntlet_workers.contract import CMAKE_DEPENDENCIES
 from gauntlet_workers.errors import InputError
+from orchestrator.authoring.from_project.fetching import FPM_FETCH, fetch_first
 from orchestrator.authoring.from_project.ignored import Ignored
 from orchestrator.authoring.from_project.manifest import (
     MANIFEST,
@@ -29,33 +31,16 @@ _FETCHED_METAPACKAGES = ("stdlib", "minpack")  # the others, such as openmp, are
 _NOT_OF_THE_LIBRARY = ("test", "tests", "example", "examples", "app", "doc", "docs", "media", ".github")
 _WHERE_FROM = ("git", "branch", "tag", "rev", "namespace", "v", "path")
 _PACKAGE_NAME = re.compile(r"\w[\w.-]*")
-_FETCH_FIRST = f"Run `fpm build --tests` in the project once: the copy that it leaves in {FETCHED} then travels along."
-_NO_NETWORK = "The build tried to use the network, and a sandbox has none."
-_REMEDIES = {
-    r"Error while fetching git repository|Error downloading package|Initialized empty Git.*build/dependencies"
-    r"|\bgit: (?:command )?not found\n.*EXECUTE_COMMAND_LINE": (
-        f"{_FETCH_FIRST} For that, {MANIFEST} must be in the top folder."
-    ),
-    r"-populate\b.*(?:Error|failed)|(?:Build|Download) step for \S+ failed|Each download failed"
-    r"|could not find git for clone|Failed to clone repository": (
-        "Put a copy of the dependency in the project's folder, and point CMake at it in --test, "
-        "as with -DFETCHCONTENT_SOURCE_DIR_<NAME>=$PWD/<folder>."
-    ),
-    r"Could not resolve (?:host|proxy)|unable to resolve host|Temporary failure (?:in name resolution|resolving)"
-    r"|Name or service not known|Network is unreachable|fatal: unable to access '\w+://|curl: \([67]\)"
-    r"|No matching distribution found|No module named pip\b"
-    r"|\b(?:curl|wget|pip3?): (?:(?:command )?not found|No such file)"
-    r"|\bgit (?:clone|fetch|pull|submodule)\b.*\n.*\bgit: (?:(?:command )?not found|No such file)": (
-        "Put what it fetches in the project's folder, where git does not ignore it, "
-        "and give a --test command that fetches nothing."
-    ),
-}
 
 
-def needs_network(output: str) -> str | None:
-    """The remedy, if the output of a failed build shows that it tried the network."""
-    output = "\n".join(line[:500] for line in output.splitlines())
-    return next((f"{_NO_NETWORK} {remedy}" for signs, remedy in _REMEDIES.items() if re.search(signs, output)), None)
+def fetched_by_cmake(root: Path) -> dict[str, Found]:
+    """What FetchContent has left in a build folder, which stays behind."""
+    files: dict[str, Found] = {}
+    copies = {copy.name.removesuffix("-src"): copy for copy in sorted(root.glob("*/_deps/*-src"), reverse=True)}
+    for name, copy in copies.items():
+        if _PACKAGE_NAME.fullmatch(name) and copy.is_dir() and copy.resolve() == copy:
+            files |= Walk(copy, Ignored(), (), None, False, prefix=f"{CMAKE_DEPENDENCIES}/{name}/").run().files
+    return files
 
 
 class Vendoring:
@@ -64,7 +49,7 @@ class Vendoring:
     def __init__(self, root: Path, files: dict[str, Found]) -> None:
         self.files = dict(files)
         self.manifests: dict[str, bytes] = {}
-        self._root = root
+        self._root, self._missing = root, list[str]()
 
     def run(self) -> "Vendoring":
         packages = ["."]
@@ -82,6 +67,8 @@ class Vendoring:
                         table[dependency] = _by_path(source if isinstance(source, dict) else {}, folder, package)
             if (after := tomli_w.dumps(manifest)) != before:
                 self.manifests[name] = after.encode()
+        if self._missing:
+            raise InputError(f"{self._root / MANIFEST}: {fetch_first(self._missing, FPM_FETCH)}")
         return self
 
     def _add_test_drive(self, manifest: Table) -> None:
@@ -94,10 +81,14 @@ class Vendoring:
 
     def _folder_of(self, name: str, source: Any, package: str, where: str) -> str | None:
         if not isinstance(source, dict):
-            return self._vendor(name, where, _FETCH_FIRST) if name in _FETCHED_METAPACKAGES else None
+            return self._vendor(name) if name in _FETCHED_METAPACKAGES else None
         by_path = f'Copy it into the project\'s folder, and name it in {MANIFEST} with {{ path = "FOLDER" }}.'
         if "path" not in source:
-            return self._vendor(name, where, _FETCH_FIRST if "git" in source else by_path)
+            if (folder := self._vendor(name)) is None and "git" not in source:
+                raise InputError(
+                    f"{where}: the dependency {name!r} needs the network, and a sandbox has none. {by_path}"
+                )
+            return folder
         folder = joined(package, str(source["path"]))
         if posixpath.isabs(folder):
             folder = posixpath.relpath(folder, self._root)
@@ -116,7 +107,7 @@ class Vendoring:
         is_there = _PACKAGE_NAME.fullmatch(name) and os.path.isfile(copy / MANIFEST)
         return copy if is_there and copy.resolve() == copy else None
 
-    def _vendor(self, name: str, where: str, remedy: str) -> str:
+    def _vendor(self, name: str) -> str | None:
         folder = f"{VENDORED}/{name}"
         if joined(folder, MANIFEST) in self.files:
             return folder
@@ -124,9 +115,10 @@ class Vendoring:
             self.files |= _library(copy, folder)
             sizes = {path: found.size for path, found in self.files.items()}
             check_size(sizes, f"{self._root}, with its dependency {name},", TOO_LARGE)
-        if joined(folder, MANIFEST) not in self.files:
-            raise InputError(f"{where}: the dependency {name!r} needs the network, and a sandbox has none. {remedy}")
-        return folder
+        if joined(folder, MANIFEST) in self.files:
+            return folder
+        self._missing.append(name)
+        return None
 
 
 def _by_path(source: Table, folder: str, package: str) -> Table:

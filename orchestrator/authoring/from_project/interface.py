@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from gauntlet_workers.fortran import macros
 from gauntlet_workers.fortran.brackets import groups, items
 from gauntlet_workers.fortran.outline import NAME, Clause, Role, Scope, ScopeKind, declaration
 from orchestrator.authoring.from_project.comments import above, in_header, within
+from orchestrator.authoring.from_project.conditionals import goes_on
 from orchestrator.authoring.from_project.positions import Span, Written, as_lines, item_spans, margin_of
 from orchestrator.authoring.from_project.procedures import Procedure, Source
 
@@ -23,7 +25,7 @@ _TYPE = re.compile(r"(?:double(?:precision|complex)|integer|real|logical|charact
 _OPENS = re.compile(r"(?:abstract)?interface|enum,|type(?!\()")
 _CLOSES = re.compile(r"end(?:interface|enum|type)")
 _REFERENCE = re.compile(rf"(?<![%a-z\d$]){NAME}(?!=[^=>])|(?<=[\d.]_){NAME}")
-_INCLUDE = re.compile(r"\s*+#\s*+include")
+_INCLUDE = re.compile(r"\s*+#:?\s*+(?:include|set\b.*[^&\s]\s*$)")
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,9 @@ def separate_interface(procedure: Procedure, sources: Sequence[Source]) -> tuple
 def end_of(procedure: Procedure, source: Source) -> list[str]:
     heading = procedure.head[0]
     kind = "procedure" if is_separate(procedure) else "function" if procedure.scope.result else "subroutine"
-    end = margin_of(heading.statement, source) + f"end {kind} {procedure.name}"
+    end = margin_of(heading.statement, source) + f"end {kind} {procedure.spelling}"
+    if procedure.spelling != procedure.name:  # fypp folds long lines itself
+        return [end]
     return as_lines(end.upper() if source.lines[heading.statement.line - 1].isupper() else end, source.form)
 
 
@@ -134,7 +138,7 @@ def with_conditionals(shown: Excerpt, source: Source, first: int, last: int) -> 
         if first <= marks[0] and marks[-1] <= last and any(marks[0] < number < marks[-1] for number in numbers):
             for at in marks:
                 shown[at, 0] = source.lines[at - 1]
-                while source.lines[at - 1].endswith("\\") and at < len(source.lines):
+                while goes_on(source.lines[at - 1]) and at < len(source.lines):
                     at += 1
                     shown[at, 0] = source.lines[at - 1]
     return shown
@@ -226,6 +230,9 @@ def _cut_down(item: Item, needed: set[str], source: Source, comments: bool) -> E
     if not spans:
         return {}
     written = Written.of(clause.statement, source)
+    own = list(source.lines[clause.statement.line - 1 : clause.statement.stop])
+    if written is None and macros.plain(own, source.form) != own:  # its code is only a stand-in
+        return whole(item.clauses, source, comments=comments)
     lead, *kept, tail = [
         written.text(*span) if written else clause.code[span[0] : span[1]]
         for span in [(0, entities[0][1][0]), *spans, (entities[-1][1][1], len(clause.code))]

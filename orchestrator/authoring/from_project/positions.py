@@ -34,7 +34,7 @@ class Written:
                 continue
             fields = lexer.fixed_line(line) if source.form is SourceForm.FIXED else None
             start = max(fields.column if fields else 0, statement.column if number == statement.line else 0)
-            stop = fields.column + lexer.FIXED_WIDTH if fields else len(line)
+            stop = fields.column + lexer.FIXED_WIDTH if fields and not source.wide else len(line)
             if number == statement.stop and statement.semicolon is not None:
                 stop = statement.semicolon
             for token in _TOKEN.finditer(line, start, stop):
@@ -59,7 +59,9 @@ class Written:
         (number, left), (last, right) = self.places[start], self.places[stop - 1]
         line, sequence = self.source.lines[number - 1], ""
         end = max(_FREE_END, len(line))
-        if self.source.form is SourceForm.FIXED and (fields := lexer.fixed_line(line)):
+        if self.source.wide:
+            end = max(map(len, (one for one in self.source.lines if not is_comment(one, SourceForm.FIXED))))
+        elif self.source.form is SourceForm.FIXED and (fields := lexer.fixed_line(line)):
             end = fields.column + lexer.FIXED_WIDTH
             line, sequence = line[:end], line[end:]
         rest = line[right + 1 :]

@@ -1,30 +1,29 @@
 """The procedures of a source file that an answer can replace.
 
-The outline proposes where each one begins and ends, and the grammar confirms each on its own. An error in one
-procedure therefore costs no other.
+The outline says where each one begins and ends. Whether it is right Fortran is left to the project's own build, since
+no grammar knows its macros.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from gauntlet_workers.compilers.sources import is_compiled
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.fortran import lexer
+from gauntlet_workers.fortran import lexer, macros
 from gauntlet_workers.fortran.outline import Clause, Role, Scope, ScopeKind, outline
-from gauntlet_workers.fortran.syntax import error_line, file_error_line
+from gauntlet_workers.fortran.syntax import error_line
 from orchestrator.authoring.from_project.conditionals import Conditionals, balanced
 
 UNPARSED = "cannot be parsed"
 SHARES_A_LINE = "shares a line with other statements"
 CUT_BY_CONDITIONAL = "an #if crosses its first or last line"
-IN_PROGRAM = "internal to a main program"
 
 _LIKE_A_HEADING = re.compile(r"(?!end ?(?:function|subroutine))(?:[^=]*[ )])?(function|subroutine) ([\w$]++) ?(?:\(|$)")
 _ENDS_PROCEDURE = re.compile(r"end(?:function|subroutine|procedure)")
+_TEMPLATED_NAME = re.compile(rf"(?:function|subroutine|procedure)\s++((?:\w|{macros.INLINE.pattern})++)", re.IGNORECASE)
 _PARENTS = re.compile(r"submodule\(([\w:]++)\)")
 _EXECUTED = (Role.ASSIGNMENT, Role.ACTION)
 
@@ -49,10 +48,24 @@ class Procedure:
     head: tuple[Clause, ...] = field(repr=False, compare=False)  # its first statement and its specification part
     body: tuple[Clause, ...] = field(repr=False, compare=False)  # its executable part and internal procedures
     ends: tuple[Clause, ...] = field(repr=False, compare=False)
+    host: tuple[Clause, ...] = field(default=(), repr=False, compare=False)  # of an internal one: its host's head
 
     @property
     def scope(self) -> Scope:
         return self.head[0].scope
+
+    @property
+    def host_name(self) -> str:
+        """Of the program or procedure that it is internal to."""
+        return (self.host[0].scope.name or "main") if self.host else ""
+
+    @property
+    def spelling(self) -> str:
+        """Its name, with a template's expressions."""
+        heading = self.head[0].statement
+        lines = self.text.split("\n")[heading.line - self.first_line : heading.stop - self.first_line + 1]
+        found = _TEMPLATED_NAME.search(" ".join(lines)) if "{" in self.text else None
+        return found[1] if found and "{" in found[1] else self.name
 
 
 @dataclass(frozen=True)
@@ -79,6 +92,7 @@ class Source:
     skipped: tuple[LeftOut, ...]
     modules: tuple[Module, ...]
     conditionals: tuple[tuple[int, ...], ...]  # the lines of each one's directives
+    wide: bool = False  # its fixed form goes past column 72
 
 
 @dataclass(eq=False)
@@ -99,6 +113,19 @@ class _Outlined:
         return self.clauses[-1].statement.stop
 
     @property
+    def depth(self) -> int:
+        """1 for a procedure, and 2 for one inside another."""
+        is_procedure = [scope.kind is ScopeKind.PROCEDURE for scope in self.scope.outwards()]
+        return sum(is_procedure) if is_procedure[0] else 0
+
+    @property
+    def is_closed(self) -> bool:
+        """By its own `end`, and not by that of a unit around it."""
+        end = self.clauses[-1]
+        named = _ENDS_PROCEDURE.sub("", end.code, 1) if end.code != "end" else ""
+        return end.role is Role.END and end.scope is self.scope and named in ("", self.scope.name)
+
+    @property
     def head_size(self) -> int:
         for at, clause in enumerate(self.clauses):
             if clause.scope is self.scope and clause.role in (*_EXECUTED, Role.END):
@@ -108,62 +135,36 @@ class _Outlined:
         return len(self.clauses)
 
 
-def read_source(path: str, content: bytes) -> Source:
+def read_source(path: str, content: bytes, form: SourceForm | None = None, module: str | None = None) -> Source:
+    """An included file has the `form` of the one that includes it, and may stand in a `module` of that."""
     lines = _lines(path, content)
     conditionals = Conditionals(lines)
-    variants = list(conditionals.variants())
-    form = lexer.form_of(path, lines)
-    units = sorted((unit for variant in variants for unit in _units(variant, form)), key=lambda unit: unit.first)
-    marks = conditionals.marks()
+    form = form or lexer.form_of(path, lines)
+    wide, plain = form is SourceForm.FIXED and lexer.is_wide(lines), macros.plain(lines, form)
+    variants = ([kept and line for kept, line in zip(one, plain, strict=True)] for one in conditionals.variants())
+    units = sorted((unit for one in variants for unit in _units(one, form, wide)), key=lambda unit: unit.first)
+    marks, by_scope = conditionals.marks(), {unit.scope: unit for unit in units}
+    outer, inner = ([unit for unit in units if unit.depth == depth] for depth in (1, 2))
     procedures, skipped = [], []
-    for versions in _overlapping(unit for unit in units if unit.scope.kind is ScopeKind.PROCEDURE):
+    for versions in sorted([*_overlapping(outer), *_overlapping(inner)], key=lambda versions: versions[0].first):
         first, last = balanced(versions[0].first, max(unit.last for unit in versions), marks)
-        others = (clause.statement for unit in units if unit not in versions for clause in unit.clauses)
-        faulty = next((unit for unit in versions if unit.why), None)
         name = versions[0].scope.name
-        if faulty:
+        if faulty := next((unit for unit in versions if unit.why), None):
             skipped.append(LeftOut(name, path, faulty.line, str(faulty.why)))
-        elif len({unit.scope.name for unit in versions}) > 1 or (
-            (first, last) != (versions[0].first, versions[0].last) and any(first <= one.line <= last for one in others)
-        ):
+        elif len({unit.scope.name for unit in versions}) > 1 or _takes_in_others(first, last, versions, units):
             skipped.append(LeftOut(name, path, versions[0].first, CUT_BY_CONDITIONAL))
         else:
-            procedures.append(_procedure(path, lines, first, last, versions, form))
+            hosts = [by_scope[host] for unit in versions if (host := unit.scope.host) in by_scope and host]
+            found = _procedure(path, lines, first, last, versions, form)
+            head = _merged(one.clauses[: one.head_size] for one in hosts if one.scope.kind is not ScopeKind.MODULE)
+            procedures.append(replace(found, module=found.module or module, host=head))
     modules = _modules(units)
     line = skipped[0].line if skipped and not modules and all(one.why == UNPARSED for one in skipped) else None
-    if is_compiled(path) and not (procedures or skipped):  # it has no procedure, or none could be made out
-        line = file_error_line(outline("\n".join(lines), form), form)
+    if is_compiled(path) and plain == lines and not (procedures or skipped or marks or wide):
+        line = error_line(outline("\n".join(lines), form), form)  # it has no procedure, or none could be made out
     if line and not procedures:
         raise UnparsableError(path, line, f"`{lines[line - 1].strip()[:80]}` cannot be parsed as {form}-form Fortran")
-    return Source(path, form, tuple(lines), tuple(procedures), tuple(skipped), modules, tuple(marks))
-
-
-def task_ids(procedures: Sequence[Procedure]) -> list[str]:
-    """Each procedure's shortest name that no other has. The order of `procedures` does not matter."""
-
-    def stem(one: Procedure) -> str:
-        return PurePosixPath(one.file).stem
-
-    def path(one: Procedure) -> str:
-        return ".".join(filter(None, [one.file.replace("/", "."), one.module]))
-
-    def plain(prefix: str) -> str:
-        return re.sub(r"[^\w.-]", "_", prefix.lower())
-
-    ids = [one.name for one in procedures]
-    prefixes: list[Callable[[Procedure], str]] = [lambda one: one.module or stem(one), path]
-    for prefix in prefixes:
-        longer = [f"{plain(prefix(one))}.{one.name}" for one in procedures]
-        rivals = defaultdict(set)
-        for short, long in zip(ids, longer, strict=True):
-            rivals[short].add(long)
-        ids = [long if len(rivals[short]) > 1 else short for short, long in zip(ids, longer, strict=True)]
-    counts, seen = Counter(ids), Counter[str]()
-    for at in sorted(range(len(ids)), key=lambda at: (procedures[at].file, procedures[at].first_line)):
-        if counts[ids[at]] > 1:
-            seen[ids[at]] += 1
-            ids[at] = f"{ids[at]}-{seen[ids[at]]}"
-    return ids
+    return Source(path, form, tuple(lines), tuple(procedures), tuple(skipped), modules, tuple(marks), wide)
 
 
 def _lines(path: str, content: bytes) -> list[str]:
@@ -176,39 +177,34 @@ def _lines(path: str, content: bytes) -> list[str]:
     return [line.rstrip("\r") for line in text.split("\n")]
 
 
-def _units(lines: list[str], form: SourceForm) -> list[_Outlined]:
-    clauses, unread = _outline(lines, form)
+def _units(lines: list[str], form: SourceForm, wide: bool) -> list[_Outlined]:
+    """An internal procedure's clauses are its host's too."""
+    clauses, unread = _outline(lines, form, wide)
     units: dict[Scope, _Outlined] = {}
     lost = False  # a module was ended by what ends a procedure, so what follows has no known host
     for at, clause in enumerate(clauses):
-        hosts = [scope for scope in clause.scope.outwards() if scope.kind is ScopeKind.PROCEDURE]
-        scope = hosts[-1] if hosts else [*clause.scope.outwards()][-1]
-        unit = units.setdefault(scope, _Outlined(scope, line=clause.statement.line))
-        unit.clauses.append(clause)
-        if clause.statement.line in unread or (lost and clause.role is Role.HEADING):
-            unit.why = UNPARSED
+        scopes = [*clause.scope.outwards()]
+        for scope in [one for one in scopes if one.kind is ScopeKind.PROCEDURE] or scopes[-1:]:
+            unit = units.get(scope) or units.setdefault(scope, _Outlined(scope, line=clause.statement.line))
+            unit.clauses.append(clause)
+            if clause.statement.line in unread or (lost and clause.role is Role.HEADING):
+                unit.why = UNPARSED
+            if clause.scope is scope and clause.role in (Role.HEADING, Role.END):
+                pair = clauses[max(at - 1, 0) : at + 1] if clause.role is Role.HEADING else clauses[at : at + 2]
+                if len(pair) == 2 and pair[0].statement.stop == pair[1].statement.line:
+                    unit.why = unit.why or SHARES_A_LINE
         if clause.role is Role.END and clause.scope.kind is ScopeKind.MODULE:
             lost = _ENDS_PROCEDURE.match(clause.code) is not None
         elif clause.role is Role.END and clause.code.startswith(("endmodule", "endsubmodule")):
             lost = False
-        if clause.scope is scope and clause.role in (Role.HEADING, Role.END):
-            before, after = clauses[at - 1] if at else None, clauses[at + 1] if at + 1 < len(clauses) else None
-            left, right = (before, clause) if clause.role is Role.HEADING else (clause, after)
-            if left and right and left.statement.stop == right.statement.line:
-                unit.why = unit.why or SHARES_A_LINE
-    for unit in units.values():
-        if unit.scope.kind is not ScopeKind.PROCEDURE:
-            continue
-        if unit.scope.host and unit.scope.host.kind is ScopeKind.MAIN:
-            unit.why = IN_PROGRAM
-        elif not unit.why and (line := error_line(unit.clauses, form)):
-            unit.why, unit.line = UNPARSED, line
+    for unit in (one for one in units.values() if one.depth and not one.is_closed):
+        unit.why = UNPARSED
     return list(units.values())
 
 
-def _outline(lines: list[str], form: SourceForm) -> tuple[list[Clause], set[int]]:
-    """With the lines of headings that it cannot read, as where a macro is the type. Plain ones stand in for them."""
-    clauses = outline("\n".join(lines), form)
+def _outline(lines: list[str], form: SourceForm, wide: bool) -> tuple[list[Clause], set[int]]:
+    """With the lines of headings that it cannot read. Plain ones stand in for them."""
+    clauses = outline("\n".join(lines), form, wide)
     lines, unread = list(lines), set()
     for clause in clauses:
         statement = clause.statement
@@ -216,7 +212,16 @@ def _outline(lines: list[str], form: SourceForm) -> tuple[list[Clause], set[int]
             blanks = [""] * (statement.stop - statement.line)
             lines[statement.line - 1 : statement.stop] = [f"      {heading[1]} {heading[2]}()", *blanks]
             unread.add(statement.line)
-    return outline("\n".join(lines), form) if unread else clauses, unread
+    return outline("\n".join(lines), form, wide) if unread else clauses, unread
+
+
+def _takes_in_others(first: int, last: int, versions: list[_Outlined], units: list[_Outlined]) -> bool:
+    """Whether the lines that a procedure's conditionals add to it hold statements that are not its own."""
+    if (first, last) == (versions[0].first, versions[0].last):
+        return False
+    own = {clause.statement.line for unit in versions for clause in unit.clauses}
+    lines = (clause.statement.line for unit in units for clause in unit.clauses)
+    return any(first <= line <= last and line not in own for line in lines)
 
 
 def _overlapping(units: Iterable[_Outlined]) -> list[list[_Outlined]]:
@@ -251,7 +256,7 @@ def _procedure(
     scope = versions[0].scope
     return Procedure(
         name=scope.name,
-        module=scope.host.name if scope.host else None,
+        module=next((one.name for one in scope.outwards() if one.kind is ScopeKind.MODULE), None),
         file=path,
         first_line=first,
         last_line=last,

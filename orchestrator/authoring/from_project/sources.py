@@ -1,12 +1,12 @@
 """Which files of a project are its own Fortran, and which are its tests."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from gauntlet_workers.contract import Project, SourceForm
+from gauntlet_workers.contract import CMAKE_DEPENDENCIES, Project
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.fortran.lexer import statements
 from orchestrator.authoring.from_project.dependencies import VENDORED
 from orchestrator.authoring.from_project.manifest import (
     MANIFEST,
@@ -17,17 +17,17 @@ from orchestrator.authoring.from_project.manifest import (
     tables,
 )
 
-FORTRAN = (".f90", ".f95", ".f03", ".f08", ".f18", ".f", ".for", ".ftn", ".fpp", ".f77")
+FORTRAN = (".f90", ".f95", ".f03", ".f08", ".f18", ".f", ".for", ".ftn", ".fpp", ".f77", ".fypp")
+INCLUDE = re.compile(r"""^[ \t]*+(?:#:?[ \t]*+)?include[ \t]*+["'<]([^"'>\n]++)""", re.IGNORECASE | re.MULTILINE)
 
 _TEST_WORD = re.compile(r"(?i)(?:^|[_.-])(?:(?:unit|reg)?test(?:s|ing|suite|er|cases?)?|regression)\d*(?:$|[_.-])")
 _TEST_PROGRAM = re.compile(r"(?i)test|tst|check|verif")
 _NOT_OWN_FOLDER = re.compile(
     r"(?i)examples?|demos?|samples?|tutorials?|bench(?:marks?)?|docs?|vendor(?:ed)?|(?:third|3rd)[_-]?party"
-    rf"|extern(?:als?)?|_?deps|dependencies|subprojects|{VENDORED}"
+    rf"|extern(?:als?)?|_?deps|dependencies|subprojects|{VENDORED}|{CMAKE_DEPENDENCIES}"
 )
 _EXAMPLE_FILE = re.compile(r"(?i)(?:^|[_.-])(?:example|demo)s?\d*(?:$|[_.-])")
 _PROGRAM_LINE = re.compile(rb"(?im)^(?:\xef\xbb\xbf)?[ \t]*+program[ \t]++[a-z]")
-_END_OF_UNIT = re.compile(r"end(?:program\w*)?")
 
 
 _Layout = dict[str, str]
@@ -39,27 +39,42 @@ def _role(layout: _Layout, path: str) -> str | None:
 
 
 def fortran_sources(project: Project) -> list[str]:
-    """The files from which tasks are made: no tests, examples, main programs or dependencies."""
+    """The files from which tasks are made, but for included ones: no tests, examples or dependencies."""
     layout = _layout(project)
 
     def is_own(path: str) -> bool:
         if layout and (role := _role(layout, path)) != "executable":
             return role == "library"
-        name = PurePosixPath(path)
-        return not (any(map(_NOT_OWN_FOLDER.fullmatch, name.parent.parts)) or _EXAMPLE_FILE.search(name.stem))
+        return not _is_foreign(path)
 
-    return [
-        path
-        for path in sorted(project.files)
-        if path.lower().endswith(FORTRAN)
-        and is_own(path)
-        and not is_test(path, project)
-        and not _is_only_a_program(path, project.files[path])
-    ]
+    names = {**{path: path for path in project.files}, **project.links}
+    own = {real for path, real in names.items() if is_own(path) and not is_test(path, project, layout)}
+    return sorted(path for path in own if path in project.files and path.lower().endswith(FORTRAN))
 
 
-def is_test(path: str, project: Project) -> bool:
-    layout = _layout(project)
+def included_files(project: Project, sources: list[str]) -> dict[str, str]:
+    """The project's own files that these include, in any number of steps. Each has the first that includes it."""
+    layout, by_name = _layout(project), defaultdict[str, list[str]](list)
+    for path in project.files:
+        is_ours = not (_is_foreign(path) or (layout and _role(layout, path) == "dependency"))
+        by_name[PurePosixPath(path).name] += [path] if is_ours and not is_test(path, project, layout) else []
+    found: dict[str, str] = {}
+    waiting = list(sources)
+    for includer in waiting:  # it grows
+        for name in INCLUDE.findall(project.files[includer].decode("latin-1")):
+            new = [path for path in by_name.pop(PurePosixPath(name).name, ()) if path != includer]
+            found |= dict.fromkeys(new, includer)
+            waiting += new
+    return found
+
+
+def _is_foreign(path: str) -> bool:
+    name = PurePosixPath(path)
+    return any(map(_NOT_OWN_FOLDER.fullmatch, name.parent.parts)) or _EXAMPLE_FILE.search(name.stem) is not None
+
+
+def is_test(path: str, project: Project, layout: _Layout | None = None) -> bool:
+    layout = _layout(project) if layout is None else layout
     role = _role(layout, path) if layout else None
     name = PurePosixPath(path)
     if role == "executable":  # many a manifest lists the tests' tools so
@@ -71,11 +86,11 @@ def is_test(path: str, project: Project) -> bool:
     return bool(_TEST_PROGRAM.search(name.stem) and _PROGRAM_LINE.search(project.files.get(path, b"")))
 
 
-def _layout(project: Project) -> _Layout | None:
-    """None also where fpm.toml describes none of the sources, or is broken and another tool builds them."""
+def _layout(project: Project) -> _Layout:
+    """Empty also where fpm.toml describes none of the sources, or is broken and another tool builds them."""
     layout = _read_layout(project.files[MANIFEST]) if MANIFEST in project.files else None
-    sources = (path for path in project.files if path.lower().endswith(FORTRAN))
-    return layout if layout and any(_role(layout, path) in ("library", "executable") for path in sources) else None
+    sources = (path for path in (*project.files, *project.links) if path.lower().endswith(FORTRAN))
+    return layout if layout and any(_role(layout, path) in ("library", "executable") for path in sources) else {}
 
 
 @lru_cache(maxsize=4)
@@ -97,13 +112,4 @@ def _read_layout(content: bytes) -> _Layout | None:
     for table in dependency_tables(manifest, is_root=True):
         paths = [source["path"] for source in table.values() if isinstance(source, dict) and "path" in source]
         roles |= {joined("", str(path)): "dependency" for path in paths}
-    return {VENDORED: "dependency"} | roles | mains
-
-
-def _is_only_a_program(path: str, content: bytes) -> bool:
-    """Many an old code is one file, whose procedures follow its main program."""
-    if not _PROGRAM_LINE.search(content):
-        return False
-    lines = content.decode("utf-8-sig", "replace").split("\n")
-    first, *rest = [s.packed for s in statements(lines, SourceForm.of(path)) if not s.text.startswith("#")] or [""]
-    return first.startswith("program") and not any(map(_END_OF_UNIT.fullmatch, rest[:-1]))
+    return dict.fromkeys((VENDORED, CMAKE_DEPENDENCIES), "dependency") | roles | mains

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from orchestrator.authoring.from_project.comments import above
 from orchestrator.authoring.from_project.context import context, documented, fenced, left_out
+from orchestrator.authoring.from_project.directives import directives
 from orchestrator.authoring.from_project.interface import interface, is_separate, lines_of, separate_interface
 from orchestrator.authoring.from_project.procedures import Procedure, Source
 from orchestrator.authoring.from_project.similar_bodies import Body
@@ -12,6 +13,8 @@ _ANSWER = (
     "Answer with the whole procedure, from its first statement to its `end`, and keep its interface. "
     "It takes the place of this one in the file, and the project's tests judge it."
 )
+_TEMPLATE = "The file is a template, which fypp expands with your answer in it."
+_INTERNAL = "An internal procedure can have no `contains`."
 
 
 def write_statement(procedure: Procedure, source: Source, sources: Sequence[Source], budget: int) -> str:
@@ -37,7 +40,9 @@ def seeded_fault_statement(
 def _title(procedure: Procedure) -> str:
     kind = "procedure" if is_separate(procedure) else "function" if procedure.scope.result else "subroutine"
     host = f" of `{procedure.module}`" if procedure.module else ""
-    return f"the {kind} `{procedure.name}`{host}, in the file `{procedure.file}` of a Fortran project"
+    if procedure.host:
+        host = f", which is internal to `{procedure.host_name}`"
+    return f"the {kind} `{procedure.spelling}`{host}, in the file `{procedure.file}` of a Fortran project"
 
 
 def _statement(
@@ -48,6 +53,9 @@ def _statement(
         clauses, parent = separate
         lines = Body(procedure, source).censored(lines_of(documented(clauses, parent)), parent.form)
         parts.append(f"`{parent.path}` declares its interface:\n{fenced(lines)}")
+    if needed := directives(procedure, source, sources, shown):
+        parts.append(f"These directives come before it. Do not repeat them.\n{fenced(needed)}")
     if around := context(procedure, source, sources, budget):
         parts += ["These are excerpts from the project. Do not repeat them.", around]
-    return "\n\n".join([*parts, _ANSWER])
+    remarks = [_TEMPLATE] * source.path.lower().endswith(".fypp") + [_INTERNAL] * bool(procedure.host)
+    return "\n\n".join([*parts, " ".join([_ANSWER, *remarks])])

@@ -24,7 +24,8 @@ _NUMBERS = frozenset({"integer", "real", "complex", "doubleprecision", "doubleco
 def stubs(procedure: Procedure, source: Source, sources: Sequence[Source] = ()) -> list[str]:
     """The empty one, and then those that give constants. `sources` tell the results of a `module procedure`."""
     separate = separate_interface(procedure, [source, *sources]) if is_separate(procedure) else None
-    outputs = _outputs(separate[0] if separate else procedure.head)
+    found = _outputs(separate[0] if separate else procedure.head)
+    outputs = [(procedure.spelling if target == procedure.name else target, type) for target, type in found]
     bodies: list[tuple[str, ...]] = [()]
     for number, truth in product("01", (".false.", ".true.")):
         values = {**dict.fromkeys(_NUMBERS, number), "logical": truth, "character": "''"}

@@ -23,6 +23,11 @@ def as_text(made: Made, out: Path) -> str:
     counts = f"Procedures: {made.found:,} found, {made.kept:,} kept, {len(made.left_out):,} left out"
     lines = [counts + (f", {made.not_tried:,} not tried (--limit)." if made.not_tried else ".")]
     lines += _by_reason([(one.why, one.name) for one in made.left_out])
+    for title, said in (
+        ("Tests that skip themselves, and so judge nothing:", made.skipped_tests),
+        ("The tests report failures, and yet exit with 0:", made.ignored_failures),
+    ):
+        lines += [title, *(f"  {line}" for line in said[:_NAMES_SHOWN])] if said else []
     if made.unparsed:
         lines += ["Files that could not be parsed, and were skipped:", *(f"  {one}" for one in made.unparsed)]
     if made.left_behind:

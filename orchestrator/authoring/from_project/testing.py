@@ -1,12 +1,13 @@
 """The project's own tests: whether they can judge at all, and the jobs that run them."""
 
 import math
-from itertools import count
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from gauntlet_workers.contract import Answer, Result, Verdict
+from gauntlet_workers.contract import Answer, Covered, Result, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.grading.project import evidence
-from orchestrator.authoring.from_project.collect import needs_network
 from orchestrator.dispatch.dispatcher import Life
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.records.spec import Options, SuiteUse
@@ -16,13 +17,11 @@ from orchestrator.suites.model import Suite
 from orchestrator.suites.settings import TaskLimits
 
 MEMORY_MIB = 2048
-FIRST_SECONDS = 600
-_STEP_SECONDS, _TIMES_A_CLEAN_RUN = 10, 5
-_REMEDIES = {
-    Verdict.TIMEOUT: "Give a quicker command with --test, or a higher --test-timeout.",
-    Verdict.MEMORY_LIMIT: "Give a higher --memory.",
-    Verdict.OUTPUT_LIMIT: "Give a command with --test that prints and writes less.",
-}
+FIRST_SECONDS = 1800
+_STEP_SECONDS, _TIMES_A_RUN = 10, 5
+_USUAL_CAP_SECONDS = 1800  # a worker grants a job twice this
+_REPEATS, _SECONDS_TO_REPEAT = 8, 10  # to show whether the tests are flaky
+_SETS_UP = re.compile(r"\s*(?:(?:cd|pushd|export|set|ulimit|source|\.)\s|\w+=\S*\s*$)")
 
 
 class ProjectTests:
@@ -30,28 +29,47 @@ class ProjectTests:
 
     def __init__(self, suite: Suite, options: Options) -> None:
         assert suite.project is not None
-        self.suite, self.project = suite, suite.project
-        self._options = options
-        self._use = SuiteUse.of(suite, options)
-        self._numbers = count(1)
+        self.suite, self.project, self._options = suite, suite.project, options
+        self._use = SuiteUse(name=suite.name, digest="", tasks=0, rules=options.rules_for(suite))
+        self._fuller: list[ProjectTests] | None = None
 
     def but(self, **changes: object) -> "ProjectTests":
         return ProjectTests(self.suite.but(**changes), self._options)
 
-    def from_clean(self) -> "ProjectTests":
-        return self.but(project=self.project.but(incremental=False))
+    def with_least_rebuilding(self) -> "ProjectTests":
+        return self.but(project=self.project.but(rebuild="")) if self.project.build else self
 
-    def request(self, task: Task, answer: str, what: str) -> JobRequest:
-        """Each has an id of its own, so that what is tried twice runs twice."""
-        task, label = task.but(limits=self.suite.limits), f"suites make, {task.id}, {what}"
-        job = job_for(f"{answer}\n! {next(self._numbers)}", self.suite, task, self._use)
-        return JobRequest(job, self.suite.project_tests, label)
+    def with_more_rebuilding(self) -> list["ProjectTests"]:
+        """More and more of the build's last steps, then all of it, and then all from clean."""
+        if self._fuller is None:
+            project = self.project
+            rebuilds = [*_last_steps(project.build or ""), None]
+            later = [project.but(rebuild=one) for one in rebuilds[rebuilds.index(project.rebuild) + 1 :]]
+            later += [project.but(rebuild=None, incremental=False)] * project.incremental
+            self._fuller = [self.but(project=one) for one in later]
+        return self._fuller
 
-    def as_they_are(self, what: str) -> JobRequest:
-        job, _, label = self.request(Task(id=self.suite.name, task=""), "", what)
+    def request(self, task: Task, answer: str, what: str, seconds: float | None = None) -> JobRequest:
+        """`seconds` lowers the limit on time."""
+        limits = self.suite.limits or TaskLimits()
+        limits = limits.but(test_timeout=min(seconds, limits.test_timeout or seconds)) if seconds else limits
+        job = job_for(answer, self.suite, task.but(limits=limits, ranks=self.suite.ranks), self._use)
+        return JobRequest(job, self.suite.project_tests, f"suites make, {task.id}, {what}")
+
+    def as_they_are(self, what: str, coverage: Sequence[str] = ()) -> JobRequest:
+        """The first build, too, must fit in the time of one test."""
+        job, tests, label = self.request(Task(id=self.suite.name, task=""), "", what)
+        rules = job.rules.but(limits=job.rules.limits.but(timeout=job.rules.limits.test_timeout))
         return JobRequest(
-            job.but(answer=Answer(files={}), tests=self.suite.project_tests.id), self.suite.project_tests, label
+            job.but(answer=Answer(files={}), tests=tests.id, rules=rules, coverage=coverage), tests, label
         )
+
+
+class Proven(NamedTuple):
+    tests: ProjectTests  # with the settings under which they pass
+    clean_s: float  # the CPU time of a build from clean, with the tests
+    passed: Result
+    times: int
 
 
 def first_limits(options: Options) -> TaskLimits:
@@ -59,36 +77,60 @@ def first_limits(options: Options) -> TaskLimits:
     return TaskLimits(memory=options.memory_mib or MEMORY_MIB, stack=options.stack_mib, test_timeout=seconds)
 
 
-def prove(tests: ProjectTests, options: Options, left_behind: str) -> Life[tuple[ProjectTests, float]]:
-    """The tests with the settings under which they have passed twice, and the CPU time of a clean run."""
-    clean = yield tests.from_clean().as_they_are("a clean build")
-    if clean.verdict is not Verdict.PASSED:
-        raise _fails_from_the_start(tests.project.test, clean, left_behind)
-    seconds = _STEP_SECONDS * math.ceil(max(_TIMES_A_CLEAN_RUN * clean.cpu_s, clean.wall_s, 1) / _STEP_SECONDS)
-    tests = tests.but(limits=first_limits(options).but(test_timeout=options.test_timeout or seconds))
-    if (yield tests.as_they_are("a second build")).verdict is not Verdict.PASSED:
-        tests = tests.from_clean()  # such as a command that begins with `mkdir build`
-        if (again := (yield tests.as_they_are("a second clean build"))).verdict is not Verdict.PASSED:
-            raise unsteady(tests.project.test, again)
-    return tests, clean.cpu_s
+def seconds_for(cpu_s: float) -> float:
+    """The limit for what took so long when it was right."""
+    seconds = min(_TIMES_A_RUN * cpu_s, max(2 * cpu_s, _USUAL_CAP_SECONDS))
+    return _STEP_SECONDS * math.ceil(max(seconds, 1) / _STEP_SECONDS)
 
 
-def unsteady(command: str, failure: Result) -> InputError:
+def prove(tests: ProjectTests, options: Options, remedy: Callable[[Result], str]) -> Life[Proven]:
+    result = yield tests.as_they_are("the first build")
+    if (clean_s := result.compile_s) is None:
+        for again in range(min(3, _repeats(result)) if result.verdict is Verdict.WRONG_OUTPUT else 0):
+            if (yield tests.as_they_are(f"the first build, try {again + 2}")).compile_s is not None:
+                raise flaky(tests.project.commands, result)
+        raise InputError(
+            f"the project's tests fail from the start. In the sandbox, {tests.project.commands} gave:\n"
+            f"{evidence(result)}\n{remedy(result)}"
+        )
+    for fuller in tests.with_more_rebuilding():  # such as for a command that begins with `mkdir build`
+        if result.verdict is not Verdict.PASSED:
+            tests, result = fuller, (yield fuller.as_they_are("a second build"))
+    passed, repeats = result, _repeats(result)
+    for again in range(repeats):
+        if result.verdict is Verdict.PASSED:
+            result = yield tests.as_they_are(f"run {again + 3}")
+    if result.verdict is not Verdict.PASSED:
+        raise flaky(tests.project.commands, result)
+    seconds = options.test_timeout or seconds_for(max(clean_s, passed.cpu_s, passed.wall_s / _TIMES_A_RUN))
+    return Proven(tests.but(limits=first_limits(options).but(test_timeout=seconds)), clean_s, passed, repeats + 2)
+
+
+def count_calls(tests: ProjectTests, files: Sequence[str]) -> Life[Sequence[Covered]]:
+    """Nothing, if the tests fail with the counters or no call is seen."""
+    for one in (tests, *tests.with_more_rebuilding()[-1:]):
+        result = yield one.as_they_are("counting calls", files)
+        if result.verdict is Verdict.PASSED and result.coverage:
+            covered: Sequence[Covered] = result.coverage
+            return covered if any(own.calls for own in covered) else ()
+    return ()
+
+
+def flaky(commands: str, failure: Result) -> InputError:
     return InputError(
-        f"`{command}` passes at some times and fails at others, so it would fail right answers:\n{evidence(failure)}\n"
-        "Seed the test that varies, or give a command with --test that leaves it out."
+        f"the project's tests are flaky: {commands} passes at some times and fails at others, so it would fail right "
+        f"answers:\n{evidence(failure)}\nSeed the test that varies, or give a command with --test that leaves it out."
     )
 
 
-def _fails_from_the_start(command: str, failure: Result, left_behind: str) -> InputError:
-    output = f"{failure.stdout}\n{failure.message}"
-    if "fpm: command not found" in output:
-        remedy = "The sandbox has fpm only on x86-64. Give --base-image with an image that has fpm, or another --test."
-    elif "command not found" in output or "cannot find -l" in output:
-        remedy = "The sandbox lacks a program or a library. Give --base-image with an image that has it."
-    else:
-        usual = f"Mend the tests, or give a command that passes with --test. {left_behind}".strip()
-        remedy = _REMEDIES.get(failure.verdict) or needs_network(output) or usual
-    return InputError(
-        f"the project's tests fail from the start. In the sandbox, `{command}` gave:\n{evidence(failure)}\n{remedy}"
-    )
+def _repeats(result: Result) -> int:
+    return min(_REPEATS, int(_SECONDS_TO_REPEAT / max(result.cpu_s, result.wall_s / 4, 0.1)))
+
+
+def _last_steps(build: str) -> Iterator[str]:
+    """Nothing, its last step, its last two and so on, each after the steps that only change the shell."""
+    steps = [step.strip() for step in build.split("&&")]
+    yield from [""] * bool(build)
+    for first in reversed(range(1, len(steps))):
+        if not _SETS_UP.match(steps[first]) and not all(map(_SETS_UP.match, steps[:first])):
+            yield " && ".join([*filter(_SETS_UP.match, steps[:first]), *steps[first:]])

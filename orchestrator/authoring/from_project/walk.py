@@ -30,9 +30,10 @@ class LeftBehind(NamedTuple):
 
 
 class Found(NamedTuple):
-    source: Path | None  # None for KEEP
+    source: Path | None  # None for KEEP, and for a link to what a build will make
     size: int = 0
     executable: bool = False
+    target: str | None = None  # of a link, by its name in the project
 
     def read(self) -> bytes:
         if self.source is None:
@@ -84,10 +85,14 @@ class Walk:
                 wanted = excluded is False or (brought_back and not excluded)
                 reason = self._barred(path, status.st_mode) or (EXCLUDED if excluded else None)
                 reason = reason or (None if wanted else self._unwanted(path, status.st_mode, rules))
-                if reason is None and is_folder:
+                if reason == IGNORED and is_folder and _is_subproject(path):
+                    reason = None
+                    self._survey(path, Ignored(), wanted)
+                elif reason is None and is_folder:
                     self._survey(path, rules, wanted)
                 elif reason is None and stat.S_ISREG(status.st_mode):
                     self._plain[path] = Found(path, status.st_size, bool(status.st_mode & stat.S_IXUSR))
+                    self._stop_if_far_too_many()
             except OSError as error:
                 reason = f"cannot be read ({error.strerror})"
             if reason:
@@ -111,7 +116,12 @@ class Walk:
             return IGNORED
         if stat.S_ISDIR(mode):
             return why_not_folder(path, self._built_by_fpm)
-        return why_not_file(path) if stat.S_ISREG(mode) else None
+        return why_not_file(path) if stat.S_ISREG(mode) and len(self._plain) <= MAX_FILES else None
+
+    def _stop_if_far_too_many(self) -> None:
+        if len(self._plain) > 2 * MAX_FILES:
+            sizes = {self._name(path): found.size for path, found in self._plain.items()}
+            check_size(sizes, f"{self._root}, as far as it was read,", TOO_LARGE)
 
     def _place_folder(self, folder: Path, seen_as: Path, above: tuple[Path, ...], linked: bool) -> None:
         before = len(self.files)
@@ -132,15 +142,27 @@ class Walk:
         elif linked and (reason := _bad_name(self._name(seen_as))):
             self._leave(seen_as, reason, is_folder)
         elif target in self._plain:
-            self.files[self._name(seen_as)] = self._plain[target]
+            link = None if target == seen_as else self._name(target)
+            self.files[self._name(seen_as)] = self._plain[target]._replace(target=link)
         elif not target.is_relative_to(self._root):
             self._leave(seen_as, "a link that leaves the folder")
+        elif not is_folder and _may_be_built(target) and not _bad_name(self._name(target)):
+            self.files[self._name(seen_as)] = Found(None, target=self._name(target))
         elif not is_folder:
             self._leave(seen_as, "a link to what is left behind" if os.path.exists(target) else "a broken link")
         elif any(folder.is_relative_to(target) for folder in above):
             self._leave(seen_as, "a link that makes a loop")
         else:
             self._place_folder(target, seen_as, above, linked or target != path)
+
+
+def _is_subproject(folder: Path) -> bool:
+    """Meson fetches dependencies into the project's own folder, where git is told to ignore them."""
+    return folder.parent.name == "subprojects" and os.path.isfile(folder / "meson.build")
+
+
+def _may_be_built(target: Path) -> bool:
+    return not os.path.lexists(target) or (os.access(target, os.X_OK) and target.is_file())
 
 
 def _bad_name(name: str) -> str | None:

@@ -41,7 +41,7 @@ def write_suite(suite: Suite, out: Path) -> None:
     document = {
         "name": suite.name,
         "description": suite.description,
-        **suite.model_dump(mode="json", include={"flags", "limits"}, exclude_defaults=True),
+        **suite.model_dump(mode="json", include={"flags", "ranks", "limits"}, exclude_defaults=True),
         "project": {"folder": _PROJECT, **project.model_dump(mode="json", exclude={"files"}, exclude_defaults=True)},
         "tasks": [_written(task, files) for task in suite.tasks],
     }

@@ -1,6 +1,7 @@
 """What one run keeps in Redis, counted in bytes: its published jobs, and the tests that they need."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from gauntlet_workers.cluster.state import ClusterState
 from gauntlet_workers.errors import SetupError
@@ -21,6 +22,7 @@ class Uploads:
         self._tests: dict[str, int] = {}  # the sizes of those in Redis; the least recently used first
         self._jobs: dict[str, tuple[str, int]] = {}  # each published job's tests, and its own size
         self._users = Counter[str]()  # how many of those jobs need each set of tests
+        self._projects: set[str] = set()  # tests that stay for as long as there is room
         self._bytes = 0
 
     def admit(self, request: JobRequest, size: int) -> bool:
@@ -33,7 +35,9 @@ class Uploads:
                 f"{request.label} takes {needed >> 20} MiB with its tests, and Redis has a maxmemory of only "
                 f"{self._max_memory >> 20} MiB. Raise that to four times as much, and resume."
             )
-        self.drop_unused(min(self._budget, SPARE_BYTES) - needed, keep=tests.id)
+        self._projects |= {tests.id} if tests.project else set()
+        self.drop_unused(min(self._budget, SPARE_BYTES) - needed, keep={tests.id, *self._projects})
+        self.drop_unused(self._budget - needed, keep={tests.id})
         if self._jobs and self._bytes + needed > self._budget:
             return False
         if body is not None:
@@ -58,13 +62,13 @@ class Uploads:
         for lost in list(self._tests) if tests_id is None else [tests_id]:
             self._bytes -= self._tests.pop(lost, 0)
 
-    def drop_unused(self, down_to: float = 0, keep: str | None = None) -> None:
+    def drop_unused(self, down_to: float = 0, keep: Collection[str] = ()) -> None:
         def too_much() -> bool:
             return self._bytes > down_to or len(self._tests) - len(self._users) > _MAX_SPARE_SETS
 
         for tests_id in list(self._tests) if too_much() else ():
             if not too_much():
                 return
-            if not self._users[tests_id] and tests_id != keep:
+            if not self._users[tests_id] and tests_id not in keep:
                 self._state.remove_tests(self._run, tests_id)
                 self._bytes -= self._tests.pop(tests_id)

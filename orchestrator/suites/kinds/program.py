@@ -144,5 +144,5 @@ class Task(TaskSettings):
         return {}
 
     def _in_one_file(self, answer: str) -> str:
-        libraries = "" if self.libraries else ", with no external library"
+        libraries = "" if self.libraries or self.ranks else ", with no external library"
         return f"You write Fortran. Answer with {answer} that gfortran compiles as a single file{libraries}."

@@ -5,10 +5,23 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from gauntlet_workers.contract import Answer, DataFileName, Frozen, Kind, Language, Result, SourceForm, Span, Tests
+from gauntlet_workers.compilers.sources import is_compiled
+from gauntlet_workers.contract import (
+    Answer,
+    DataFileName,
+    Frozen,
+    Kind,
+    Language,
+    Project,
+    Result,
+    SourceForm,
+    Span,
+    Tests,
+)
 from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.emptied import emptied
-from gauntlet_workers.fortran.outline import Role, outline
+from gauntlet_workers.fortran.macros import outline_of
+from gauntlet_workers.fortran.outline import Role
 from orchestrator.suites.kinds.program import Task
 from orchestrator.suites.wanted import Wanted
 
@@ -61,7 +74,7 @@ class ProjectTask(Task):
     def hidden(self, suite: "Suite") -> dict[str, str]:
         place = self.replaces
         title = f"Judges {place.procedure}, lines {place.first_line} to {place.last_line} of {place.file}"
-        return {title: suite.project.test} if suite.project else {}
+        return {title: "\n".join(filter(None, [suite.project.build, suite.project.test]))} if suite.project else {}
 
     def fault(self, suite: "Suite") -> str | None:
         place = self.replaces
@@ -71,11 +84,12 @@ class ProjectTask(Task):
             if getattr(self, key):
                 return f": the project's own tests judge it, so `{key}` does nothing. Remove it"
         lines = self._around(suite).split("\n")
-        if self.source_form is not (form := lexer.form_of(place.file, lines)):
+        form = lexer.form_of(place.file, lines)
+        if self.source_form is not form and is_compiled(place.file) and not _is_included(place.file, suite.project):
             return f": {place.file} is in {form} form, and so must its answers be. Set `form: {form}`"
         own = "\n".join(lines[place.first_line - 1 : place.last_line])
         is_reference = own.split() == (self.reference or "").split() and place.procedure.lower() in own.lower()
-        if len(lines) < place.last_line or not (is_reference or _is_procedure(own, place.procedure, form)):
+        if len(lines) < place.last_line or not (is_reference or _is_procedure(own, place.procedure, self.source_form)):
             return (
                 f": {place.procedure} is not at lines {place.first_line} to {place.last_line} of {place.file}. "
                 "If the project has changed, make the suite again"
@@ -99,9 +113,15 @@ class ProjectTask(Task):
         return suite.project.files[self.replaces.file].decode("utf-8-sig", errors="replace")
 
 
+def _is_included(path: str, project: Project) -> bool:
+    """It then has the form of the file that includes it."""
+    line = re.compile(rb"(?i:include)[^\n]{1,200}" + re.escape(path.rpartition("/")[2].encode()))
+    return any(map(line.search, project.files.values()))
+
+
 def _is_procedure(text: str, name: str, form: SourceForm) -> bool:
     """Whether the text is all of that procedure, and no other statement."""
-    clauses = outline(f"      module m\n      contains\n{text}", form)[2:]
+    clauses = outline_of(f"      module m\n      contains\n{text}", form)[2:]
     if not clauses or clauses[0].role is not Role.HEADING or clauses[0].scope.name != name.lower():
         return False
     return clauses[-1].role is Role.END and clauses[-1].scope is clauses[0].scope

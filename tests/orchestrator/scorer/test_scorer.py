@@ -150,7 +150,7 @@ def test_a_forked_child_scores_and_leaves_the_parent_whole(sandbox):
 scorer = Scorer(jobs=1, sandbox={sandbox!r}).start()
 where = "call execute_command_line('readlink /proc/self/ns/pid')"
 before = scorer.score([item(where)])[0].stdout
-from gauntlet_workers import contract
+from gauntlet_workers.contract import tasks as contract
 import threading
 real, hashing = contract.digest, threading.Event()
 contract.digest = lambda text: (hashing.set(), time.sleep(1), "")[2]  # another thread is in the midst of a call

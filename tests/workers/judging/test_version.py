@@ -16,7 +16,9 @@ def test_all_code_of_the_workers_and_of_the_sandbox_is_covered():
     assert {file.name for file in (ROOT / "images" / "sandbox").glob("*.py")} <= {file.name for file in covered}
 
 
-@pytest.mark.parametrize("edited", ["cluster/worker.py", "contract.py", "grading/compare.py", "compilers/gfortran.py"])
+@pytest.mark.parametrize(
+    "edited", ["cluster/worker.py", "contract/jobs.py", "grading/compare.py", "compilers/gfortran.py"]
+)
 def test_an_edit_outside_the_cluster_makes_another_judge(tmp_path, edited):
     copy = shutil.copytree(PACKAGE, tmp_path / PACKAGE.name)
     (copy / edited).write_text((copy / edited).read_text() + "# edited\n")

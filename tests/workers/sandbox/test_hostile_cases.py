@@ -16,6 +16,7 @@ from tests.support import (
     CASES,
     COMMAND,
     ROOT,
+    orchestrator,
     read_lines,
     real_responses,
     stored,
@@ -117,3 +118,17 @@ def test_among_the_real_responses_they_change_nothing(data, tmp_path, kind):
     assert podman_containers(stored()[0].id) == []
     if kind in ("docker", "podman"):  # the others' programs are among the children that are measured
         assert int(done.stdout.split()[-1]) < 300 * 1024
+
+
+@pytest.mark.parametrize("kind", ["docker", "bubblewrap"])
+def test_under_mpi(tmp_path, kind):
+    """Each gets a fresh sandbox there. One rank, since the cases expect one output."""
+    (tmp_path / "mpi.json").write_text(json.dumps({"ranks": 1, "tasks": json.loads(SUITE.read_text())}))
+    orchestrator("submit", RESPONSES, tmp_path / "mpi.json", *ARGUMENTS[3:], "--sandbox", kind)
+    waited_for = ("leaves a child holding its output", "timeout")  # by MPICH's launcher
+    assert surprises(verdicts(), read_lines(RESPONSES)) == [waited_for]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_ranks_reach_only_each_other(kind):
+    assert "ok     two ranks reach each other" in orchestrator("doctor", "--projects", "--sandbox", kind).stdout

@@ -13,6 +13,7 @@ TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
 RACING = "programs are being timed on its host"  # the one reason for a pause that is no fault
 _HEARTBEAT_TTL_SECONDS = 12
+_PIECE_CHARS = 4 << 20
 _RUN_SECONDS = 7 * 86400  # how long the keys of a killed submitter wait for `resume`
 INTERACTIVE_SECONDS = 20  # and those of a killed client that cannot be resumed
 
@@ -33,12 +34,14 @@ class Caps(Frozen):
     memory_mib: int = 4096
     cpus: float = 4
     timeout: float = 3600
+    ranks: int = 0  # ranks have sockets, which opens more of the kernel to a program
 
     def refusal(self, limits: Limits) -> str | None:
         asked = {
             "--max-memory": (limits.memory_mib, self.memory_mib),
             "--max-cpus": (limits.cpus, self.cpus),
             "--max-timeout": (limits.timeout, self.timeout),  # every other time limit lies within this one
+            "--max-ranks": (limits.ranks or 0, self.ranks),
         }
         over = [f"{wanted:g} is above its {flag} {cap:g}" for flag, (wanted, cap) in asked.items() if wanted > cap]
         return " and ".join(over) or None
@@ -117,13 +120,22 @@ class ClusterState:
         self.redis.delete(_tests(run), _results(run))
 
     def put_tests(self, run: str, tests_id: str, body: str) -> None:
-        self._keep(run, tests_id, body)
+        """A project goes in pieces, so that no one command outlasts a timeout. The first is written last."""
+        for number in reversed(range(len(body) // _PIECE_CHARS + 1)):
+            self._keep(run, _piece(tests_id, number), body[number * _PIECE_CHARS : (number + 1) * _PIECE_CHARS])
 
     def get_tests(self, run: str, tests_id: str) -> bytes | None:
-        return cast("bytes | None", self.redis.hget(_tests(run), tests_id))
+        pieces: list[bytes] = []
+        while not pieces or len(pieces[-1].decode()) == _PIECE_CHARS:
+            if (piece := self.redis.hget(_tests(run), _piece(tests_id, len(pieces)))) is None:
+                return None
+            pieces.append(cast("bytes", piece))
+        return b"".join(pieces)
 
     def remove_tests(self, run: str, tests_id: str) -> None:
-        self.redis.hdel(_tests(run), tests_id)
+        number = 0
+        while self.redis.hdel(_tests(run), _piece(tests_id, number)):
+            number += 1
 
     def max_memory(self) -> int | None:
         """In bytes. None if Redis has no limit, or will not tell this user."""
@@ -151,6 +163,10 @@ class ClusterState:
 
 def _tests(run: str) -> str:
     return f"gauntlet:run:{run}:tests"
+
+
+def _piece(tests_id: str, number: int) -> str:
+    return f"{tests_id}.{number}" if number else tests_id
 
 
 def _results(run: str) -> str:

@@ -25,7 +25,7 @@ from gauntlet_workers.contract import Compiler, Toolchain
 from gauntlet_workers.errors import SetupError
 from gauntlet_workers.host.lock import LockFolderGoneError, refresh_folders
 from gauntlet_workers.judging.judge import Judge
-from gauntlet_workers.judging.self_test import prove
+from gauntlet_workers.judging.self_test import prove, prove_ranks
 from gauntlet_workers.sandbox.backend import Backend
 
 _log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ def run_worker(
     name = f"{socket.gethostname()}-{secrets.token_hex(3)}"
     with ExitStack() as stack:
         judges = [stack.enter_context(closing(Judge(backends[one], slots, name, one))) for one in backends]
-        toolchains = {judge.compiler: _proven(judge) for judge in judges}
+        toolchains = {judge.compiler: _proven(judge, caps) for judge in judges}
         first = judges[0].toolchain
         heartbeat = Heartbeat(name=name, toolchains=toolchains, caps=caps, slots=slots)
         versions = " and ".join(toolchain.compiler for toolchain in toolchains.values())
@@ -57,9 +57,10 @@ def run_worker(
         return serve(broker, cluster, Service(judges, cluster, heartbeat))
 
 
-def _proven(judge: Judge) -> Toolchain:
+def _proven(judge: Judge, caps: Caps) -> Toolchain:
     judge.backend.sweep()
-    if failed := [proof for proof in prove(judge) if not proof.holds]:
+    proofs = [*prove(judge), *(prove_ranks(judge) if caps.ranks and judge.compiler is Compiler.GFORTRAN else ())]
+    if failed := [proof for proof in proofs if not proof.holds]:
         faults = "; ".join(f"{proof.claim} ({proof.seen})" for proof in failed)
         raise SetupError(
             f"this sandbox does not prove that: {faults}. Run `orchestrator doctor --compiler {judge.compiler}`."

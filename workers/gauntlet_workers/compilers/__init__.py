@@ -14,7 +14,7 @@ class CompilerModule(Protocol):
     NAME: str
     END_SYMBOL: str  # `main` if that returns at the end of a program, or else the routine that it ends in
     MAPPED_MIB: int  # of its own libraries, which a build may have resident beyond the limit on memory
-    RUNTIME: tuple[str, ...]  # the files of `languages.runtime` that every program is linked with
+    RUNTIME: tuple[str, ...]  # the files of `runtime` that every program is linked with
     PROFILES: Mapping[Profile, tuple[str, ...]]  # those that it can give, in its own flags
     LACKS: Mapping[Profile, str]  # the others, each with the reason
 
@@ -52,6 +52,8 @@ def why_unavailable(rules: Rules, project: bool = False) -> str | None:
         return lack
     if project and rules.compiler is not Compiler.GFORTRAN:
         return "a project is built by its own command, with gfortran"
+    if (rules.limits.ranks or "-fcoarray=single" in rules.flags) and rules.compiler is not Compiler.GFORTRAN:
+        return "MPI and coarrays are there only for gfortran"
     if flag := COMPILERS[rules.compiler].cannot_honour(rules.flags):
         return f"{rules.compiler} has nothing like gfortran's {flag}"
     return None

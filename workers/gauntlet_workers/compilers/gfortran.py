@@ -19,6 +19,7 @@ from gauntlet_workers.sandbox.session import BINARY, Steps
 NAME = "gfortran"
 END_SYMBOL = "main"
 MAPPED_MIB = 0
+COARRAYS = "-fcoarray=lib"
 RUNTIME: tuple[str, ...] = (SEED,)
 PROFILES: Mapping[Profile, tuple[str, ...]] = {
     Profile.DEFAULT: (),
@@ -63,10 +64,11 @@ def compile_only(
     return [NAME, "-c", source, *options, *flags, "-o", object_of(source), "-pipe"]
 
 
-def flags_for(libraries: Sequence[str], openmp: bool) -> list[str]:
-    """A program that may call LAPACK may call BLAS too."""
+def flags_for(libraries: Sequence[str], openmp: bool, mpi: bool = False) -> list[str]:
+    """A program that may call LAPACK may call BLAS too. The flags of MPI are known only in the sandbox."""
     linked = dict.fromkeys([*libraries, *(["blas"] if "lapack" in libraries else [])])
-    return [*(["-fopenmp"] if openmp else []), *(f"-l{name}" for name in linked)]
+    special = {"coarrays": [COARRAYS], "mpi": []} if mpi else {"coarrays": ["-fcoarray=single"]}
+    return [*(["-fopenmp"] if openmp else []), *(flag for name in linked for flag in special.get(name, [f"-l{name}"]))]
 
 
 def list_steps(source: str, flags: Sequence[str]) -> list[str] | None:

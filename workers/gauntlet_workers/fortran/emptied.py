@@ -1,7 +1,8 @@
 """A source whose procedures do nothing."""
 
 from gauntlet_workers.contract import SourceForm
-from gauntlet_workers.fortran.outline import Role, Scope, ScopeKind, outline
+from gauntlet_workers.fortran.macros import outline_of
+from gauntlet_workers.fortran.outline import Role, Scope, ScopeKind
 
 MARGIN = " " * 6  # valid in both source forms
 
@@ -10,7 +11,7 @@ def emptied(source: str, form: SourceForm) -> str | None:
     """The source with `return` as the first action of each procedure. None if no procedure has an action."""
     lines = source.split("\n")
     firsts: dict[Scope, tuple[int, int]] = {}
-    for clause in outline(source, form):
+    for clause in outline_of(source, form):
         if clause.scope.kind is ScopeKind.PROCEDURE and clause.role in (Role.ACTION, Role.ASSIGNMENT):
             statement = clause.statement
             shares_line = lines[statement.line - 1][: statement.column].rstrip().endswith(";")

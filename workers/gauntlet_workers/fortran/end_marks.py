@@ -89,10 +89,13 @@ class MarkedSources(NamedTuple):
         )
 
     def split_marks(self, outcome: Outcome) -> tuple[Outcome, bool]:
-        """The outcome without the marks, and whether they show that the driver reached its end."""
-        marks = _MARKS.findall(outcome.stderr)
-        stopped_well = outcome.ok and bool(self.steps) and marks[-len(self.steps) :] == self.steps
-        return replace(outcome, stderr=_MARKS.sub(b"", outcome.stderr)), stopped_well or b"" in marks
+        """The outcome without the marks, and whether they show that the driver reached its end on every rank."""
+        may_stop = outcome.ok and bool(self.steps)
+        ended = all(
+            b"" in marks or (may_stop and marks[-len(self.steps) :] == self.steps)
+            for marks in map(_MARKS.findall, outcome.stderr_of_ranks or [outcome.stderr])
+        )
+        return replace(outcome, stderr=_MARKS.sub(b"", outcome.stderr)), ended
 
 
 def _write(step: object) -> str:

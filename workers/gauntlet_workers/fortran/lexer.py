@@ -17,6 +17,7 @@ _BEFORE_HOLLERITH = re.compile(r"(?:[(,/=.]|\d\*)$")
 _FORMAT = re.compile(r"\d++format\(", re.IGNORECASE)
 _LEADING_AMPERSAND = re.compile(r"\s*+&++")
 _FIXED_COMMENT = re.compile(r"[cC*]|(?! {5}!)\s*+(?:!|$)")
+_CARD_NUMBER = re.compile(r"[\w .]{0,7}\w")
 _FIXED_MARGIN = re.compile(r"([ 0-9]{0,5})\t([1-9]?)|([ 0-9]{5})(.)")
 
 
@@ -44,7 +45,7 @@ class FixedLine:
     label: str
     continues: bool
     column: int  # the index of column 7, which a tab moves
-    code: str  # up to column 72
+    code: str  # up to column 72, unless the file is wide
 
 
 def code_of(line: str, keep_not_equal: bool = False) -> str:
@@ -67,13 +68,13 @@ def is_fixed_comment(line: str) -> bool:
     return _FIXED_COMMENT.match(line[: FIXED_MARGIN + FIXED_WIDTH]) is not None
 
 
-def fixed_line(line: str) -> FixedLine | None:
+def fixed_line(line: str, wide: bool = False) -> FixedLine | None:
     """None if the first five columns hold anything but a label."""
     margin = _FIXED_MARGIN.match(line.rstrip("\r").ljust(FIXED_MARGIN))
     if margin is None:
         return None
     label, mark = margin.group(1, 2) if margin[3] is None else margin.group(3, 4)
-    code = line[margin.end() : margin.end() + FIXED_WIDTH].rstrip("\r")
+    code = line[margin.end() : None if wide else margin.end() + FIXED_WIDTH].rstrip("\r")
     return FixedLine(label.replace(" ", ""), mark not in ("", " ", "0"), margin.end(), code)
 
 
@@ -88,6 +89,17 @@ def out_of_column(lines: Sequence[str]) -> list[str]:
     return [line for line in lines if not (is_fixed_comment(line) or line.startswith("#") or fits(line))]
 
 
+def is_wide(lines: Sequence[str]) -> bool:
+    """Whether fixed form has code past column 72, and so is built with longer lines. A card's number is no code."""
+    for line in lines:
+        if len(line) > FIXED_WIDTH and not is_fixed_comment(line) and (fields := fixed_line(line, wide=True)):
+            within, beyond = fields.code[:FIXED_WIDTH], fields.code[FIXED_WIDTH:].partition("!")[0].strip()
+            is_number = _CARD_NUMBER.fullmatch(beyond) and (within.endswith(" ") or len(beyond) == 8)
+            if beyond.strip("&") and not is_number and code_of(within) != code_of(fields.code):
+                return True
+    return False
+
+
 def form_of(file: str, lines: Sequence[str]) -> SourceForm:
     """Of a project's file. fpm compiles a .f file as free form, unless its manifest says otherwise."""
     form = SourceForm.of(file)
@@ -95,9 +107,9 @@ def form_of(file: str, lines: Sequence[str]) -> SourceForm:
     return SourceForm.FREE if form is SourceForm.FIXED and 4 * len(out_of_column(code)) > len(code) else form
 
 
-def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE) -> list[Statement]:
+def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE, wide: bool = False) -> list[Statement]:
     """The statements of the source: continued lines are joined, and those with semicolons split."""
-    reader = _Gatherer()
+    reader = _Gatherer(wide)
     read = reader.read_fixed if form is SourceForm.FIXED else reader.read_free
     for number, line in enumerate(lines, 1):
         read(number, line)
@@ -108,7 +120,8 @@ def statements(lines: Sequence[str], form: SourceForm = SourceForm.FREE) -> list
 class _Gatherer:
     """Gathers one statement at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, wide: bool) -> None:
+        self.wide = wide
         self.found: list[Statement] = []
         self.start = 0
         self.number = 0  # of the last line with code
@@ -143,7 +156,7 @@ class _Gatherer:
     def read_fixed(self, number: int, line: str) -> None:
         if is_fixed_comment(line):
             return
-        fields = fixed_line(line)
+        fields = fixed_line(line, self.wide)
         if fields is None or not fields.continues:
             self.end_line()
         self.number = number

@@ -128,11 +128,11 @@ def declaration(code: str) -> Declaration:
     return Declaration(word[1], selector, attributes, {name[1]: item[name.end(1) :] for name, item in named if name})
 
 
-def outline(source: str, form: SourceForm) -> list[Clause]:
+def outline(source: str, form: SourceForm, wide: bool = False) -> list[Clause]:
     """The clauses of any text. They are right for text that compiles."""
     reader = _Outliner()
     lines = _SENTINEL[form].sub(r"\1  ", source.removeprefix("\ufeff")).split("\n")
-    for statement in lexer.statements(["" if line.startswith("#") else line for line in lines], form):
+    for statement in lexer.statements(["" if line.startswith("#") else line for line in lines], form, wide):
         reader.read(statement)
     return reader.found
 

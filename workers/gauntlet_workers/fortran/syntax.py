@@ -1,4 +1,4 @@
-"""Whether statements make up one whole procedure, by tree-sitter's grammar of Fortran."""
+"""Whether statements parse, by tree-sitter's grammar of Fortran."""
 
 import re
 from collections.abc import Sequence
@@ -11,9 +11,8 @@ from gauntlet_workers.fortran.brackets import groups
 from gauntlet_workers.fortran.outline import Clause, Role, outline
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Language
 
-_PROCEDURES = ("subroutine", "function", "module_procedure")
 # Fixed form needs no blanks and allows them anywhere. Old code does so in these statements.
 _KEYWORD = re.compile(r"do\d++,?|call|goto|(?:integer|real|logical|complex|character|doubleprecision)(?:\*\d++)?")
 _REWRITES = [  # of what compilers accept and the grammar does not
@@ -36,36 +35,22 @@ _ALTERNATE_RETURN = re.compile(r"(?<=[(,]) ?\*(?= ?[,)])")
 
 
 def error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
-    """The line of a procedure's first statement that does not parse."""
-    root, line = _parse(clauses, form, "submodule (m) s; contains", "end submodule")
-    if line:
-        return line
-    found = [one for part in root.children[0].children for one in part.children if one.type in _PROCEDURES]
-    return None if len(found) == root.child_count == 1 else clauses[0].statement.line
+    """The line of the first statement that does not parse. The grammar is one of free form, so it gets the lexer's
+    statements, one to a line."""
+    from tree_sitter import Parser
 
-
-def file_error_line(clauses: Sequence[Clause], form: SourceForm) -> int | None:
-    """The same for all of a file."""
-    return _parse(clauses, form, "", "")[1] if clauses else None
+    by_statement = [list(group) for _, group in groupby(clauses, lambda clause: clause.statement)]
+    lines = [_rendered(group, form) for group in by_statement]
+    node = root = Parser(_language()).parse("\n".join([*lines, ""]).encode()).root_node
+    while faulty := [child for child in node.children if child.has_error]:
+        node = faulty[0]
+    return by_statement[min(node.start_point[0], len(lines) - 1)][0].statement.line if root.has_error else None
 
 
 def parses(source: str, form: SourceForm) -> bool:
     clauses = outline(source, form)
     unfinished = "#include" not in source and any(_UNFINISHED_LIST.search(one.statement.text) for one in clauses)
-    return not unfinished and file_error_line(clauses, form) is None
-
-
-def _parse(clauses: Sequence[Clause], form: SourceForm, before: str, after: str) -> tuple["Node", int | None]:
-    """The grammar is one of free form, so it gets the lexer's statements, one to a line."""
-    from tree_sitter import Parser
-
-    by_statement = [list(group) for _, group in groupby(clauses, lambda clause: clause.statement)]
-    lines = [_rendered(group, form) for group in by_statement]
-    node = root = Parser(_language()).parse("\n".join([before, *lines, after, ""]).encode()).root_node
-    while faulty := [child for child in node.children if child.has_error]:
-        node = faulty[0]
-    at = min(max(node.start_point[0], 1), len(lines)) - 1
-    return root, by_statement[at][0].statement.line if root.has_error else None
+    return not unfinished and error_line(clauses, form) is None
 
 
 def _rendered(halves: list[Clause], form: SourceForm) -> str:

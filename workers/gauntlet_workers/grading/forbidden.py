@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from gauntlet_workers.contract import Construct, Job, Project, Result, Verdict
+from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.obsolescent import obsolescent
 from gauntlet_workers.fortran.outline import Clause, Role, Scope, ScopeKind, outline
 from gauntlet_workers.fortran.quad import quad
@@ -31,7 +32,7 @@ def of_forbidden(job: Job, project: Project | None = None) -> Result | None:
     # A procedure in its place has its host's `implicit none` and kinds.
     span, file = job.answer.span, project.files.get(job.answer.path, b"") if project else b""
     above = file.decode(errors="replace").split("\n")[: span.first_line - 1] if span else []
-    clauses = outline("\n".join([*above, job.answer.text]), job.answer.form)
+    clauses = (outline_of if project else outline)("\n".join([*above, job.answer.text]), job.answer.form)
     uses = (
         (clause.statement.line - len(above), one, what)
         for one in job.rules.forbid

@@ -5,9 +5,11 @@ import signal
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Job, Result, Verdict
-from gauntlet_workers.fortran import lexer
+from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.grading.reasons import compile_reason, runtime_reason
-from gauntlet_workers.grading.verdicts import excerpt, of_limit
+from gauntlet_workers.grading.reasons.reason import OTHER
+from gauntlet_workers.grading.reasons.runtime import NO_FINALIZE
+from gauntlet_workers.grading.verdicts import EXCERPT_BYTES, excerpt, of_limit
 from gauntlet_workers.sandbox.session import Outcome
 
 _LINE_MARK = re.compile(r"^#[ \t]*+(?:\d|line|\\|/\*)", re.MULTILINE)
@@ -15,6 +17,7 @@ _PROGRESS = re.compile(rb"^(?:\[ *+\d++%\] |-- ).*+\n|\x1b\[[\d;]*+m", re.MULTIL
 # gfortran gives the place, then lines of the source, then the error. Tests may well print "Error:" alone.
 _BUILD_ERROR = re.compile(
     r"^(?P<file>\S[^:\n]{0,300}+):\d++:[\d-]++:(?: |\n(?:(?:[ \d]*+\|.*+|\.++)?\n){1,20}+)(?:Fatal )?Error: "
+    r"|^\S[^:\n]{0,300}+:\d++:(?:\d++:)? (?:fatal )?error: |^.{0,300}\[Fypp\w++\]$"  # of cpp and fypp
     r"|^f951: (?:(?:Fatal )?Error|internal compiler error)|^<ERROR> ?(?:\*cmd_\w++\* )?(?:Parse|Target) error"
     r"|^.{0,400}?(?P<link>undefined reference to|multiple definition of) [`'](?P<symbol>\w*+)",
     re.MULTILINE,
@@ -25,6 +28,12 @@ _RUNTIME_ERROR = re.compile(
 )
 _COMPLAINT = re.compile(
     r"^.*?(?:fail|error|received signal|^At line|^STOP|not found|No such).*+", re.MULTILINE | re.IGNORECASE
+)
+# What tests that end well may still say. A line with a bar in its margin is the compiler's quote.
+_REMARK = re.compile(
+    r"^(?![ \d]*+\|).{0,300}?(?:\b(?:fail(?:s|ed|ures?)?|error(?:s| stop)?|mismatch|wrong|incorrect|not ok"
+    r"|skip(?:s|ped|ping)?|not run|no tests)\b(?![./_-]\w)).{0,300}",
+    re.MULTILINE | re.IGNORECASE,
 )
 _MOST_COMPLAINTS = 30
 
@@ -45,20 +54,23 @@ def of_source(answer: str) -> Result | None:
     return None
 
 
-def of_tests(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
-    """`calls` is None where no answer is in place."""
+def of_tests(outcome: Outcome, calls: Calls | None, job: Job, built: bool = True) -> Result:
+    """`calls` is None where no answer is in place. `built` is false if a command that only builds has failed."""
     printed = _PROGRESS.sub(b"", outcome.stdout + outcome.stderr)
     if outcome.limit:
         return of_limit(outcome, job.rules.limits).but(stdout=excerpt(printed))
-    unfinished = calls is not None and calls.entered != calls.returned
+    output, unfinished = printed.decode(errors="replace"), calls is not None and calls.entered != calls.returned
+    if job.rules.limits.ranks and not outcome.ok:  # when one rank fails, the others are killed wherever they are
+        unfinished &= NO_FINALIZE in output
     if outcome.ok and not unfinished and (calls is None or calls.entered):
-        return Result(verdict=Verdict.PASSED)
-    output = printed.decode(errors="replace")
+        remarks = dict.fromkeys(_REMARK.findall(output))
+        return Result(verdict=Verdict.PASSED, stdout=excerpt("\n".join(remarks).encode()))
     if not outcome.ok and (error := _BUILD_ERROR.search(output)):
         message = output[error.start() :]
-        return Result(
-            verdict=Verdict.COMPILE_ERROR, reason=_build_reason(error, message, job), message=excerpt(message.encode())
-        )
+        reason, log = _build_reason(error, message, job), "" if calls else excerpt(printed)
+        return Result(verdict=Verdict.COMPILE_ERROR, reason=reason, message=excerpt(message.encode()), stdout=log)
+    if not built and not (calls and calls.entered):
+        return Result(verdict=Verdict.COMPILE_ERROR, reason=OTHER, message=excerpt(printed[-EXCERPT_BYTES:]))
     verdict, reason, lead = _failure(outcome, output, unfinished)
     complaints = [line[:300] for line in _COMPLAINT.findall(output)[:_MOST_COMPLAINTS]]
     return Result(verdict=verdict, reason=reason, message="\n".join([lead, *complaints]), stdout=excerpt(printed))
@@ -101,7 +113,7 @@ def _build_reason(error: re.Match[str], message: str, job: Job) -> str:
         return "interface_mismatch" if ours else "link_error"
     if error["file"] == job.answer.name:
         return compile_reason(message, job.answer.text, job.answer.form)
-    last = [statement.packed for statement in lexer.statements(job.answer.text.split("\n"), job.answer.form)][-1:]
+    last = [clause.code for clause in outline_of(job.answer.text, job.answer.form)][-1:]
     if last and not re.fullmatch(r"end(?:(?:subroutine|function|procedure)\w*+)?", last[0]):
         return "cut_off"  # the compiler finds that out only in the lines that follow
     return "interface_mismatch" if error["file"] else compile_reason(message, job.answer.text, job.answer.form)

@@ -52,7 +52,7 @@ def within(outcome: Outcome, left: float) -> Outcome:
 
 
 def without_output(outcome: Outcome) -> Outcome:
-    return replace(outcome, stdout=b"", stderr=b"", files={})
+    return replace(outcome, stdout=b"", stderr=b"", files={}, stderr_of_ranks=())
 
 
 def measures(outcomes: Sequence[Outcome]) -> dict[str, float]:

@@ -31,13 +31,15 @@ class BuildFlags(NamedTuple):
     flags: tuple[str, ...] = ()  # for the sources that come with a task, which a profile must not fault
     answer_flags: tuple[str, ...] = ()
     instrument: runtime.Instrument | None = None
+    linked: tuple[str, ...] = ()  # the files of `runtime` that every program gets
 
     @classmethod
     def of(cls, rules: Rules) -> "BuildFlags":
         compiler = COMPILERS[rules.compiler]
         flags = compiler.translate(rules.flags)
         instrument = runtime.TRAPS if rules.profile is Profile.CHECKED else None
-        return cls(compiler, flags, (*flags, *compiler.PROFILES[rules.profile]), instrument)
+        linked = (*compiler.RUNTIME, runtime.RANKS) if rules.limits.ranks else compiler.RUNTIME
+        return cls(compiler, flags, (*flags, *compiler.PROFILES[rules.profile]), instrument, linked)
 
     def without_poison(self) -> "BuildFlags":
         return self._replace(answer_flags=tuple(flag for flag in self.answer_flags if not flag.startswith("-finit-")))
@@ -57,7 +59,7 @@ class Builder:
             return self.build_with(sandbox, {}, files, {}, build_flags, seconds)[0]
         direct = self._checked(sandbox, build_flags)
         spent: list[Outcome] = []
-        files_with_ours: dict[str, str | bytes] = {**files, **self._ours(sandbox, build_flags.compiler.RUNTIME)}
+        files_with_ours: dict[str, str | bytes] = {**files, **self._ours(sandbox, build_flags.linked)}
         if list(files) == [MAIN] and direct:
             steps = sandbox.build([Stage(files_with_ours, direct)], seconds, build_flags.compiler.MAPPED_MIB)
             rejected = len(steps) == 1 and steps[0].exit_code == 1 and b"No space left" not in steps[0].stderr
@@ -87,7 +89,7 @@ class Builder:
         compiler, flags, instrument = build_flags.compiler, build_flags.flags, build_flags.instrument or _NO_INSTRUMENT
         stages = _stages(given, answer, hidden, build_flags)
         before, after = (self._ours(sandbox, names) for names in (instrument.before, instrument.after))
-        after |= self._ours(sandbox, compiler.RUNTIME)
+        after |= self._ours(sandbox, build_flags.linked)
         of_given, of_answer, of_hidden = (
             [object_of(name) for name in one.files if is_compiled(name)] for one in stages
         )
@@ -125,7 +127,7 @@ class Builder:
         with self._lock:
             if build_flags not in self._direct:
                 compiler = build_flags.compiler
-                ours = self._ours(sandbox, compiler.RUNTIME)
+                ours = self._ours(sandbox, build_flags.linked)
                 self._direct[build_flags] = check_flags(sandbox, compiler, build_flags.answer_flags, ours)
             return self._direct[build_flags]
 
@@ -141,7 +143,7 @@ def _prepared(sandbox: Sandbox, name: str) -> bytes:
 
 
 def _stages(given: Sources, answer: Sources, hidden: Sources, build_flags: BuildFlags) -> list[Stage]:
-    compiler, flags, answer_flags, instrument = build_flags
+    compiler, flags, answer_flags, instrument, _ = build_flags
     hooks = instrument.compiled if instrument else ()
     given = {f"given/{name}": text for name, text in given.items()}
     return [
@@ -187,7 +189,8 @@ def check_flags(
         ran = sandbox.run([Invocation()], _PROBE_SECONDS, _PROBE_SECONDS)
         if not ran:
             return "no binary was made"
-        return None if ran[0].ok and ran[0].stdout == b"ready\n" else _text(ran[0].stderr) or "the binary does not run"
+        ready = ran[0].ok and set(ran[0].stdout.splitlines()) == {b"ready"}  # on each rank
+        return None if ready else _text(ran[0].stderr) or "the binary does not run"
 
     if command := compiler.list_steps(MAIN, (*objects, *flags)):
         (listing,) = sandbox.build([Stage(files, [command])], _PROBE_SECONDS, compiler.MAPPED_MIB)

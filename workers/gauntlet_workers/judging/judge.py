@@ -3,7 +3,7 @@
 import logging
 import socket
 import threading
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 
 from cachetools import LRUCache
@@ -35,12 +35,13 @@ from gauntlet_workers.judging.kinds.project.runner import ProjectRunner
 from gauntlet_workers.judging.kinds.python import judge_function
 from gauntlet_workers.judging.kinds.python_script import judge_script
 from gauntlet_workers.judging.leases import Sandboxes, SavedBinary
+from gauntlet_workers.judging.mpi import MpiFlags
 from gauntlet_workers.judging.start_failures import DoubtfulFailureError
 from gauntlet_workers.judging.timing import OnProgress, time_programs
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey, Ticket
-from gauntlet_workers.sandbox.session import KilledError, SandboxOutOfMemoryError
+from gauntlet_workers.sandbox.session import KilledError, Sandbox, SandboxOutOfMemoryError
 
 TRIES = 3
 _IDLE_SANDBOX_SECONDS = 30
@@ -62,7 +63,8 @@ class Judge:
         self.backend, self.compiler = backend, compiler
         self.name = name or socket.gethostname()
         self._pool = Pool(backend, _SANDBOXES_PER_SLOT * slots)
-        self._builder, self._projects = build.Builder(), ProjectRunner()
+        self._builder, self._projects = build.Builder(), ProjectRunner(on_host=backend.image is None)
+        self._mpi = MpiFlags(on_host=backend.image is None)
         self._of_right_answers = LRUCache[tuple[str, str], Result](_KEPT_RESULTS)
         self._lock = threading.Lock()
 
@@ -141,13 +143,19 @@ class Judge:
         rules = job.rules
         if rules.compiler is not self.compiler:
             raise InputError(f"the job is for {rules.compiler}, and this sandbox is for {self.compiler}")
+        if why := why_unavailable(rules, tests.kind is Kind.PROJECT):
+            raise InputError(f"{rules.compiler} with the profile {rules.profile} is not available: {why}.")
         # Cores differ in speed, by their make or by who shares them. So timed runs that need only one get the same.
         key = PoolKey.of(client, rules.limits, pinned=saved is not None and rules.limits.cpus <= 1)
-        for_answers = PoolKey.of(client, rules.limits, holds_answers=True)
+        for_answers = PoolKey.of(client, rules.limits if tests.project else rules.limits.but(ranks=None), True)
+        if tests.project:
+            key, for_answers = (one._replace(project=tests.id) for one in (key, for_answers))
+        key.backend_for(self.backend)  # a first need builds its image, which is no try
+        fresh = rules.fresh_containers or bool(rules.limits.ranks)  # the kernel remembers sockets for a while
         for _ in range(TRIES):
             sandboxes = Sandboxes(
-                for_program=partial(self._pool.lease, key, rules.fresh_containers, ticket),
-                for_answers=partial(self._pool.lease, for_answers, ticket=ticket),
+                for_program=partial(self._lease, key, fresh, ticket),
+                for_answers=partial(self._lease, for_answers, False, ticket),
             )
             try:
                 return self._by_kind(job, tests, sandboxes, saved)
@@ -168,15 +176,20 @@ class Judge:
             return fault.result
         return Result(verdict=Verdict.UNJUDGED, reason="sandbox_fault", message=f"{type(fault).__name__}: {fault}")
 
+    def _lease(self, key: PoolKey, fresh: bool, ticket: Ticket, more_mib: int = 0) -> AbstractContextManager[Sandbox]:
+        if more_mib:
+            key = key._replace(limits=key.limits.but(memory_mib=key.limits.memory_mib + more_mib))
+        return self._pool.lease(key, fresh, ticket)
+
     def _by_kind(self, job: Job, tests: Tests, sandboxes: Sandboxes, saved: SavedBinary | None) -> Result:
         if job.rules.language is Language.PYTHON:
             return (judge_function if tests.kind is Kind.FUNCTION else judge_script)(job, tests, sandboxes)
-        if why := why_unavailable(job.rules, tests.kind is Kind.PROJECT):
-            raise InputError(f"{job.rules.compiler} with the profile {job.rules.profile} is not available: {why}.")
         if forbidden := of_forbidden(job, tests.project):
             return forbidden
         if tests.kind is Kind.PROJECT and tests.project:
             return self._projects.judge(job, tests.project, sandboxes)
+        if job.rules.limits.ranks:
+            job = self._mpi.added_to(job, sandboxes.for_program)
         trial = DriverTrial if tests.kind is Kind.DRIVER else ProgramTrial
         return trial(self._builder, job, tests, build.BuildFlags.of(job.rules), sandboxes, saved).judge()
 

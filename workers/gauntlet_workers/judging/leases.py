@@ -1,12 +1,15 @@
 """What a job is lent: sandboxes, and a place for its binary."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Protocol
 
 from gauntlet_workers.sandbox.session import Sandbox
 
-Lease = Callable[[], AbstractContextManager[Sandbox]]
+
+class Lease(Protocol):
+    def __call__(self, more_mib: int = 0) -> AbstractContextManager[Sandbox]:
+        """`more_mib` is memory beyond the job's limit, for files that are not the program's doing."""
 
 
 @dataclass(frozen=True)

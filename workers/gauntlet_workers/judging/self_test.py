@@ -157,6 +157,21 @@ def prove(judge: Judge) -> Iterator[Proof]:
             yield Proof(claim, result.verdict in (verdicts or [Verdict.PASSED]), f"{result.verdict}")
 
 
+def prove_ranks(judge: Judge) -> Iterator[Proof]:
+    """That MPI works, and that its sockets lead nowhere."""
+    body = (
+        f"use mpi\n{_from_c('socket(a, b, c)')}integer :: e, s, rank, total\n"
+        "call execute_command_line('! grep -qv ^Iface /proc/net/route', exitstat=s)\n"
+        "s = s + count([socket(40, 1, 0), socket(16, 3, 0), socket(2, 3, 1)] >= 0)\n"  # vsock, netlink, raw
+        "call mpi_init(e)\ncall mpi_comm_rank(mpi_comm_world, rank, e)\n"
+        "call mpi_reduce(1 + s, total, 1, mpi_integer, mpi_sum, 0, mpi_comm_world, e)\n"
+        "if (rank == 0) print *, total == 2\ncall mpi_finalize(e)"
+    )
+    with _runner(judge) as run:
+        result = run(body, Limits(ranks=2))
+    yield Proof("two ranks reach each other, and nothing else", result.verdict is Verdict.PASSED, f"{result.verdict}")
+
+
 def prove_kernel_limits(judge: Judge) -> Iterator[Proof]:
     """Whether the kernel stands behind the supervisor's own sampling. Without a cgroup it does not."""
     limits = _LIMITS.but(test_timeout=20, cpus=0.25)

@@ -138,7 +138,7 @@ def _cut_off_seconds(job: TimingJob, baseline: list[TimedRun]) -> float:
     """CPU time for one run. Whatever needs more, on all its threads, is slower than the baseline on all workloads."""
     limits = job.rules.limits
     times = [max(run.result.wall_s, run.result.cpu_s) for run in baseline]
-    seconds = CUT_OFF * max(*times, sum(times) / 2) * (limits.threads or math.ceil(limits.cpus))
+    seconds = CUT_OFF * max(*times, sum(times) / 2) * max(limits.busy_cores, math.ceil(limits.cpus))
     return min(max(seconds, _SHORTEST_CUT_OFF_SECONDS), limits.timeout)
 
 
@@ -152,7 +152,7 @@ def _in_doubt(watch: _Stopwatch, program: int, spent: float) -> bool:
     if found.low is None or found.high is None:
         latest = [run.result for run in watch.runs if run.program == program]
         # By CPU time, since one run's wall time may hold a wait for a core.
-        used = sum(result.cpu_s for result in latest) / (watch.rules.limits.threads or 1)
+        used = sum(result.cpu_s for result in latest) / watch.rules.limits.busy_cores
         return used < max(CUT_OFF * sum(times[0] for times in baseline), _SHORTEST_CUT_OFF_SECONDS)
     if rounds >= FEWEST_ROUNDS and found.high < 1 / _PRECISION**3:
         return False

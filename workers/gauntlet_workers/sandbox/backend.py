@@ -2,6 +2,7 @@
 
 import secrets
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,10 +13,11 @@ from gauntlet_workers.contract import Limits
 from gauntlet_workers.host.resources import data_path
 
 SCRATCH = "/sandbox/scratch"
+SHARED = "/dev/shm"
 TOOLS = "/sandbox/tools"
 MAX_TASKS = 64
 """Processes and threads of one program."""
-MAX_FILES = 4096
+MAX_FILES, MAX_FILES_OF_A_PROJECT = 4096, 200_000
 PROGRAM_USERS = range(61184, 65520)
 """The ids that systemd keeps free of accounts. Rootless engines map them."""
 DEFAULT_COMPILER = "gfortran"
@@ -60,6 +62,9 @@ class Backend(ABC):
     image: str | None = None  # recorded with a run's results. Without one the tools are the host's, and may change
     description: str  # for `doctor`
     has_own_base = False  # its image is on a base that the user has named
+    max_files = MAX_FILES
+    for_projects: Callable[[], "Backend"]
+    """The same with the tools of projects and MPI. Its image is built on the first call."""
 
     @abstractmethod
     def remedy(self) -> str:
@@ -80,6 +85,11 @@ class Backend(ABC):
 def scratch_bytes(limits: Limits) -> int:
     """Scratch files live in memory, and count towards its limit."""
     return (limits.memory_mib << 20) // 2
+
+
+def writable_folders(limits: Limits) -> list[str]:
+    """Each is a tmpfs of `scratch_bytes`. Ranks pass their messages through SHARED."""
+    return [SCRATCH, SHARED] if limits.ranks else [SCRATCH]
 
 
 def program_user() -> int:

@@ -45,6 +45,7 @@ class PoolKey(NamedTuple):
     holds_answers: bool = False
     pinned: bool = False
     without_sigkill: bool = False
+    project: str = ""  # the id of the tests whose project it keeps
 
     @classmethod
     def of(cls, client: Client, limits: Limits, holds_answers: bool = False, pinned: bool = False) -> "PoolKey":
@@ -52,8 +53,11 @@ class PoolKey(NamedTuple):
         shape = Limits(**limits.model_dump(exclude={"timeout", "test_timeout", "compile_timeout"}))
         return cls(client, shape, holds_answers, pinned)
 
+    def backend_for(self, backend: Backend) -> Backend:
+        return backend.for_projects() if self.project or self.limits.ranks else backend
+
     def start(self, backend: Backend) -> Sandbox:
-        return Sandbox(backend, self.limits, self.client.name, self.pinned, self.without_sigkill)
+        return Sandbox(self.backend_for(backend), self.limits, self.client.name, self.pinned, self.without_sigkill)
 
 
 @dataclass(eq=False)

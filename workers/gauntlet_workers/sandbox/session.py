@@ -3,13 +3,15 @@
 import math
 import signal
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from gauntlet_workers.contract import MAX_OUTPUT_BYTES, Limits
 from gauntlet_workers.errors import SandboxLostError
-from gauntlet_workers.sandbox.backend import MAX_FILES, MAX_TASKS, SCRATCH, Backend, program_user
+from gauntlet_workers.sandbox import ranks
+from gauntlet_workers.sandbox.backend import MAX_TASKS, SCRATCH, Backend, program_user
 
 if TYPE_CHECKING:
     import framing
@@ -45,9 +47,10 @@ class Invocation:
 
     stdin: bytes = b""
     args: Sequence[str] = ()
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
     collect: Sequence[str] = ()  # the names of files to bring back
     environment: Mapping[str, str] = field(default_factory=dict)
+    without: Sequence[str] | None = None  # it starts with the sandbox's project, less these files
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Outcome:
     stdout: bytes
     stderr: bytes
     files: Mapping[str, bytes | FileFault] = field(default_factory=dict)  # those that were to be collected
+    stderr_of_ranks: Sequence[bytes] = ()
 
     @property
     def ok(self) -> bool:
@@ -102,7 +106,8 @@ class Sandbox:
         self, backend: Backend, limits: Limits, client: str, pinned: bool = False, without_sigkill: bool = False
     ) -> None:
         self.spent, self.clean = False, True
-        self._limits, self._without_sigkill = limits, without_sigkill
+        self._limits, self._without_sigkill, self._max_files = limits, without_sigkill, backend.max_files
+        self._project: Sequence[bytes] | None = None
         self._channel = backend.start(limits, client)
         self._timeout: float = _GRACE_SECONDS
         environment = {
@@ -110,7 +115,7 @@ class Sandbox:
             "HOME": SCRATCH,
             "TMPDIR": SCRATCH,
             "LC_ALL": "C",
-            "OMP_NUM_THREADS": str(limits.threads or min(math.ceil(limits.cpus), MAX_TASKS // 2)),
+            "OMP_NUM_THREADS": str(limits.threads or min(math.ceil(limits.cpus / (limits.ranks or 1)), MAX_TASKS // 2)),
             "OMP_WAIT_POLICY": "passive",  # a thread that spins while it waits would use up the CPU time
             "KMP_AFFINITY": "disabled",  # flang's OpenMP aborts where it may not pin its threads
             "KMP_WARNINGS": "off",  # about the missing /dev/shm, which it does not need
@@ -118,6 +123,7 @@ class Sandbox:
             "OPENBLAS_NUM_THREADS": "1",
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
+            **(ranks.ENVIRONMENT if limits.ranks else {}),
             **backend.settings.environment,
         }
         try:
@@ -129,6 +135,7 @@ class Sandbox:
                 process_rlimit=backend.settings.process_rlimit,
                 pinned=pinned,
                 without_sigkill=without_sigkill,
+                ranks=bool(limits.ranks),
             )
             self.facts: dict[str, Any] = self._receive()[0]
         except BaseException:
@@ -139,25 +146,26 @@ class Sandbox:
         """Run the stages' steps until one fails, and keep the binary that they leave. Gives each step's outcome.
 
         `mapped_mib` is allowed beyond the limit on memory, for the tools' own files: they count as resident.
+        The project that it keeps, if any, is unpacked first, and then no longer kept.
         """
-        contents = [content for stage in stages for content in stage.files.values()]
-        texts = [content.encode() if isinstance(content, str) else content for content in contents]
+        texts = [_encoded(content) for stage in stages for content in stage.files.values()]
         plan = [{"files": list(stage.files), "steps": stage.steps} for stage in stages]
         limits = self._budget(seconds, seconds)
         limits["memory"] += mapped_mib << 20
-        self._send("build", texts, stages=plan, binary=BINARY, limits=limits)
+        without, self._project = () if self._project else None, None
+        self._send("build", texts, stages=plan, binary=BINARY, limits=limits, without=without)
         return self._outcomes(*self._receive())
 
     def run(self, tests: Sequence[Invocation], cpu: float, left: float, command: Sequence[str] = ()) -> list[Outcome]:
         """Run the binary, or `command`, for the first test and perhaps for more, with `left` seconds of `--timeout`."""
-        batch = _batch(tests)
-        blobs = [blob for test in batch for blob in (test.stdin, *(text.encode() for text in test.files.values()))]
-        plan = [
-            {"args": test.args, "files": list(test.files), "collect": test.collect, "environment": test.environment}
-            for test in batch
+        if command or not (count := self._limits.ranks):
+            return self._run(_batch(tests), cpu, left, command)
+        test = tests[0]
+        launch = replace(test, stdin=b"", args=(), files={**test.files, **ranks.launch_files(test.stdin, test.args)})
+        outcomes = self._run([launch], cpu, left, ranks.launcher(count), ranks.BINARY)
+        return [
+            replace(one, **ranks.ending(count, one.exit_code, one.stdout, one.stderr)._asdict()) for one in outcomes
         ]
-        self._send("run", blobs, tests=plan, command=command or None, limits=self._budget(cpu, left))
-        return self._outcomes(*self._receive())
 
     def save(self) -> bytes:
         binary = bytearray()
@@ -168,10 +176,18 @@ class Sandbox:
                 return bytes(binary)
             binary += piece
 
-    def load(self, binary: bytes) -> None:
-        for offset in (*range(0, len(binary), _PIECE_BYTES), len(binary)):
-            self._send("load", [binary[offset : offset + _PIECE_BYTES]])
+    def load(self, *parts: bytes) -> None:
+        self._project = None
+        pieces = (part[at : at + _PIECE_BYTES] for part in parts for at in range(0, len(part), _PIECE_BYTES))
+        for piece in chain(pieces, [b""]):
+            self._send("load", [piece])
             self._receive()
+
+    def keep(self, project: Sequence[bytes]) -> None:
+        """Tar archives, in place of a binary. They are sent only if it does not have them already."""
+        if self._project is not project:
+            self.load(*project)
+            self._project = project
 
     def exchange(self, argv: Sequence[str], line: bytes, cpu: float, left: float) -> bytes | Outcome:
         """Send a line to a command, which the first line starts. Gives its next line, or its outcome if it ended."""
@@ -192,13 +208,30 @@ class Sandbox:
         self.spent = True
         self._channel.close()
 
+    def _run(
+        self, tests: Sequence[Invocation], cpu: float, left: float, command: Sequence[str], binary: str | None = None
+    ) -> list[Outcome]:
+        """`binary` is where the command expects a copy of it."""
+        blobs = [blob for test in tests for blob in (test.stdin, *map(_encoded, test.files.values()))]
+        told = ("args", "collect", "environment", "without")
+        plan = [{"files": list(test.files), **{name: getattr(test, name) for name in told}} for test in tests]
+        self._send("run", blobs, tests=plan, command=command or None, binary=binary, limits=self._budget(cpu, left))
+        return self._outcomes(*self._receive())
+
     def _budget(self, cpu: float, left: float) -> dict[str, float]:
         time = min(cpu + 1, left)
         # Real time is only a backstop, for a program that hides from the count. It allows for a host 30 times too busy.
         wall = 30 * time / min(self._limits.cpus, 1) + 5
         self._timeout = wall + _GRACE_SECONDS
         sizes = {"memory": self._limits.memory_mib << 20, "output": MAX_OUTPUT_BYTES}
-        return {"cpu": min(cpu, left), "time": time, "wall": wall, "tasks": MAX_TASKS, "files": MAX_FILES, **sizes}
+        return {
+            "cpu": min(cpu, left),
+            "time": time,
+            "wall": wall,
+            "tasks": MAX_TASKS,
+            "files": self._max_files,
+            **sizes,
+        }
 
     def _outcomes(self, header: dict[str, Any], blobs: list[bytes]) -> list[Outcome]:
         outcomes, parts = [], iter(blobs)
@@ -237,6 +270,10 @@ class Sandbox:
             return SandboxOutOfMemoryError()
         words = self._channel.stderr().strip().splitlines()
         return SandboxLostError(f"the sandbox stopped answering: {words[-1] if words else error}")
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
 
 
 def _batch(tests: Sequence[Invocation]) -> list[Invocation]:

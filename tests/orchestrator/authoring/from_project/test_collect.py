@@ -14,7 +14,9 @@ import pytest
 from gauntlet_workers.contract import Project
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.sandbox.backend import sandbox_tools
-from orchestrator.authoring.from_project.collect import collect, fortran_sources, is_test, needs_network
+from orchestrator.authoring.from_project.collect import collect
+from orchestrator.authoring.from_project.fetching import needs_network
+from orchestrator.authoring.from_project.sources import fortran_sources, is_test
 
 FPM = {"fpm.toml": 'name = "p"\n', "src/p.f90": "module p\nend module\n"}
 PROGRAM = "program main\ncall go\ncontains\nsubroutine go\nend subroutine\nend program\n"
@@ -147,11 +149,12 @@ def test_links(tmp_path):
         (root / name).symlink_to(target)
     (tmp_path / "way").symlink_to(root)
     collected = collect(tmp_path / "way", "make", exclude=["/whole/b"])
-    assert collected.project.files == dict.fromkeys(["a/x", "copy", "whole/x", "b/a/x"], b"x") | {"b/y": b"y", "a/b/y": b"y"}  # fmt: skip
+    assert collected.project.files == {"a/x": b"x", "b/y": b"y"}
+    assert collected.project.links == dict.fromkeys(["copy", "whole/x", "b/a/x"], "a/x") | {"a/b/y": "b/y", "gone": "absent"}  # fmt: skip
     left = dict(collected.left_behind)
     assert left["out"] == left["up"] == "a link that leaves the folder"
     assert left["git"] == left["e"] == "a link to what is left behind"
-    assert left["self"] == left["gone"] == "a broken link"
+    assert left["self"] == "a broken link"
     assert left["a/top"] == left["a/b/a"] == "a link that makes a loop"
 
 
@@ -164,10 +167,18 @@ def test_links_that_multiply_are_refused(tmp_path):
         collect(tmp_path, "make")
 
 
+def test_too_many_files_are_refused_with_the_folders_that_hold_them(tmp_path, monkeypatch):
+    for module in ("orchestrator.suites.project", "orchestrator.authoring.from_project.walk"):
+        monkeypatch.setattr(f"{module}.MAX_FILES", 10)
+    write(tmp_path, {f"runs/{n // 15}/{n}": "" for n in range(100)} | {"a.f90": ""})
+    with pytest.raises(InputError, match=r"as far as it was read, has 21 files.*runs \(20 files\).*in runs/0 \(15"):
+        collect(tmp_path, "make")
+
+
 def test_size_is_checked_before_reading(tmp_path):
     write(tmp_path, FPM | {"data/big": ""})
     os.truncate(tmp_path / "data/big", 1 << 40)
-    with pytest.raises(InputError, match=r"Most is in data.*--exclude"):
+    with pytest.raises(InputError, match=r"Most is in data \(1,048,576.0 MiB\).*--exclude"):
         collect(tmp_path, None)
     assert travelling(tmp_path, exclude=["data"]) == set(FPM)
 
@@ -248,12 +259,12 @@ def test_fetched_dependencies_travel_and_fpm_builds_them(tmp_path):
 @pytest.mark.parametrize(
     ("manifest", "remedy"),
     [
-        ('dev-dependencies.d.git = "u"', "'d' needs the network.*fpm build --tests"),
-        ('[[example]]\ndependencies.d.git = "u"', "'d' needs the network"),
-        ('dependencies.stdlib = "*"', "'stdlib' needs the network"),
+        ('dev-dependencies.d.git = "u"', "would fetch d, and.*fpm update --fetch-only"),
+        ('[[example]]\ndependencies.d.git = "u"', "would fetch d,"),
+        ('dependencies.stdlib = "*"\ndependencies.d.git = "u"', "would fetch stdlib, d,"),
         ('dependencies.d.namespace = "n"', "'d' needs the network.*path ="),
-        ('dependencies.linked.git = "u"', "'linked' needs the network"),
-        ('dependencies."../../../d".git = "u"', "needs the network"),
+        ('dependencies.linked.git = "u"', "would fetch linked"),
+        ('dependencies."../../../d".git = "u"', "would fetch"),
         ('dependencies.d.path = "../d"', "outside the project's folder. Copy it"),
         ('dependencies.d.path = "/d"', "outside the project's folder. Copy it"),
         ('dependencies.d.path = "d"', "submodule"),
@@ -276,25 +287,21 @@ def test_a_manifest_that_needs_no_network_travels_as_it_is(tmp_path):
 @pytest.mark.parametrize(
     ("output", "remedy"),
     [
-        ("<ERROR> Error while fetching git repository for remote dependency", "fpm build --tests"),
-        ("sh: 1: git: not found\nFortran runtime error: EXECUTE_COMMAND_LINE: Invalid command line", "fpm build --tests"),
-        ("CMake Error at ExternalProject.cmake:2806 (message):\n  error: could not find git for clone of d-populate", "FETCHCONTENT"),
-        ("fatal: unable to access 'https://example.org/d/': Could not resolve host: example.org", "fetches nothing"),
-        ("git clone https://example.org/d\nmake: git: No such file or directory", "fetches nothing"),
+        ("<ERROR> Error while fetching git repository for remote dependency", "fpm update"),
+        ("fatal: unable to access 'https://example.org/d/': Could not resolve host: example.org", "fetch https://example.org/d/,"),
         ("curl: (6) Could not resolve host: example.org", "fetches nothing"),
         ("./get.sh: line 2: wget: command not found", "fetches nothing"),
         ("ERROR: No matching distribution found for fypp", "fetches nothing"),
     ],
 )  # fmt: skip
 def test_a_build_that_tried_the_network(output, remedy):
-    assert remedy in needs_network(f"building\n{output}\nmake: *** Error 1\n")
+    assert remedy in needs_network(f"building\n{output}\nmake: *** Error 1\n", project({}))
 
 
 def test_other_failures_are_not_the_networks():
-    assert (
-        needs_network("sh: 1: git: not found\ncurl.f90:3: Error: neural network failed\nSee https://example.org")
-        is None
-    )
+    output = "curl.f90:3: Error: neural network failed\nSee https://example.org"
+    assert needs_network(output, project({".gitmodules": "path = a", "a/x": ""})) is None
+    assert "fetch a, and" in needs_network(output, project({".gitmodules": "path = a", "a/.keep": ""}))
 
 
 def project(files):
@@ -304,7 +311,7 @@ def project(files):
 def test_sources_by_the_manifest():
     manifest = 'library.source-dir = "./lib/"\n[[test]]\nsource-dir = "lib/checks"\n[[example]]\nsource-dir = "show"'
     manifest += '\n[[executable]]\nsource-dir = "tools/test"\n[[executable]]\nsource-dir = "demo"'
-    own = ["app/options.f90", "lib/a.F90", "lib/t_test.f90"]
+    own = ["app/main.f90", "app/options.f90", "lib/a.F90", "lib/t_test.f90"]
     tests = ["lib/checks/util.f90", "test/data.txt", "tools/test/lexer.f90"]
     others = ["show/util.f90", "demo/util.f90", "src/unused.f90", "lib/a.c"]
     made = project(dict.fromkeys(own + tests + others, "") | {"fpm.toml": manifest, "app/main.f90": PROGRAM})
@@ -315,7 +322,7 @@ def test_sources_by_the_manifest():
 def test_sources_by_their_names():
     own = {"SRC/DGEMM.F": "", "latest.f90": "", "src/check_input.f90": "", "whole.f90": PROGRAM + "subroutine s\nend\n"}
     tests = {"TESTING/aux.f": "", "src/test_a.f90": "", "unit-tests/a.f90": "", "qtest.f90": own["whole.f90"]}
-    others = {"examples/a.f90": "", "third_party/a.f": "", "demo1.f90": "", "src/main.f90": f"! c\n{PROGRAM}"}
+    others = {"examples/a.f90": "", "third_party/a.f": "", "demo1.f90": ""}
     made = project(own | tests | others)
     assert fortran_sources(made) == list(own)
     assert [path for path in made.files if is_test(path, made)] == list(tests)

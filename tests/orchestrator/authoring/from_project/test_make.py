@@ -6,7 +6,7 @@ from benchmarks.speed.stopping import stopping
 from gauntlet_workers.sandbox.backend import sandbox_tools
 from orchestrator.authoring.from_project.procedures import read_source
 from orchestrator.suites.catalog import load_suite
-from tests.support import PROJECTS, as_json, exported, orchestrator, write_lines
+from tests.support import PROJECTS, as_json, exported, orchestrator, wait_for, write_lines
 
 SHELL = "gfortran -c lib.f90 && gfortran lib.o check.f90 -o check && ./check"
 LIBRARY = """module lib
@@ -149,7 +149,7 @@ def test_tests_that_cannot_fail_give_no_suite(tmp_path):
     done = orchestrator(
         "suites", "make", project(tmp_path / "p"), "-o", tmp_path / "s", "--test", f"{SHELL}; true", status=1
     )
-    assert "exit status" in done.stdout
+    assert "report a failure, and yet exit with 0: twice" in done.stdout
     assert not (tmp_path / "s").exists()
 
 
@@ -157,7 +157,9 @@ def test_tests_that_cannot_fail_give_no_suite(tmp_path):
     ("test", "more", "words"),
     [
         ("echo test 7 FAILED; exit 1", [], ["fail from the start", "test 7 FAILED", "--test"]),
-        ("meson test", [], ["meson: command not found", "--base-image"]),
+        ("scons test", [], ["scons: command not found", "--base-image"]),
+        ("exit 77", [], ["skip themselves"]),
+        ("mpiexec -n 2 true", [], ["--ranks"]),
         ("while :; do :; done", ["--test-timeout", "1"], ["--test-timeout"]),
         ("sh data.bak", [], ["data.bak", "--exclude '!NAME'"]),
     ],
@@ -167,6 +169,30 @@ def test_tests_that_fail_from_the_start_get_the_remedy(tmp_path, test, more, wor
     done = orchestrator("suites", "make", folder, "-o", tmp_path / "s", "--test", test, *more, status=2)
     assert [word for word in words if word not in done.stderr] == []
     assert sorted(path.name for path in tmp_path.iterdir() if path.name != "home") == ["p"]
+
+
+def test_tests_that_skip_themselves_or_hide_a_failure_are_listed(tmp_path):
+    said = "echo 'io ... [SKIPPED]'; echo 'Skipped: 0'; echo 'sums FAILED'; echo '0 tests failed'"
+    made = make(project(tmp_path / "p"), tmp_path / "s", f"{said}; {SHELL}", "--only", "twice")
+    assert (made["skipped_tests"], made["ignored_failures"]) == (["io ... [SKIPPED]"], ["sums FAILED"])
+
+
+def test_a_make_that_is_killed_goes_on_where_it_stopped(tmp_path, processes, home):
+    arguments = ["suites", "make", project(tmp_path / "p"), "-o", tmp_path / "s", "--test", SHELL, "--jobs", 1]
+    killed = processes.start(*arguments)
+    wait_for(lambda: any(file.read_text().count("\n") > 11 for file in home.glob("making/*")))
+    killed.kill()
+    killed.wait()
+    (journal,) = home.glob("making/*")
+    # A result that no trial would give shows that none is run again.
+    journal.write_text(
+        journal.read_text().replace('"verdict":"passed"', '"verdict":"passed","stdout":"SKIP 4417"', 1)[:-9]
+    )
+    done = orchestrator(*arguments)
+    assert "Going on from" in done.stderr
+    assert "SKIP 4417" in done.stdout
+    assert "4 found, 1 kept" in done.stdout
+    assert not journal.exists()
 
 
 def test_a_folder_that_is_in_use_is_not_overwritten(tmp_path):

@@ -5,13 +5,12 @@ import pytest
 from gauntlet_workers.contract import SourceForm
 from orchestrator.authoring.from_project.procedures import (
     CUT_BY_CONDITIONAL,
-    IN_PROGRAM,
     SHARES_A_LINE,
     UNPARSED,
     UnparsableError,
     read_source,
-    task_ids,
 )
+from orchestrator.authoring.from_project.task_ids import task_ids
 
 MODULE = """\
 module shapes
@@ -81,11 +80,11 @@ def reasons(source):
     return [(one.name, one.line, one.why) for one in source.skipped]
 
 
-def test_internal_procedures_go_with_their_host_and_interface_bodies_are_no_tasks():
+def test_internal_procedures_are_tasks_beside_their_hosts_and_interface_bodies_are_no_tasks():
     source = read(MODULE)
-    assert places(source) == [("shapes", "area", 17, 28), ("shapes", "greet", 29, 31)]
-    assert [one.size for one in source.procedures] == [6, 1]
-    assert source.procedures[1].text == "  subroutine greet\n    print *, 'end subroutine'\n  end"
+    assert places(source) == [("shapes", "area", 17, 28), ("shapes", "square", 24, 27), ("shapes", "greet", 29, 31)]
+    assert [(one.size, one.host_name) for one in source.procedures] == [(6, ""), (1, "area"), (1, "")]
+    assert source.procedures[2].text == "  subroutine greet\n    print *, 'end subroutine'\n  end"
     assert not source.skipped
 
 
@@ -117,9 +116,31 @@ def test_old_statements(statement):
     assert places(source) == [(None, "f", 1, 4)]
 
 
+def test_wide_fixed_form_keeps_what_is_past_column_72():
+    source = read(f"      SUBROUTINE F(X,{' ' * 60}Y)\n      Y = X\n      END", "a.f")
+    assert source.procedures[0].scope.dummies == ["x", "y"]
+    assert not read(FIXED, "a.f").wide
+
+
+@pytest.mark.parametrize(
+    ("heading", "declaration", "spelling"),
+    [
+        ("MY_REAL(8) function f(x)", "_RL x", "f"),
+        ("PURE_ real function f(x)", "VECTOR(3), intent(in) :: x", "f"),
+        ("pure ${t}$ function f_${k[0]}$(x)", "${t}$, intent(in) :: x${ranksuffix(rank)}$", "f_${k[0]}$"),
+        ("#{if p}#pure#{else}#impure#{endif}# function ${name}$(x)", "real(${k}$) :: x", "${name}$"),
+    ],
+)
+def test_macros_inside_statements(heading, declaration, spelling):
+    body = "@:CHECK(x > 0, &\n  'end')\nCHECK(x)\nf = 1. _d 0"
+    (found,) = read(f"#:for k in KINDS\n{heading}\n{declaration}\n{body}\nend function\n#:endfor", "a.fypp").procedures
+    assert (found.spelling, found.first_line, found.last_line) == (spelling, 2, 8)
+    assert (len(found.head), found.scope.types["x"]) == (2, "real")
+
+
 def test_free_form_in_a_file_called_f():
     source = read(MODULE, "a.f")
-    assert (source.form, len(source.procedures)) == (SourceForm.FREE, 2)
+    assert (source.form, len(source.procedures)) == (SourceForm.FREE, 3)
 
 
 def test_both_kinds_of_separate_module_procedure():
@@ -152,8 +173,8 @@ def test_each_live_branch_is_read():
 @pytest.mark.parametrize(
     ("broken", "line", "why"),
     [
-        ("subroutine bad\nx = = 1\nend subroutine", 4, UNPARSED),
-        ("MY_REAL(8) function bad(x)\nbad = 1\nend function", 3, UNPARSED),
+        ("subroutine bad\nx = 1\nend subroutine other", 3, UNPARSED),
+        ("1.0 function bad(x)\nbad = 1\nend function", 3, UNPARSED),
         ("#if A\nsubroutine bad\n#else\nsubroutine other\n#endif\nend subroutine", 4, CUT_BY_CONDITIONAL),
     ],
 )
@@ -168,16 +189,13 @@ def test_only_whole_lines_can_be_replaced():
         "module m\ncontains; subroutine a\nend; subroutine b\nend\nsubroutine c; x = 1; end\n"
         "subroutine d\nend; end module\nprogram p\ncontains\nsubroutine e\nend\nend"
     )
-    assert places(source) == [("m", "c", 5, 5)]
-    assert reasons(source) == [
-        *((name, line, SHARES_A_LINE) for name, line in [("a", 2), ("b", 3), ("d", 6)]),
-        ("e", 10, IN_PROGRAM),
-    ]
+    assert places(source) == [("m", "c", 5, 5), (None, "e", 10, 11)]
+    assert reasons(source) == [(name, line, SHARES_A_LINE) for name, line in [("a", 2), ("b", 3), ("d", 6)]]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"subroutine s\nx = = 1\nend", "a.f90, line 2: `x = = 1` cannot"), (MODULE.encode("utf-16"), "not UTF-8")],
+    [(b"! cut\nsubroutine s\nx = 1", "a.f90, line 2: `subroutine s` cannot"), (MODULE.encode("utf-16"), "not UTF-8")],
 )
 def test_a_file_of_which_nothing_can_be_used_is_an_error(content, message):
     with pytest.raises(UnparsableError, match=message):
@@ -210,7 +228,7 @@ def test_damaged_files_give_disjoint_procedures_or_an_error(text, path):
             procedures = read("\n".join(lines), path).procedures
         except UnparsableError:
             continue
-        spans = [line for one in procedures for line in range(one.first_line, one.last_line + 1)]
+        spans = [line for one in procedures if not one.host for line in range(one.first_line, one.last_line + 1)]
         assert spans == sorted(set(spans))
         assert all(one.ends[0].code.startswith("end") for one in procedures)
         found += len(procedures)

@@ -6,13 +6,14 @@ from gauntlet_workers.contract import Project, Result
 from gauntlet_workers.errors import InputError
 from orchestrator.authoring.from_project.candidates import survey
 from orchestrator.authoring.from_project.seeded_faults import SeededFault
-from orchestrator.authoring.from_project.selection import Why, for_writing, with_seeded_faults
+from orchestrator.authoring.from_project.selection import RebuildsTooLittleError, Why, for_writing, with_seeded_faults
 from orchestrator.authoring.from_project.testing import ProjectTests, first_limits, prove
 from orchestrator.records.spec import Options
 from orchestrator.suites.model import Suite
 
 PROJECT = Project(files={"a.f90": b"subroutine a(x)\nreal :: x\nx = 2 * x\nend subroutine\n"}, test="make test")
 PASS, FAIL = Result(verdict="passed"), Result(verdict="wrong_output", reason="tests_failed", message="test 3 FAILED")
+BUILT = PASS.but(compile_s=1)
 (CANDIDATE,) = survey(PROJECT, 0).candidates
 
 
@@ -22,16 +23,26 @@ def tests():
 
 
 def play(trial, *results):
-    jobs = [next(trial).job.id, *(trial.send(result).job.id for result in results[:-1])]
-    assert len(set(jobs)) == len(results)
+    requests = [next(trial), *(trial.send(result) for result in results[:-1])]
+    assert len({(one.job.id, one.label) for one in requests}) == len(results)  # or the journal would skip one
     with pytest.raises(StopIteration) as end:
         trial.send(results[-1])
     return end.value.value
 
 
-def test_tests_that_pass_only_once_are_refused(tests):
-    with pytest.raises(InputError, match=r"(?s)at some times.*test 3 FAILED"):
-        play(prove(tests, Options(), ""), PASS, FAIL, FAIL)
+@pytest.mark.parametrize("results", [[*[BUILT] * 7, FAIL], [FAIL, FAIL, BUILT], [FAIL.but(compile_s=1), FAIL]])
+def test_tests_that_fail_at_any_time_are_flaky(tests, results):
+    with pytest.raises(InputError, match=r"(?s)flaky.*test 3 FAILED"):
+        play(prove(tests, Options(), str), *results)
+
+
+def test_a_sample_runs_the_fewest_steps_of_the_build_that_serve(tests):
+    tests = tests.but(project=PROJECT.but(build="cd b && ../configure && make lib && make")).with_least_rebuilding()
+    rebuilds = [(one.project.rebuild, one.project.incremental) for one in tests.with_more_rebuilding()]
+    assert rebuilds == [("cd b && make", True), ("cd b && make lib && make", True), (None, True), (None, False)]
+    with pytest.raises(RebuildsTooLittleError) as raised:
+        play(for_writing(CANDIDATE, tests), FAIL, FAIL, FAIL, PASS)
+    assert raised.value.enough.project.rebuild == "cd b && make lib && make"
 
 
 def test_an_original_that_fails_and_then_passes_ends_it(tests):
@@ -56,5 +67,5 @@ def test_a_fault_must_fail_twice_and_each_kind_is_kept_once(tests):
 
 
 def test_the_time_limit_follows_a_clean_run(tests):
-    proved, _ = play(prove(tests, Options(), ""), PASS.but(cpu_s=30, wall_s=8), PASS)
-    assert proved.suite.limits.test_timeout == 150
+    proven = play(prove(tests, Options(), str), PASS.but(compile_s=30, cpu_s=20))
+    assert proven.tests.suite.limits.test_timeout == 150

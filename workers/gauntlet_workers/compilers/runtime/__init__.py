@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).parent
-SEED = "seed.c"
+SEED, RANKS = "seed.c", "ranks.c"
 
 
 def source(name: str) -> str:

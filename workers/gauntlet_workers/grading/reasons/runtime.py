@@ -6,6 +6,7 @@ from gauntlet_workers.contract import Verdict
 from gauntlet_workers.fortran.lexer import code_of
 from gauntlet_workers.grading.reasons.flang import FLANG_RUNTIME_REASONS
 from gauntlet_workers.grading.reasons.reason import OTHER, Reason, first_match
+from gauntlet_workers.sandbox.ranks import ABORTED
 
 
 def _reason(name: str, description: str, *patterns: str) -> Reason:
@@ -86,6 +87,7 @@ RUNTIME_REASONS = (
         r"^(free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): |^double free|^corrupted |stack smashing",
         r"^Fatal glibc error|malloc\.c:\d+",
     ),
+    _reason("mpi_error", "A call of MPI failed or aborted, or a rank ended without `mpi_finalize`."),
     _reason("killed", "The program aborted, or was ended by some other signal."),
     _reason("stop_code", "The program gave up with `error stop`, or a `stop` or exit status that is not zero."),
     _reason(
@@ -102,6 +104,8 @@ _MESSAGE = re.compile(
     r"(?:Fortran runtime error: |Operating system error: |^In file '.{0,200}', around line \d+: )(.{0,400})",
     re.MULTILINE,
 )
+NO_FINALIZE = "A rank ended without MPI_Finalize."  # from runtime/ranks.c
+_MPI_ERROR = re.compile(rf"^Abort\(\d++\)|^Attempting to use an MPI routine|{ABORTED}|{NO_FINALIZE}", re.MULTILINE)
 _FLANG_MESSAGE = re.compile(r"^fatal Fortran runtime error(?:\(.{0,200}?\))?: (.{0,400})", re.MULTILINE)
 _FLANG_LINE = re.compile(r"^fatal Fortran runtime error\(\S*?/main\.f(?:90)?:(\d{1,9})\)", re.MULTILINE)
 _READ_UNIT = re.compile(r"\bread ?\( ?(?:unit ?= ?)?([a-z]\w*+)")
@@ -124,7 +128,7 @@ def runtime_reason(stderr: str, signal: int | None, exit_code: int | None) -> st
     if messages := _MESSAGE.findall(tail):
         # The runtime names the unit, unless it is a character variable.
         return "end_of_string" if _INTERNAL_READ.search(tail) else first_match(RUNTIME_REASONS, messages[-1])
-    return "stop_code" if exit_code else OTHER
+    return "mpi_error" if _MPI_ERROR.search(tail) else "stop_code" if exit_code else OTHER
 
 
 def with_source(reason: str, stderr: str, program: str) -> str:

@@ -38,10 +38,12 @@ class ApptainerBackend(Backend):
         self._apptainer, self._folder = apptainer, folder
 
     @classmethod
-    def open(cls, base: str | None, compiler: str, notify: Callable[[str], None]) -> "ApptainerBackend":
+    def open(
+        cls, base: str | None, compiler: str, notify: Callable[[str], None], projects: bool = False
+    ) -> "ApptainerBackend":
         apptainer = find_tool("apptainer", "Load its module, or install it from conda-forge.")
         base = base and base.removeprefix("docker://")  # as Apptainer's users write an image's name
-        return cls(apptainer, ensure_image(apptainer, recipes_for(base, compiler), notify))
+        return cls(apptainer, ensure_image(apptainer, recipes_for(base, compiler, projects), notify))
 
     def remedy(self) -> str:
         """Starts one more sandbox, to see whether it is the host that stops it."""
@@ -54,5 +56,6 @@ class ApptainerBackend(Backend):
 
     def start(self, limits: Limits, client: str) -> Process:
         options = [*NOTHING_OF_THE_HOST, *_ISOLATION.split(), *privileges("SYS_ADMIN,SETPCAP,SETUID,SETGID")]
-        command = [self._apptainer, *QUIET, "exec", *options, str(self._folder), *through_entry(os.geteuid(), limits)]
+        entry = through_entry(os.geteuid(), limits, self.max_files)
+        command = [self._apptainer, *QUIET, "exec", *options, str(self._folder), *entry]
         return Process(command, environment(), folder="/")

@@ -23,12 +23,15 @@ from gauntlet_workers.sandbox.backend import (
     sandbox_files,
     sandbox_tools,
     scratch_bytes,
+    writable_folders,
 )
 from gauntlet_workers.sandbox.backends.host_files import find_compiler, find_host_files
 from gauntlet_workers.sandbox.backends.namespaces import forbidden_namespaces
 from gauntlet_workers.sandbox.backends.process import Process, counts_processes_per_namespace
 
-_ALIASES = "/sandbox/bin"  # where `flang-22` is called `flang`
+_ALIASES = "/sandbox/bin"  # where `flang-22` is called `flang`, and Debian's `mpiexec.mpich` is called `mpiexec`
+_MPI_COMMANDS = ("mpiexec", "mpirun", "mpif90", "mpifort", "mpif77", "mpicc", "mpicxx")
+_MPI_PROXY = Path("/usr/bin/hydra_pmi_proxy")  # mpiexec looks for it beside itself
 _APPARMOR = (
     "This is how AppArmor stops bubblewrap on Ubuntu 24.04 and later. An administrator can load its profile, which "
     "covers only /usr/bin/bwrap: `sudo apt install bubblewrap apparmor-profiles && sudo cp "
@@ -55,9 +58,11 @@ class BubblewrapBackend(Backend):
         self._can_size = b"--size" in subprocess.run([launcher, "--help"], capture_output=True).stdout
         files = find_host_files(compiler, python)
         self._view, self._tools = files.view, sandbox_tools()
-        self._alias = None if compiler.name == name else f"{_ALIASES}/{name}"
+        self._aliases = {one: path for one in _MPI_COMMANDS if (path := Path(f"/usr/bin/{one}.mpich")).exists()}
+        self._aliases |= {_MPI_PROXY.name: _MPI_PROXY} if self._aliases else {}
+        self._aliases |= {} if compiler.name == name else {name: compiler}
         self.settings = SandboxSettings(
-            path=f"{_ALIASES}:{files.path}" if self._alias else files.path,
+            path=f"{_ALIASES}:{files.path}" if self._aliases else files.path,
             environment={"LD_LIBRARY_PATH": files.library_path} if files.library_path else {},
             process_rlimit=MAX_TASKS if os.geteuid() == 0 or counts_processes_per_namespace() else None,
         )
@@ -115,10 +120,12 @@ class BubblewrapBackend(Backend):
         for name, file in self._tools.items():
             options += ["--dir", TOOLS, "--dir", os.path.dirname(f"{TOOLS}/{name}")]
             options += ["--ro-bind", str(file), f"{TOOLS}/{name}"]
-        options += ["--dir", _ALIASES, "--symlink", str(self._compiler), self._alias] if self._alias else []
-        options += ["--perms", "1777"] if os.geteuid() == 0 else []
-        options += ["--size", str(scratch_bytes(limits))] if self._can_size else []
-        options += ["--tmpfs", SCRATCH]
+        for name, file in self._aliases.items():
+            options += ["--dir", _ALIASES, "--symlink", str(file), f"{_ALIASES}/{name}"]
+        for writable in writable_folders(limits):
+            options += ["--perms", "1777"] if os.geteuid() == 0 else []
+            options += ["--size", str(scratch_bytes(limits))] if self._can_size else []
+            options += ["--tmpfs", writable]
         if Path("/tmp") not in (*self._view.empty, *self._view.links):
             options += ["--symlink", SCRATCH, "/tmp"]
         return [*options, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]

@@ -16,13 +16,12 @@ from gauntlet_workers.contract import Limits
 from gauntlet_workers.errors import InputError, SandboxLostError, SetupError
 from gauntlet_workers.host.forks import keep_from_children
 from gauntlet_workers.sandbox.backend import (
-    MAX_FILES,
     MAX_TASKS,
-    SCRATCH,
     Backend,
     SandboxKind,
     SandboxSettings,
     scratch_bytes,
+    writable_folders,
 )
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import ENGINE_ERRORS, connect, default_recipe, ensure_image
@@ -45,7 +44,7 @@ class DockerBackend(Backend):
 
     @classmethod
     def open(
-        cls, base: str | None, runtime: str | None, compiler: str, notify: Callable[[str], None]
+        cls, base: str | None, runtime: str | None, compiler: str, notify: Callable[[str], None], projects: bool = False
     ) -> "DockerBackend":
         with closing(connect()) as client:
             try:
@@ -57,7 +56,7 @@ class DockerBackend(Backend):
                     raise InputError(f"Docker has no runtime {runtime!r}. It has: {', '.join(info['Runtimes'])}.")
                 # Without the cpu controller, as under rootless Docker, an engine refuses a quota. `doctor` tells of it.
                 cores = info["NCPU"] if info.get("CpuCfsQuota") or (is_podman and _has_cpu_controller(client)) else None
-                recipe = Recipe(base, compiler) if base else default_recipe(client, compiler)
+                recipe = Recipe(base, compiler, projects) if base else default_recipe(client, compiler, projects)
                 image = ensure_image(client, recipe, notify)
                 return PodmanSocketBackend(image, cores, info) if is_podman else cls(image, runtime, cores)
             except ENGINE_ERRORS as error:
@@ -93,15 +92,16 @@ class DockerBackend(Backend):
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
         memory = containers.memory_bytes(limits)
+        tmpfs = f"exec,mode=1777,size={scratch_bytes(limits)},nr_inodes={self.max_files}"
         return {
             "auto_remove": True,
             "init": False,
             "runtime": self._runtime,
             "network_mode": "none",
             "read_only": True,
-            "ipc_mode": "none",  # no /dev/shm
+            "ipc_mode": "none",  # no /dev/shm of its own making
             "tmpfs": {
-                SCRATCH: f"exec,mode=1777,size={scratch_bytes(limits)},nr_inodes={MAX_FILES}",
+                **dict.fromkeys(writable_folders(limits), tmpfs),
                 "/dev/mqueue": "ro,size=4k",  # Docker's own is writable by everyone
             },
             "mem_limit": memory,
@@ -133,7 +133,8 @@ class PodmanSocketBackend(DockerBackend):
 
     def _host_config(self, limits: Limits) -> dict[str, Any]:
         config = super()._host_config(limits)
-        config["tmpfs"][SCRATCH] = f"exec,mode=1777,size={scratch_bytes(limits)}"  # it refuses nr_inodes
+        tmpfs = f"exec,mode=1777,size={scratch_bytes(limits)}"  # it refuses nr_inodes
+        config["tmpfs"] |= dict.fromkeys(writable_folders(limits), tmpfs)
         # It would add writable ones.
         config["tmpfs"] |= dict.fromkeys(("/run", "/var/tmp"), "ro,size=4k")
         config["ulimits"] = [Ulimit(name=name, soft=n, hard=n) for name, n in containers.podman_ulimits().items()]

@@ -57,9 +57,9 @@ def default_base(client: docker.DockerClient) -> str:
     return LOCAL_BASE if image_id(client, LOCAL_BASE) else OFFICIAL_BASE
 
 
-def default_recipe(client: docker.DockerClient, compiler: str) -> Recipe:
+def default_recipe(client: docker.DockerClient, compiler: str, projects: bool = False) -> Recipe:
     """That of the default base, unless only the other's image is here: `docker load` brings one without its base."""
-    recipes = [Recipe(base, compiler) for base in (default_base(client), LOCAL_BASE)]
+    recipes = [Recipe(base, compiler, projects) for base in (default_base(client), LOCAL_BASE)]
     return next((recipe for recipe in recipes if image_id(client, recipe.tag)), recipes[0])
 
 
@@ -158,9 +158,9 @@ def provider(
             raise SetupError(f"the sandbox image could not be copied from Docker: {error}") from error
 
 
-def recipes_for(base: str | None, compiler: str) -> list[Recipe]:
+def recipes_for(base: str | None, compiler: str, projects: bool = False) -> list[Recipe]:
     """The images that would do, best first. The last is the one to build where no base is at hand."""
-    return [Recipe(name, compiler) for name in ([base] if base else [LOCAL_BASE, OFFICIAL_BASE])]
+    return [Recipe(name, compiler, projects) for name in ([base] if base else [LOCAL_BASE, OFFICIAL_BASE])]
 
 
 def full_name(image: str) -> str:

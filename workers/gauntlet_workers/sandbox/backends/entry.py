@@ -50,10 +50,11 @@ def _drop_capabilities() -> None:
     _call("capset", struct.pack("Ii", _CAPABILITIES_V3, 0), struct.pack("6I", kept, kept, 0, 0, 0, 0))
 
 
-def main(user: str, scratch: str, options: str, *command: str) -> None:
+def main(user: str, folders: str, options: str, *command: str) -> None:
     _own_the_mounts(int(user))
     _make_read_only()
-    _mount("tmpfs", scratch, _NO_SUID | _NO_DEV, options)
+    for folder in folders.split(":"):
+        _mount("tmpfs", folder, _NO_SUID | _NO_DEV, options)
     _drop_capabilities()
     os.execve(command[0], command, {})
 

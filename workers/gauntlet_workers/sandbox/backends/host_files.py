@@ -13,7 +13,8 @@ from pathlib import Path
 from gauntlet_workers.contract import Compiler
 from gauntlet_workers.errors import SetupError
 
-_PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu", "share/cmake*")
+_PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "*-linux-gnu")
+_OF_BUILD_TOOLS = ("cmake*", "pkgconfig", "git-core", "perl*", "aclocal*", "autoconf", "automake*", "libtool")
 _LOADER_FILES = (Path("/etc/ld.so.cache"), Path("/etc/alternatives"))
 _COMPILER_TOOLS = ("f951", "as", "collect2", "ld", "ld.gold")
 _NUMBERED = re.compile(r"flang-(?:new-)?(\d+)")
@@ -82,6 +83,7 @@ def find_host_files(compiler: Path, python: Path) -> HostFiles:
     prefixes = {Path("/"), Path("/usr"), Path(sys.base_prefix), Path(sys.base_exec_prefix)}
     prefixes |= {name.parent.parent for program in (python, *drivers) for name in (program, program.resolve())}
     folders = {folder for prefix in prefixes for name in _PROGRAM_FOLDERS for folder in prefix.glob(name)}
+    folders |= {folder for prefix in prefixes for name in _OF_BUILD_TOOLS for folder in prefix.glob(f"share/{name}")}
     folders |= {folder for folder in searched if folder.is_dir() and folder.name in _PROGRAM_FOLDERS}
     useful = folders | {library.parent for library in libraries}
     view = View.of([*folders, python, *tools, *started, *libraries, *_LOADER_FILES])

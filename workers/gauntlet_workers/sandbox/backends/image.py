@@ -21,11 +21,13 @@ def stands_on(layers: list[str], of_base: list[str]) -> bool:
 class Recipe:
     base: str
     compiler: str = DEFAULT_COMPILER
+    projects: bool = False  # with their build tools and libraries, and MPI
 
     @property
     def arguments(self) -> dict[str, str]:
         """The values of the Dockerfile's ARGs."""
-        return {"BASE": self.base} | ({} if self.compiler == DEFAULT_COMPILER else {"COMPILER": self.compiler})
+        compiler = {} if self.compiler == DEFAULT_COMPILER else {"COMPILER": self.compiler}
+        return {"BASE": self.base} | compiler | ({"PROJECTS": "yes"} if self.projects else {})
 
     @property
     def tag(self) -> str:
@@ -38,7 +40,8 @@ class Recipe:
 
     @property
     def notice(self) -> str:
-        return f"Building the sandbox image {self.tag} from {self.base}. This happens once, and takes about a minute."
+        kind = "projects" if self.projects else "sandbox"
+        return f"Building the {kind} image {self.tag} from {self.base}. This happens once, and takes about a minute."
 
     def context(self) -> io.BytesIO:
         """The Dockerfile and what it copies, as a tar archive."""

@@ -18,6 +18,7 @@ from gauntlet_workers.sandbox.backend import (
     SandboxKind,
     SandboxSettings,
     scratch_bytes,
+    writable_folders,
 )
 from gauntlet_workers.sandbox.backends import containers
 from gauntlet_workers.sandbox.backends.engine import recipes_for
@@ -55,14 +56,15 @@ class PodmanBackend(Backend):
 
     @classmethod
     def open(
-        cls, base: str | None, runtime: str | None, compiler: str, notify: Callable[[str], None]
+        cls, base: str | None, runtime: str | None, compiler: str, notify: Callable[[str], None], projects: bool = False
     ) -> "PodmanBackend":
         podman = [find_tool("podman", "Install it from your system's packages, or load its module.")]
         podman += [f"--runtime={runtime}"] if runtime else []
         info = json.loads(run_tool([*podman, "info", "--format=json"]))
         if info["store"]["graphDriverName"] == "vfs":
             notify(f"Podman's storage driver is vfs, which copies the whole image for each sandbox. {_OVERLAY}")
-        backend = cls(podman, ensure_image(podman, recipes_for(base, compiler), notify), runtime, info["host"])
+        image = ensure_image(podman, recipes_for(base, compiler, projects), notify)
+        backend = cls(podman, image, runtime, info["host"])
         if foreign := [path for path in backend._trial() if not _OWN_MOUNTS.fullmatch(path)]:
             raise SetupError(
                 f"Podman mounts {', '.join(foreign)} in every container, where programs could read it. Point "
@@ -79,7 +81,7 @@ class PodmanBackend(Backend):
         if self._has_users:
             command += [str(self.image)]
         else:  # there is no other id for programs, so the supervisor shares theirs, as under bubblewrap
-            command += ["--entrypoint=", str(self.image), *through_entry(PROGRAM_USERS.start, limits)]
+            command += ["--entrypoint=", str(self.image), *through_entry(PROGRAM_USERS.start, limits, self.max_files)]
         return PodmanProcess(command, self._remove(name), capped="memory" in self._controllers)
 
     def sweep(self) -> int:
@@ -112,7 +114,7 @@ class PodmanBackend(Backend):
         options = [*_STREAM.split(), *_ISOLATION.split(), *ulimit_options(), *self._cgroup(limits)]
         # A process needs SETFCAP to give root another id in a user namespace.
         options += ["--cap-add=SETUID,SETGID" if self._has_users else "--cap-add=SETFCAP"]
-        options += [f"--tmpfs={SCRATCH}:exec,mode=1777,size={scratch_bytes(limits)}"]
+        options += [f"--tmpfs={path}:exec,mode=1777,size={scratch_bytes(limits)}" for path in writable_folders(limits)]
         options += [f"--label={name}={value}" for name, value in containers.labels_for(client).items()]
         return [*self._podman, "run", *options]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gauntlet_workers.contract import Limits
 from gauntlet_workers.host.forks import keep_from_children
-from gauntlet_workers.sandbox.backend import MAX_FILES, SCRATCH, scratch_bytes
+from gauntlet_workers.sandbox.backend import scratch_bytes, writable_folders
 
 
 class Process:
@@ -84,9 +84,18 @@ def counts_processes_per_namespace() -> bool:
     return [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
 
 
-def through_entry(user: int, limits: Limits) -> list[str]:
+def through_entry(user: int, limits: Limits, max_files: int) -> list[str]:
     """A command for the sandbox image: entry.py, which becomes the supervisor, as `user`."""
     python = ["/usr/bin/python3", "-ESsB"]
     entry = Path(__file__).with_name("entry.py").read_text(encoding="utf-8")
-    tmpfs = f"mode=1777,size={scratch_bytes(limits)},nr_inodes={MAX_FILES}"
-    return [*python, "-c", entry, str(user), SCRATCH, tmpfs, *python, "/sandbox/supervisor.py"]
+    tmpfs = f"mode=1777,size={scratch_bytes(limits)},nr_inodes={max_files}"
+    return [
+        *python,
+        "-c",
+        entry,
+        str(user),
+        ":".join(writable_folders(limits)),
+        tmpfs,
+        *python,
+        "/sandbox/supervisor.py",
+    ]

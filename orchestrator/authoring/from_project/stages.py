@@ -1,0 +1,119 @@
+"""The stages of `suites make` that need a sandbox."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gauntlet_workers.contract import Result
+from orchestrator.authoring.from_project.candidates import Candidate
+from orchestrator.authoring.from_project.copies import Copies
+from orchestrator.authoring.from_project.coverage import Coverage
+from orchestrator.authoring.from_project.journal import Journal
+from orchestrator.authoring.from_project.seeded_faults import faults
+from orchestrator.authoring.from_project.selection import (
+    RebuildsTooLittleError,
+    Selected,
+    Why,
+    for_writing,
+    with_seeded_faults,
+)
+from orchestrator.authoring.from_project.testing import ProjectTests, Proven, count_calls, prove
+from orchestrator.dispatch.dispatcher import Dispatcher, Life, Value
+from orchestrator.records.spec import Options
+
+_SEEDED_FAULTS = 3  # of one procedure
+
+
+class TaskKind(StrEnum):
+    WRITE = "write"
+    REPAIR = "repair"
+
+
+@dataclass(frozen=True)
+class MakeOptions:
+    test: str | None
+    kind: TaskKind
+    limit: int | None
+    seed: int
+    budget: int  # characters of code around the procedure
+    exclude: Sequence[str]
+    only: Sequence[str]
+    build: str | None
+    ranks: int | None
+
+
+@dataclass(frozen=True)
+class Stages:
+    dispatcher: Dispatcher
+    journal: Journal
+    show: Callable[[str, int, int], None]
+    notify: Callable[[str], None]
+    recipe: MakeOptions
+
+    def prove(self, tests: ProjectTests, options: Options, remedy: Callable[[Result], str]) -> Proven:
+        proven = self._run("building and testing the project", prove(tests, options, remedy))
+        self.notify(f"The tests have passed {proven.times} times. From clean, all takes {proven.clean_s:.1f} s of CPU.")
+        return proven
+
+    def reached(self, tests: ProjectTests, candidates: list[Candidate]) -> tuple[list[Candidate], list[Selected]]:
+        """Those that the tests may call, and the others."""
+        files = sorted({one.source.path for one in candidates})
+        if not (covered := self._run("finding what the tests call", count_calls(tests, files))):
+            self.notify("No call could be counted with gcov, so each procedure is tried by itself.")
+            return candidates, []
+        coverage = Coverage(covered)
+        calls = [(one, coverage.calls(one.procedure)) for one in candidates]
+        built = {one.source.path for one, count in calls if count is not None}
+        unreached = [
+            Selected(one, Why.NEVER_CALLED if one.source.path in built else Why.NOT_BUILT)
+            for one, count in calls
+            if not count
+        ]
+        return [one for one, count in calls if count], unreached
+
+    def select(self, tests: ProjectTests, candidates: list[Candidate]) -> tuple[ProjectTests, list[Selected]]:
+        """With the least of the build that must run again for every one."""
+        copies = Copies(tests.project.files)
+        while True:
+            try:
+                selected = self._select(tests, candidates, copies)
+                break
+            except RebuildsTooLittleError as error:
+                self.dispatcher.fail(error)
+                tests = error.enough
+        if not tests.project.incremental:
+            self.notify("The build does not work on top of an earlier one, so each sample will build everything.")
+        elif tests.project.build and tests.project.rebuild != "":
+            self.notify(f"Before its tests, each sample will run `{tests.project.rebuild or tests.project.build}`.")
+        return tests, selected
+
+    def _select(self, tests: ProjectTests, candidates: list[Candidate], copies: Copies) -> list[Selected]:
+        """Under a limit, the first that are kept, whatever the order in which their trials end."""
+        waiting, selected, recipe = deque(candidates), list[Selected](), self.recipe
+        wanted = min(recipe.limit or len(candidates), len(candidates))
+
+        def try_some() -> Life[None]:
+            while waiting and len(candidates) - len(waiting) - refused() < wanted:
+                one = waiting.popleft().without(copies)
+                if recipe.kind is TaskKind.WRITE:
+                    selected.append((yield from for_writing(one, tests)))
+                else:
+                    seeded, most = faults(one.procedure, one.source, recipe.seed), 1 if recipe.limit else _SEEDED_FAULTS
+                    selected.append((yield from with_seeded_faults(one, tests, seeded, most)))
+                self.show("trying procedures", len(selected), min(wanted + refused(), len(candidates)))
+
+        def refused() -> int:
+            return sum(one.why_not is not None for one in selected)
+
+        self.show("trying procedures", 0, wanted)
+        # No more at once than keep the slots busy, so that trials end at a steady rate.
+        slots = self.dispatcher.session.slots() if self.dispatcher.session else 0
+        self.dispatcher.run(self.journal.recording(try_some()) for _ in range(2 * max(slots, 1)))
+        return selected
+
+    def _run(self, stage: str, life: Life[Value]) -> Value:
+        self.show(stage, 0, 1)
+        end = self.dispatcher.start(self.journal.recording(life))
+        self.dispatcher.run()
+        return end.result()
