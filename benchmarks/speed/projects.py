@@ -57,6 +57,7 @@ def main(path: str) -> bool:
     if project is None:
         sys.exit(f"{path} has no project.")
     rebuild = project.build if project.rebuild is None else project.rebuild
+    judges = [project.test, *(run.command for run in project.runs)]
     with Scorer(jobs=1, no_cache=True) as scorer, tempfile.TemporaryDirectory(dir="/dev/shm") as name:
 
         def judged(task: ProjectTask, code: str | None) -> tuple[float, bool]:
@@ -66,12 +67,12 @@ def main(path: str) -> bool:
 
         stops_passed = sum(judged(task, only_stops(project, task))[1] for task in tasks)  # first, for the first build
         write(project, folder := Path(name))
-        clean = by_hand(folder, project.build, project.test)
+        clean = by_hand(folder, project.build, *judges)
         ours, bare, passed = [], [], 0
         for task in tasks * -(-LEAST_SAMPLES // len(tasks)):
             with (folder / task.replaces.file).open("a") as file:
                 file.write("\n")
-            bare.append(by_hand(folder, rebuild, project.test))
+            bare.append(by_hand(folder, rebuild, *judges))
             seconds, passes = judged(task, task.reference)
             ours.append(seconds)
             passed += passes

@@ -21,7 +21,7 @@ def _headings(lines: list[str], name: str) -> list[int]:
     found: list[int] = []
     for at, line in enumerate(lines):
         follows = found[-1:] == [at - 1] and (_GOES_ON.match(lines[at - 1]) or _CONTINUES.match(line))
-        if follows or heading.match(line):
+        if follows or (name.lower() in line.lower() and heading.match(line)):
             found.append(at)
     return found
 

@@ -4,7 +4,6 @@ a program must be free to change what it is given."""
 from __future__ import annotations
 
 import os
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,19 +34,6 @@ def copy_binary(binary: int, name: str) -> None:
     with as_program(), open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o755), "wb") as copy:
         while os.sendfile(copy.fileno(), binary, os.lseek(copy.fileno(), 0, os.SEEK_CUR), 1 << 30):
             pass
-
-
-def unpack(archives: int, without: list[str], environment: dict[str, str]) -> None:
-    """Unpack tar archives that follow one another. No process of a program may be alive, or it could read them."""
-    write_files([".without"], iter([os.fsencode("\n".join(without))]), [])
-    os.lseek(archives, 0, os.SEEK_SET)
-    options = ["--ignore-zeros", "--no-same-owner", "--anchored", "--no-wildcards", "--exclude-from=.without"]
-    tar = shutil.which("tar", path=environment["PATH"]) or "tar"
-    streams = [(os.POSIX_SPAWN_DUP2, archives, 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
-    pid = os.posix_spawn(tar, [tar, "-xf", "-", *options], environment, file_actions=streams, resetids=True)
-    if os.waitpid(pid, 0)[1]:
-        raise RuntimeError("the project could not be unpacked")
-    os.unlink(".without")
 
 
 def read_file(name: str, limit: int) -> tuple[str | None, bytes]:

@@ -16,7 +16,8 @@ from collections.abc import Iterator
 from command import Command
 from confinement import confine, stay_on_this_core
 from framing import Header, Message, decode, encode
-from scratch import as_program, copy_binary, read_file, unpack, write_files
+from project_tree import KeptFiles
+from scratch import as_program, copy_binary, read_file, write_files
 from usage import SCRATCH, SHARED, folders
 
 GUESS_SECONDS = 0.1
@@ -31,6 +32,7 @@ class Supervisor:
         self._environment: dict[str, str] = {}
         self._binary: int | None = None
         self._peer: Command | None = None
+        self._kept = KeptFiles()
         self._scratch_mode = os.stat(SCRATCH).st_mode
         self._also_writable: list[str] = []
 
@@ -73,6 +75,8 @@ class Supervisor:
 
     def load(self, request: Header, blobs: list[bytes]) -> Message:
         """One piece of a binary. An empty piece ends it."""
+        if self._kept:
+            self._wipe()
         self._drop_binary()
         with open("binary", "ab") as binary:
             binary.write(blobs[0])
@@ -108,7 +112,8 @@ class Supervisor:
                 outcome.setdefault("files", {})[name] = fault
                 printed.append(content)
                 room -= len(content)
-            self._wipe()
+            if not test["keep"]:
+                self._wipe()
             if outcomes and outcome["limit"] == "wall":
                 break
             outcomes.append(outcome)
@@ -137,6 +142,11 @@ class Supervisor:
         self._wipe()
         return {"outcomes": [outcome]}, printed
 
+    def wipe(self, request: Header, blobs: list[bytes]) -> Message:
+        """All but a project's unchanged files."""
+        self._wipe(keep=self._kept.sweep())
+        return {}, []
+
     def _start(self, argv: list[str] | None, limits: Header, test: Header = _NO_TEST) -> Command:
         args, environment = test["args"], {**self._environment, **test["environment"]}
         if argv is None:  # the binary has no name left, so it survives every wipe
@@ -156,17 +166,20 @@ class Supervisor:
         """What was loaded in place of a binary is a project. It stays for the next command, out of programs' reach."""
         if without is not None:
             assert self._binary is not None
-            unpack(self._binary, without, self._environment)
+            self._kept.unpack(self._binary, without, self._environment)
 
     def _drop_binary(self) -> None:
         if self._binary is not None:
             os.close(self._binary)
             self._binary = None
 
-    def _wipe(self) -> None:
+    def _wipe(self, keep: bool = False) -> None:
         """Empty the scratch folder. A sandbox in which anything is left after that is not used again."""
+        self._kept = self._kept if keep else KeptFiles()
         try:
             for entry in [entry for folder in folders for entry in os.scandir(folder)]:
+                if entry.path.removeprefix(f"{SCRATCH}/") in self._kept:
+                    continue
                 if entry.is_dir(follow_symlinks=False):
                     with as_program():
                         shutil.rmtree(entry.path)

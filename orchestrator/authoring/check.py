@@ -3,9 +3,13 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from gauntlet_workers.contract import Language, Verdict
 from gauntlet_workers.errors import SetupError
+from orchestrator.authoring.from_project.check_strength import strength_of
+from orchestrator.authoring.from_project.objections import Why
+from orchestrator.authoring.from_project.strength import Strength
 from orchestrator.authoring.lint import Finding, Flaw, lint
 from orchestrator.authoring.workloads import lint_workloads, place_of, speed_trials, too_short
 from orchestrator.records.samples import Form, Sample
@@ -24,7 +28,21 @@ _OF_THE_TASK = {"bad_driver": Flaw.BAD_DRIVER, "bad_checker": Flaw.BAD_CHECKER}
 _SILENT = {Language.FORTRAN: "      implicit none\n      end\n", Language.PYTHON: "pass\n"}
 
 
-def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
+class Checked(NamedTuple):
+    findings: list[Finding]
+    strength: dict[str, Strength]  # of a project's tasks
+
+
+def check_suite(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> Checked:
+    findings = _findings(suite, options, placement, watcher)
+    strength = strength_of(suite, options, placement, watcher)
+    for task_id, (why, advice) in ((name, one.objection) for name, one in strength.items() if one.objection):
+        flaw = Flaw.NAN_PASSES if why is Why.NAN_PASSES else Flaw.WEAK_JUDGE
+        findings.append(Finding(task_id, flaw, f"{why}. {advice}".strip()))
+    return Checked(findings, strength)
+
+
+def _findings(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
     findings = [*lint(suite), *lint_workloads(suite)]
     trials = [trial for task in suite.tasks if not task.left_out for trial in _trials(task, suite.language)]
     if not trials:

@@ -41,6 +41,8 @@ class Flaw(Enum):
     WANTS_TOKENS = True, "numbers are expected as text, so `print *` fails. Set `compare: tokens`, or `typed` to insist"
     CHECKER_ACCEPTS_EMPTY = True, "the checker accepts empty output"
     EMPTY_ANSWER_PASSES = True, "an answer that does nothing passes"
+    NAN_PASSES = True, "an answer that gives NaN passes"
+    WEAK_JUDGE = False, "some wrong answers pass the project's tests and runs"
     MISSING_LINE = False, "an input ends in an unterminated empty line, where `read` meets the end of the file"
     UNTERMINATED = False, "an input's last line has no line end"
     PADDING = False, "input lines are padded with blanks, which `read '(a)'` keeps"

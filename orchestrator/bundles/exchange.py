@@ -64,7 +64,8 @@ def _published(store: Transfer, run: Run, with_project: bool) -> tuple[list[Suit
         suite = without_secrets(whole)
         secrets += secrets_in(whole.project) if whole.project and suite is not whole else []
         if suite.project and suite.project.files and not with_project:
-            suite = suite.but(project=suite.project.but(files={}, executable=(), links={}))
+            runs = [run.but(texts={}, digests={}) for run in suite.project.runs]
+            suite = suite.but(project=suite.project.but(files={}, executable=(), links={}, hidden=(), runs=runs))
         suites.append(suite.standing_for(whole))
     uses = [
         use.but(stored_as=one.key if one.original else None) for use, one in zip(run.spec.suites, suites, strict=True)

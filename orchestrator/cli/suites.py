@@ -1,6 +1,8 @@
 """Commands about suites and examples."""
 
 import sys
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -38,19 +40,21 @@ def fetch(name: str, origin: Path | None) -> None:
     click.echo(f"{name} is in {folder}." if folder else f"{name} ships with the package.")
 
 
+def _repeated(name: str, metavar: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(name, multiple=True, type=options.text, metavar=metavar, help=f"{help} May be repeated.")
+
+
 @suites.command(short_help="Make a suite from your own code base.")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--output", "-o", "out", required=True, type=click.Path(path_type=Path), help="The suite's new folder.")
 @click.option("--test", type=options.text, metavar="COMMAND", help="Runs the tests; builds too if need be. [fpm test]")
 @click.option("--build", type=options.text, metavar="COMMAND", help="Configures and builds, once for each worker.")
+@_repeated("--run", "COMMAND", "Runs the program. Its output is the right answer; all but the first are hidden.")
+@_repeated("--outputs", "GLOB", "Of the files that runs write, compare only these.")
+@_repeated("--ignore", "REGEX", "Do not compare the runs' lines that match.")
+@_repeated("--hide", "PATTERN", "Keep these files from models and from the build, as in .gitignore.")
 @click.option("--ranks", type=click.IntRange(1, 16), metavar="N", help="The most MPI ranks that the tests start.")
-@click.option(
-    "--only",
-    multiple=True,
-    type=options.text,
-    metavar="PATTERN",
-    help="Make tasks only of this file, folder, module or procedure. May be repeated.",
-)
+@_repeated("--only", "PATTERN", "Make tasks only of this file, folder, module or procedure.")
 @click.option(
     "--kind",
     type=click.Choice(["write", "repair"]),
@@ -66,20 +70,14 @@ def fetch(name: str, origin: Path | None) -> None:
     metavar="CHARS",
     help="How much of the code around the procedure a prompt shows. [12000]",
 )
-@click.option(
-    "--exclude",
-    multiple=True,
-    type=options.text,
-    metavar="PATTERN",
-    help="Leave files behind, as in .gitignore; !PATTERN takes them along. May be repeated.",
-)
+@_repeated("--exclude", "PATTERN", "Leave files behind, as in .gitignore; !PATTERN takes them along.")
 @options.limits
 @options.placement
 @options.as_json
 def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
-    """Make a task of each procedure in DIR that the project's own tests can judge. They run only in a sandbox, with
+    """Make a task of each procedure in DIR that the project's tests or runs can judge. They run only in a sandbox, with
     2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
-    chosen = {name: values[name] for name in ("test", "build", "ranks", "only", "limit", "seed", "budget", "exclude")}
+    chosen = {one.name: values[one.name] for one in fields(MakeOptions) if one.name != "kind"}
     recipe = MakeOptions(kind=TaskKind(values["kind"]), **chosen)
     with watching() as watcher:
         made = make_suite(folder, out, recipe, options.to_options(values), options.to_placement(values), watcher)
@@ -101,16 +99,21 @@ def check(name: str, as_json: bool, **values: Any) -> None:
     and tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
     suite = load_suite(name, language=values["language"])
     with watching() as watcher:
-        findings = check_suite(suite, options.to_options(values), options.to_placement(values), watcher)
+        findings, strength = check_suite(suite, options.to_options(values), options.to_placement(values), watcher)
     faulty = {finding.task_id for finding in findings if finding.flaw.is_fault}
     if as_json:
-        print_json({"format": 1, "suite": suite.name, "tasks": len(suite.tasks), "findings": findings})
+        document = {"format": 1, "suite": suite.name, "tasks": len(suite.tasks), "findings": findings}
+        print_json(document | ({"strength": strength} if strength else {}))
     else:
-        lines = []
+        lines = ["The strength of each task's judge:"] * bool(strength)
+        lines += [f"  task {task_id}: {own}" for task_id, own in strength.items()]
         for flaw in Flaw:
             found = [finding for finding in findings if finding.flaw is flaw]
-            if found and flaw.is_fault:
-                lines += [f"Fault: {flaw.meaning}", *(f"  task {one.task_id}: {one.detail}" for one in found)]
+            if found and (flaw.is_fault or flaw is Flaw.WEAK_JUDGE):
+                lines += [
+                    f"{'Fault' if flaw.is_fault else 'Note'}: {flaw.meaning}",
+                    *(f"  task {one.task_id}: {one.detail}" for one in found),
+                ]
             elif found:
                 ids = dict.fromkeys(one.task_id for one in found)
                 tasks = "all tasks" if len(ids) == len(suite.tasks) else ", ".join(ids)

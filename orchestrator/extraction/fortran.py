@@ -7,6 +7,7 @@ from itertools import pairwise
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.fortran import lexer
 from orchestrator.extraction.blocks import Block, in_columns, joined
+from orchestrator.extraction.fortran_diffs import with_diffs_applied
 from orchestrator.extraction.fortran_given import Given
 from orchestrator.extraction.fortran_library import library
 from orchestrator.extraction.fortran_procedure import procedure
@@ -33,6 +34,7 @@ def source(blocks: list[Block], prefix: str, entry_point: str | None, wanted: Wa
         blocks[0] = with_first_line_in_column(blocks[0])
     given = Given.of(wanted.given)
     if wanted.around is not None:
+        blocks = with_diffs_applied(blocks, wanted)
         text = procedure(blocks, entry_point or "", wanted) or as_text(_unrecognised(blocks))
     else:
         text = library(blocks, prefix, entry_point, given) if wanted.units else ""

@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.fortran import lexer, macros
+from gauntlet_workers.fortran.declarations import Use, specification
 from gauntlet_workers.fortran.outline import NAME, Role, Scope, ScopeKind
 from orchestrator.extraction.blocks import Block, joined
-from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, units
+from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, named, units
 from orchestrator.extraction.needs import with_needed
 from orchestrator.suites.wanted import Wanted
 
@@ -29,6 +30,7 @@ class _Version:
     unit: Unit
     host: str  # the module that it is in
     lines: list[str]
+    module: list[str]  # the lines of that module before its first procedure
 
     @cached_property
     def works(self) -> bool:
@@ -41,10 +43,14 @@ class _Version:
 class _File:
     procedures: frozenset[str]  # that it defines, or has from elsewhere in the project
     other_modules: frozenset[str]  # than the one in which the answer goes
+    statements: frozenset[str]  # of its modules' specification parts
 
 
 def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
-    """The procedure and the new helpers that it needs. Where the reply lacks it, whatever else is new."""
+    """The procedure and what is new for it. Where the reply lacks it, whatever else is new.
+
+    Its module is kept around it only if that has something new. The judge then merges the two modules.
+    """
     file, name = _file(wanted.around or "", wanted.form, wanted.line), entry_point.lower()
     latest = _latest([version for block in blocks for version in _versions(block, name)], file)
     if name not in latest or not latest[name].unit.closed:  # it may be told in instalments
@@ -53,7 +59,33 @@ def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
     new = {other: version for other, version in latest.items() if other == name or other not in file.procedures}
     roots = [name] if name in new else new
     needed = with_needed(roots, lambda one: list((new[one].unit.words - new[one].unit.inner) & new.keys()))
-    return as_text([line for other, version in new.items() if other in needed for line in (*version.lines, "")])
+    words = {word for one in needed for word in new[one].unit.words}
+    head = _new_head(new[name].module, words, file, wanted.form) if name in new else []
+    bound = set(re.findall(NAME, "\n".join(line for line in head if "procedure" in line.lower()).lower())) & new.keys()
+    needed = with_needed(
+        [*roots, *sorted(bound)], lambda one: list((new[one].unit.words - new[one].unit.inner) & new.keys())
+    )
+    used = _used_modules(blocks, {*words, *re.findall(NAME, "\n".join(head).lower())}, name, file)
+    whole = {one.name for one in used}
+    own = [line for other, one in new.items() if other in needed and one.host not in whole for line in (*one.lines, "")]
+    return as_text([*(line for one in used for line in one.lines), *head, *own, *["      end"] * bool(head)])
+
+
+def _new_head(lines: list[str], words: set[str], file: _File, form: SourceForm) -> list[str]:
+    """A module's lines up to `contains`, if they import or define anything that the file does not."""
+    clauses = macros.outline_of("\n".join(lines), form)
+    if not clauses or clauses[-1].code != "contains":
+        return []
+    new = [item for item in specification(clauses[1:-1]) if item.first.code not in file.statements]
+    is_needed = any(Use.of(item.first) or item.names & words for item in new)
+    return lines[: clauses[-1].statement.stop] if is_needed else []
+
+
+def _used_modules(blocks: list[Block], words: set[str], wanted: str, file: _File) -> list[Unit]:
+    """The reply's other modules that these words name, each after those that it uses."""
+    found = (unit for block in blocks for unit in units(block) if unit.kind is UnitKind.MODULE and unit.closed)
+    modules = {one.name: one for one in found if wanted not in one.inner and one.name not in file.other_modules}
+    return [*with_needed(named(modules, words), lambda one: named(modules, one.uses))]
 
 
 def _latest(versions: list[_Version], file: _File) -> dict[str, _Version]:
@@ -77,7 +109,9 @@ def _versions(block: Block, wanted: str) -> Iterator[_Version]:
     for outer in units(plain):
         for unit, offset in _procedures(outer, 0, wanted):
             lines = _with_conditionals(block, unit.start + offset, unit.stop + offset)
-            yield _Version(unit, outer.name if outer.kind is UnitKind.MODULE else "", lines)
+            in_module = outer.kind is UnitKind.MODULE
+            head = block.lines[outer.start : outer.inner_start] if in_module else []
+            yield _Version(unit, outer.name if in_module else "", lines, head)
 
 
 def _procedures(unit: Unit, offset: int, wanted: str) -> Iterator[tuple[Unit, int]]:
@@ -143,9 +177,10 @@ def _with_conditionals(block: Block, start: int, stop: int) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _file(text: str, form: SourceForm, line: int) -> _File:
-    defined, named, internal, modules = set[str](), set[str](), set[str](), set[str]()
+    defined, imported, internal, modules = set[str](), set[str](), set[str](), set[str]()
     host, around, beside = None, None, defaultdict[Scope | None, set[str]](set)
-    for clause in macros.outline_of(text, form):
+    clauses = macros.outline_of(text, form)
+    for clause in clauses:
         scope = clause.scope
         if clause.role is Role.HEADING:
             inside = scope.kind is ScopeKind.PROCEDURE and scope.host and scope.host.kind is not ScopeKind.MODULE
@@ -155,6 +190,7 @@ def _file(text: str, form: SourceForm, line: int) -> _File:
                 host = next((one.name for one in scope.outwards() if one.kind is ScopeKind.MODULE), "")
                 around = scope.host if inside else None
         elif clause.role is not Role.ASSIGNMENT and (found := _FROM_ELSEWHERE.match(clause.code)):
-            named.update(set(re.findall(NAME, found[1] or found[2])) - set(scope.dummies))
+            imported.update(set(re.findall(NAME, found[1] or found[2])) - set(scope.dummies))
     defined |= beside[around] if around else set()
-    return _File(frozenset(defined | (named - internal)), frozenset(modules - {host} if line else ()))
+    specified = frozenset(clause.code for clause in clauses if clause.scope.kind is ScopeKind.MODULE)
+    return _File(frozenset(defined | (imported - internal)), frozenset(modules - {host} if line else ()), specified)

@@ -49,8 +49,11 @@ _KEYS = {
     "Progress": "stage total done verdicts replies_awaited rate workers seconds_left",
     "Estimate": "model samples cached requests max_cost max_repair_requests",
     "Finding": "task_id kind fault detail",
-    "Made": "found kept not_tried left_out unparsed left_behind secrets skipped_tests? ignored_failures?",
-    "LeftOut": "name file line why",
+    "Made": "found kept not_tried left_out unparsed left_behind secrets skipped_tests? ignored_failures? "
+    "strength runs? hidden?",
+    "Strength": "statements reached faults caught refuses_nan",
+    "RunSummary": "command files compared masked unstable left_out",
+    "LeftOut": "name file line why advice?",
     "UnparsableError": "file=path line why=cause",
     "LeftBehind": "path why=reason",
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from gauntlet_workers.contract import Frozen, Project
+from gauntlet_workers.contract import Expected, Frozen, Project, Regex
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 
@@ -15,9 +15,23 @@ MAX_BYTES = 128 << 20
 MAX_FILES = 20_000
 
 
+class _RunKeys(Frozen):
+    command: str
+    expected_file: str
+    status: int = 0
+    ignore: tuple[Regex, ...] = ()
+
+
+class _ExpectedKeys(Frozen):
+    texts: dict[str, Expected] = Field(default_factory=dict)
+    digests: dict[str, str] = Field(default_factory=dict)
+
+
 class _ProjectKeys(Frozen):
     folder: str
-    test: str
+    test: str | None = None
+    runs: tuple[_RunKeys, ...] = ()
+    hidden: tuple[str, ...] = ()
     executable: tuple[str, ...] = ()  # listed, since a copy by zip or by Windows loses the files' modes
     links: dict[str, str] = Field(default_factory=dict)  # for the same reason
     build: str | None = None
@@ -29,6 +43,8 @@ def read_project(written: Any, suite_file: Path) -> Project:
     where = f"{suite_file}: project"
     keys = inputs.validate(_ProjectKeys, written, where)
     folder = suite_file.parent / keys.folder
+    if keys.test is None and not (keys.runs and keys.build):
+        raise InputError(f"{where}: nothing would judge an answer. Give `test`, or `build` and `runs`.")
     if not folder.is_dir():
         raise InputError(f"{where}: there is no folder {folder}. Copy the whole of the suite's folder.")
     paths = sorted(Path(parent, name) for parent, folders, names in os.walk(folder) for name in (*names, *folders))
@@ -39,7 +55,19 @@ def read_project(written: Any, suite_file: Path) -> Project:
     if taken := [name for name in keys.links if os.path.lexists(folder / name)]:
         raise InputError(f"{where}: {taken[0]} is one of `links`, and is also in {folder}. Keep one.")
     files = {name: inputs.read_bytes(folder / name) for name in sizes}
-    return inputs.validate(Project, {"files": files, **keys.model_dump(exclude={"folder"})}, where)
+    if lacking := [name for name in keys.hidden if name not in files]:
+        raise InputError(f"{where}: {lacking[0]} is `hidden`, and is not in {folder}.")
+    runs = [_read_run(run, suite_file.parent) for run in keys.runs]
+    return inputs.validate(Project, {**keys.model_dump(exclude={"folder"}), "files": files, "runs": runs}, where)
+
+
+def _read_run(keys: _RunKeys, folder: Path) -> dict[str, Any]:
+    path = folder / keys.expected_file
+    documents = [document for _, document in inputs.read_records(path, whole=True)]
+    expected = inputs.validate(_ExpectedKeys, documents[0] if len(documents) == 1 else documents, inputs.display(path))
+    if not expected.texts and not expected.digests:
+        raise InputError(f"{path} expects nothing, so every answer would pass. Make the suite again.")
+    return {**keys.model_dump(exclude={"expected_file"}), **dict(expected)}
 
 
 def check_size(sizes: dict[str, int], name: str, remedy: str) -> None:

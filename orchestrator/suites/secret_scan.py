@@ -51,9 +51,11 @@ class Secret(NamedTuple):
 
 def secrets_in(project: Project) -> list[Secret]:
     texts = {name: content.decode("latin-1") for name, content in project.files.items() if b"\0" not in content}
+    texts |= {"--test": project.test or "", "--build": project.build or ""}
+    texts["--run"] = "\n".join(run.command for run in project.runs)
     return [
         Secret(name, text.count("\n", 0, start) + 1, text[start:end])
-        for name, text in {**texts, "--test": project.test, "--build": project.build or ""}.items()
+        for name, text in texts.items()
         for start, end in sorted(set(_spans(text, name)))
     ]
 
@@ -78,8 +80,9 @@ def blanked(project: Project, found: list[Secret]) -> Project:
     if not found:
         return project
     files = {name: clean(name, content.decode("latin-1")).encode("latin-1") for name, content in project.files.items()}
+    runs = [run.but(command=clean("--run", run.command)) for run in project.runs]
     builds = {name: (own := getattr(project, name)) and clean("--build", own) for name in ("build", "rebuild")}
-    return project.but(files=files, test=clean("--test", project.test), **builds)
+    return project.but(files=files, test=project.test and clean("--test", project.test), runs=runs, **builds)
 
 
 def _blanked(text: str, found: list[Secret]) -> str:

@@ -14,3 +14,4 @@ class Wanted:
     around: str | None = None  # the whole of a project's file, in which the answer replaces the entry point
     line: int = 0  # of that file, where the answer goes; it tells namesakes in two modules apart
     entry_point: str | None = None  # the function or procedure that is asked for
+    shown: str = ""  # the entry point as the prompt shows it, to which a diff applies

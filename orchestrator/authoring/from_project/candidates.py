@@ -39,7 +39,8 @@ def survey(
 ) -> Survey:
     only, own = only or Only(), fortran_sources(project)
     includers = included_files(project, own)
-    files = {path: project.files[path] for path in (*(one for one in own if one not in includers), *includers)}
+    named = (*(one for one in own if one not in includers), *includers)
+    files = {path: project.files[path] for path in named if path not in project.hidden}
     paths, read, unparsed = only.files_to_read(files, includers), dict[str, Source](), []
     for done, path in enumerate(paths):
         on_progress(done, len(paths))

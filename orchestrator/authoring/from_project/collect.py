@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gauntlet_workers.contract import Project
+from gauntlet_workers.contract import Project, ProjectRun
 from gauntlet_workers.errors import InputError
 from orchestrator.authoring.from_project.dependencies import Vendoring, fetched_by_cmake
 from orchestrator.authoring.from_project.ignored import Ignored
@@ -17,6 +17,7 @@ from orchestrator.suites.project import check_size
 from orchestrator.suites.secret_scan import blanked, secrets_in
 
 _FPM = re.compile(r"\bfpm\b")
+_NO_TESTS = 'If it has no tests, give a build and a run: --build "make" --run "./model".'
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
 
@@ -28,7 +29,12 @@ class Collected:
 
 
 def collect(
-    folder: Path, test: str | None, exclude: Sequence[str] = (), out: Path | None = None, build: str | None = None
+    folder: Path,
+    test: str | None,
+    exclude: Sequence[str] = (),
+    out: Path | None = None,
+    build: str | None = None,
+    runs: Sequence[ProjectRun] = (),
 ) -> Collected:
     """`exclude` has the syntax of .gitignore. There, `!PATTERN` brings back what is ignored or taken for clutter."""
     root, out = Path(os.path.realpath(folder)), Path(os.path.realpath(out)) if out else None
@@ -38,12 +44,16 @@ def collect(
         raise InputError(f"the suite cannot be written into {folder} itself. Give -o another folder.")
     if test is not None and not test.strip():
         raise InputError("--test is empty. Give the command that builds the project and runs its tests.")
-    built_by_fpm = test is None or _FPM.search(f"{build} {test}") is not None
+    build = (build or "").strip() or None
+    by_default = test is None and not (runs and build)  # fpm's commands
+    built_by_fpm = by_default or _FPM.search(f"{build} {test}") is not None
     try:
         walk = Walk(root, Ignored.above(root), exclude, out, built_by_fpm).run()
     except OSError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}.") from error
-    if test is None and MANIFEST not in walk.files:
+    if by_default and MANIFEST not in walk.files and runs:
+        raise InputError(f'{folder} has no {MANIFEST}. Give the command that builds it, such as --build "make".')
+    if by_default and MANIFEST not in walk.files:
         raise InputError(_no_test_command(folder, walk))
     files = (fetched_by_cmake(root) if "CMakeLists.txt" in walk.files and not built_by_fpm else {}) | walk.files
     check_size({name: 0 if found.target else found.size for name, found in files.items()}, str(folder), TOO_LARGE)
@@ -54,8 +64,9 @@ def collect(
         "files": {name: whole.manifests.get(name) or whole.files[name].read() for name in plain},
         "executable": [name for name in plain if whole.files[name].executable],
         "links": dict(sorted(links.items())),
-        "build": (build or "").strip() or None,
-        "test": test or "fpm test",
+        "build": "fpm build" if by_default and runs else build,
+        "test": "fpm test" if by_default and not runs else test,
+        "runs": runs,
     }
     project = inputs.validate(Project, fields, str(folder))
     found = secrets_in(project)
@@ -89,4 +100,5 @@ def _no_test_command(folder: Path, walk: Walk) -> str:
     examples = " or ".join(f'--test "{command}"' for command in commands or ["./run_tests.sh"])
     inner = [name.removesuffix(f"/{MANIFEST}") for name in walk.files if name.endswith(f"/{MANIFEST}")]
     other = f" Or give the folder {folder / min(inner, key=len)}, which has one." if inner and not commands else ""
-    return f"{folder} has no {MANIFEST}. Give the command that builds it and runs its tests, such as {examples}.{other}"
+    advice = f"Give the command that builds it and runs its tests, such as {examples}.{other}"
+    return f"{folder} has no {MANIFEST}. {advice} {_NO_TESTS}"

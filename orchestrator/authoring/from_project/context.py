@@ -4,27 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import SourceForm
+from gauntlet_workers.fortran.declarations import specification, words_of
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.outline import NAME, Clause, Role
 from orchestrator.authoring.from_project.comments import above, below
-from orchestrator.authoring.from_project.interface import (
-    Excerpt,
-    end_of,
-    interface,
-    lines_of,
-    specification,
-    whole,
-    with_conditionals,
-)
+from orchestrator.authoring.from_project.interface import Excerpt, end_of, interface, lines_of, whole, with_conditionals
 from orchestrator.authoring.from_project.positions import margin_of
-from orchestrator.authoring.from_project.procedures import Module, Procedure, Source
+from orchestrator.authoring.from_project.procedures import Module, Procedure, Source, is_comment
 from orchestrator.authoring.from_project.similar_bodies import Body
 from orchestrator.authoring.from_project.sources import INCLUDE
 from orchestrator.generation import task_text
 
+_KIND = re.compile(r"(?i)integer.*parameter.*(?:kind\(|real\d\d|\b\w?[sdw]p\b)")
 _USE = re.compile(rf"use(?:,non_intrinsic)?(?:::)?({NAME})")
 _DEFINES = re.compile(r"\s*+#:?\s*+def")
 _BINDING = frozenset({"procedure", "generic", "public", "private", "pass", "nopass", "operator"})
@@ -46,13 +41,23 @@ class _Piece:
         return sum(len(line.rstrip()) + 1 for line in self.shown.values()) + 1
 
 
-def context(procedure: Procedure, source: Source, sources: Sequence[Source], budget: int) -> str:
-    """Excerpts under the names of their files, of at most `budget` characters in all."""
+@dataclass(frozen=True)
+class Context:
+    text: str  # excerpts under the names of their files
+    names: set[str]  # that the code around the procedure defines, and that the procedure uses
+    about: list[str]  # the words of the comments on a module that holds nothing else
+    needs: int  # the budget for all that the procedure uses, if that does not fit
+
+
+def context(procedure: Procedure, source: Source, sources: Sequence[Source], budget: int) -> Context:
+    """Of at most `budget` characters."""
     body = Body(procedure, source)
+    around = _Neighbourhood(procedure, source, sources, body)
+    needed = list(around.needed())
     chosen: dict[tuple[str, int], _Piece] = {}
     frames: set[tuple[str, Module | None]] = set()
-    room, misses = budget, 0
-    for piece in _Neighbourhood(procedure, source, sources, body).pieces():
+    room, misses, lacks = budget, 0, 0
+    for number, piece in enumerate(chain(needed, around.others())):
         key, frame = (piece.source.path, piece.line), (piece.source.path, piece.module)
         cost = piece.size - (chosen[key].size if key in chosen else 0)
         if frame not in frames:  # the file's name, the fence, and the module's first and last lines
@@ -60,12 +65,21 @@ def context(procedure: Procedure, source: Source, sources: Sequence[Source], bud
         if cost <= room:
             chosen[key], room, misses = piece, room - cost, 0
             frames.add(frame)
+        elif number < len(needed):
+            lacks += 0 if _is_a_kind(piece) else cost
         elif (misses := misses + 1) == _SHORT_OF_ROOM:
             break
     files = defaultdict(list)
     for (path, _), piece in chosen.items():
         files[path].append(piece)
-    return "\n\n".join(_excerpt(pieces, body) for pieces in files.values())
+    text = "\n\n".join(_excerpt(pieces, body) for pieces in files.values())
+    about = [word for line in around.about() if line.rstrip() in text for word in re.findall(NAME, line.lower())]
+    return Context(text, around.names, about, -(-(budget + lacks) // 1000) * 1000 if lacks else 0)
+
+
+def _is_a_kind(piece: _Piece) -> bool:
+    """The procedure's own declarations show how that is used."""
+    return all(_KIND.search(line) or is_comment(line, piece.source.form) for line in lines_of(piece.shown))
 
 
 def fenced(lines: Iterable[str]) -> str:
@@ -96,18 +110,33 @@ class _Neighbourhood:
         around = [*procedure.host, *(clause for one, _ in self.hosts for clause in one.head)]
         self.used = self._used([*procedure.head, *procedure.body, *around])
         self.further = self._used([clause for module, _ in self.used for clause in module.head])
-        self.words = _words([*procedure.head, *procedure.body])
+        self.words, self.names = words_of([*procedure.head, *procedure.body]), set[str]()
+        self._others = [(one, source) for source in self.sources for one in source.procedures if self._is_apart(one)]
 
-    def pieces(self) -> Iterator[_Piece]:
-        """What the procedure names comes first. The order does not show, for excerpts are in their files' order."""
+    def about(self) -> list[str]:
+        """The comments above its module, where they can only be about this procedure."""
+        alone = [one for one in self.source.procedures if not one.host] == [self.procedure]
+        return [
+            self.source.lines[at - 1]
+            for one in self.source.modules[:1] * alone
+            for at in _last_comments(one, self.source)
+        ]
+
+    def needed(self) -> Iterator[_Piece]:
+        """What the procedure names. The order does not show, for excerpts are in their files' order."""
+        if self.about():
+            yield _Piece(self.source, self.source.modules[0], 0, {(0, 0): ""})
         yield from self._host()
-        yield from self._included()
+        yield from self._included(named=True)
         yield from self._specifications(self.hosts, named=True)
         yield from self._specifications([*self.used, *self.further], named=True)
         reach = {module.name for module, _ in (*self.hosts, *self.used, *self.further)}
-        others = [(one, source) for source in self.sources for one in source.procedures if self._is_apart(one)]
-        called = [pair for pair in others if pair[0].name in self.words and pair[0].module in (None, *reach)]
+        called = [pair for pair in self._others if pair[0].name in self.words and pair[0].module in (None, *reach)]
         yield from (self._interface(*pair) for pair in called)
+
+    def others(self) -> Iterator[_Piece]:
+        others = self._others
+        yield from self._included(named=False)
         yield from self._specifications(self.hosts, named=False)
         yield from self._specifications(self.used, named=False)
         near = sorted(
@@ -155,27 +184,41 @@ class _Neighbourhood:
         uses = (_USE.match(clause.code) for clause in clauses if clause.role is Role.SPECIFICATION)
         return self._known(use[1] for use in uses if use)
 
-    def _included(self) -> Iterator[_Piece]:
-        """Files that it includes and that only declare things."""
+    def _included(self, *, named: bool) -> Iterator[_Piece]:
+        """Of the files that it includes: what declares its names, with the comments on those; or else all."""
         names = {PurePosixPath(name).name for name in INCLUDE.findall(self.procedure.text)}
-        for source in self.sources:
-            if PurePosixPath(source.path).name in names:
-                roles = {clause.role for clause in outline_of("\n".join(source.lines), self.source.form)}
-                code = any(map(_DEFINES.match, source.lines))  # a macro may hold statements
-                if not code and roles <= {Role.DECLARATION, Role.ATTRIBUTE, Role.SPECIFICATION, Role.COMPONENT}:
-                    yield _Piece(source, None, 1, {(1, 0): "\n".join(source.lines)})
+        for source in (one for one in self.sources if PurePosixPath(one.path).name in names):
+            clauses = outline_of("\n".join(source.lines), self.source.form)
+            if not {one.role for one in clauses} <= {
+                Role.DECLARATION,
+                Role.ATTRIBUTE,
+                Role.SPECIFICATION,
+                Role.COMPONENT,
+            }:
+                continue
+            if not named and not any(map(_DEFINES.match, source.lines)):  # a macro may hold statements
+                yield _Piece(source, None, 1, {(1, 0): "\n".join(source.lines)})
+            elif named and (items := [one for one in specification(clauses) if one.names & self.words]):
+                used = {name for one in items for name in one.names & self.words}
+                self.names |= used
+                shown = {key: line for one in items for key, line in whole(one.clauses, source, comments=False).items()}
+                for at, line in enumerate(source.lines, 1):
+                    if is_comment(line, self.source.form) and used & set(re.findall(NAME, line[1:].lower())[:1]):
+                        shown[at, 0] = line
+                yield _Piece(source, None, 1, shown)
 
     def _specifications(self, modules: list[tuple[Module, Source]], *, named: bool) -> Iterator[_Piece]:
         """The items that define what the procedure names, and what those name in turn; or else all."""
         parts = [(item, module, source) for module, source in modules for item in specification(module.head[1:])]
         while chosen := [part for part in parts if not named or part[0].names & self.words]:
             for item, module, source in chosen:
+                self.names |= item.names if named else set()
                 yield _Piece(source, module, item.first.statement.line, documented(item.clauses, source))
             parts = [part for part in parts if named and not part[0].names & self.words]
             clauses = [clause for item, _, _ in chosen if named for clause in item.clauses]
             bindings = [clause for clause in clauses if clause.code.startswith(("procedure", "generic"))]
-            called = [clause for clause in bindings if self.words & _words([clause])]
-            self.words |= _words([*(clause for clause in clauses if clause not in bindings), *called]) - _BINDING
+            called = [clause for clause in bindings if self.words & words_of([clause])]
+            self.words |= words_of([*(clause for clause in clauses if clause not in bindings), *called]) - _BINDING
 
     def _interface(self, procedure: Procedure, source: Source) -> _Piece:
         rest = {(procedure.last_line, _LAST): "\n".join(left_out(procedure, source, "..."))}
@@ -188,8 +231,12 @@ class _Neighbourhood:
         )
 
 
-def _words(clauses: Sequence[Clause]) -> set[str]:
-    return {word for clause in clauses for word in re.findall(NAME, clause.statement.text)}
+def _last_comments(module: Module, source: Source) -> list[int]:
+    """Without a licence that stands apart above them."""
+    numbers = above(module.head[0].statement.line, source)
+    return numbers[
+        max((at + 1 for at, number in enumerate(numbers) if not source.lines[number - 1].strip()), default=0) :
+    ]
 
 
 def _excerpt(pieces: list[_Piece], body: Body) -> str:

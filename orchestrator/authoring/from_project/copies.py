@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.fortran.lexer import statements
-from orchestrator.authoring.from_project.sources import FORTRAN
+from gauntlet_workers.fortran.project_names import FORTRAN
 
 # A body's length is in packed characters, without its declarations and lines such as `end if`.
 _TOO_SHORT = 30  # anyone would write the same

@@ -29,7 +29,7 @@ def needs_network(output: str, project: Project) -> str | None:
         names = re.findall(r"build/dependencies/([\w.+-]+)", output)
         return f"{fetch_first(names, FPM_FETCH)} For that, fpm.toml must be in the top folder."
     if _OF_CMAKE.search(output) and (names := _of_cmake(output, project)):
-        steps = re.split(r"&&|;", f"{project.build or ''};{project.test}")
+        steps = re.split(r"&&|;", f"{project.build or ''};{project.test or ''}")
         configure = next((step.strip() for step in steps if re.match(r"\s*cmake(?! --).* -B", step)), "cmake -B build")
         return fetch_first(names, configure)
     if _OF_MESON.search(output) and (names := _of_meson(project)):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from gauntlet_workers.fortran.declarations import defines_constants, entities_of
 from gauntlet_workers.fortran.outline import NAME, Clause, Role, declaration
-from orchestrator.authoring.from_project.interface import defines_constants, entities_of
 from orchestrator.authoring.from_project.positions import Written, as_lines, margin_of
 from orchestrator.authoring.from_project.procedures import Procedure, Source, is_comment
 from orchestrator.authoring.from_project.stubs import may_be_pure

@@ -2,12 +2,12 @@
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gauntlet_workers.contract import Result, Verdict, digest
-from gauntlet_workers.errors import InputError, SetupError
+from gauntlet_workers.contract import ProjectRun, digest
+from gauntlet_workers.errors import InputError
 from orchestrator.authoring.from_project import remarks
 from orchestrator.authoring.from_project.candidates import Survey, survey
 from orchestrator.authoring.from_project.collect import collect
@@ -15,12 +15,13 @@ from orchestrator.authoring.from_project.journal import journal
 from orchestrator.authoring.from_project.only import Only
 from orchestrator.authoring.from_project.procedures import LeftOut, UnparsableError
 from orchestrator.authoring.from_project.remedies import remedy
-from orchestrator.authoring.from_project.selection import (
-    Selected,
-)
+from orchestrator.authoring.from_project.runs.hiding import HiddenNumbers, hidden_files
+from orchestrator.authoring.from_project.runs.recording import RunSummary
+from orchestrator.authoring.from_project.selection import Selected
 from orchestrator.authoring.from_project.stages import MakeOptions, Stages, TaskKind
-from orchestrator.authoring.from_project.statement import seeded_fault_statement, write_statement
-from orchestrator.authoring.from_project.testing import ProjectTests, first_limits
+from orchestrator.authoring.from_project.statement import BY_RUNS, BY_TESTS, StatementWriter
+from orchestrator.authoring.from_project.strength import Strength
+from orchestrator.authoring.from_project.testing import ProjectTests, first_limits, require_verdicts
 from orchestrator.authoring.from_project.walk import LeftBehind
 from orchestrator.authoring.from_project.writing import check_destination, write_suite
 from orchestrator.dispatch.dispatcher import Dispatcher
@@ -45,6 +46,12 @@ class Made:
     secrets: Sequence[str]
     skipped_tests: Sequence[str]  # lines of the tests' output, as are these
     ignored_failures: Sequence[str]
+    strength: Mapping[str, Strength]  # by task
+    runs: Sequence[RunSummary]
+
+    @property
+    def hidden(self) -> Sequence[str]:
+        return self.suite.project.hidden if self.suite.project else ()
 
     @property
     def found(self) -> int:
@@ -55,7 +62,7 @@ def make_suite(
     folder: Path, out: Path, recipe: MakeOptions, options: Options, placement: Placement, watcher: Watcher
 ) -> Made:
     check_destination(out)
-    dispatcher: Dispatcher = Dispatcher(_require_verdicts, lambda: watcher.show(progress.snapshot()))
+    dispatcher: Dispatcher = Dispatcher(require_verdicts, lambda: watcher.show(progress.snapshot()))
     progress = ProgressCounter(dispatcher)
 
     def show(stage: str, done: int, total: int) -> None:
@@ -63,17 +70,20 @@ def make_suite(
         watcher.show(progress.snapshot())
 
     show("reading the project", 0, 1)
-    collected = collect(folder, recipe.test, recipe.exclude, out, recipe.build)
-    found = survey(collected.project, recipe.seed, Only(recipe.only, folder), partial(show, "reading sources"))
+    collected = collect(folder, recipe.test, recipe.exclude, out, recipe.build, _runs(recipe))
+    project = collected.project.but(hidden=hidden_files(collected.project, recipe.hide))
+    found = survey(project, recipe.seed, Only(recipe.only, folder), partial(show, "reading sources"))
     if not found.candidates:
         raise InputError(_nothing_found(folder, found))
+    project_name = inputs.well_formed(folder.resolve().name)
+    judges = " and ".join(["tests"] * bool(project.test) + ["runs"] * bool(project.runs))
     empty = Suite(
         name=inputs.well_formed(out.resolve().name),
-        description=f"Procedures of {inputs.well_formed(folder.resolve().name)} to {recipe.kind}, judged by its tests",
+        description=f"Procedures of {project_name} to {recipe.kind}, judged by its {judges}",
         flags=options.flags or (),
         ranks=recipe.ranks,
         limits=first_limits(options),
-        project=collected.project,
+        project=project,
         tasks=(),
     )
     tests = ProjectTests(empty, options).with_least_rebuilding()
@@ -84,17 +94,21 @@ def make_suite(
             if done.results:
                 watcher.notify(f"Going on from the {len(done.results):,} results of an earlier try.")
             stages = Stages(dispatcher, done, show, watcher.notify, recipe)
-            proven = stages.prove(tests, options, partial(remedy, collected, recipe.ranks, toolchain.image is None))
+            advise = partial(remedy, replace(collected, project=project), recipe.ranks, toolchain.image is None)
+            proven, runs = stages.prove(tests, options, advise)
+            secrets_of_runs = HiddenNumbers(proven.tests.project.runs).censored
+            writer = StatementWriter(recipe.budget, BY_RUNS if runs else BY_TESTS, secrets_of_runs)
             reached, unreached = stages.reached(proven.tests, found.candidates)
-            tests, tried = stages.select(proven.tests, reached)
+            tests, tried = stages.select(proven.tests, reached, writer)
             selected = sorted([*unreached, *tried], key=_place)
-            suite = tests.suite.but(tasks=[task for one in selected for task in _tasks(one, recipe)])
+            tasks = [(task, one.strength) for one in selected for task in _tasks(one, recipe, writer)]
+            suite = tests.suite.but(tasks=[task for task, _ in tasks])
             if suite.tasks:
                 write_suite(suite, out)
     refused = [
-        LeftOut(candidate.task.id, candidate.source.path, candidate.procedure.first_line, why)
-        for candidate, why, _ in selected
-        if why
+        LeftOut(candidate.task.id, candidate.source.path, candidate.procedure.first_line, *objection)
+        for candidate, objection, *_ in selected
+        if objection
     ]
     return Made(
         suite=suite,
@@ -106,25 +120,29 @@ def make_suite(
         secrets=collected.secrets,
         skipped_tests=remarks.skips(proven.passed),
         ignored_failures=remarks.failures(proven.passed),
+        strength={task.id: strength for task, strength in tasks if strength},
+        runs=runs,
     )
 
 
-def _require_verdicts(results: Mapping[str, Result]) -> None:
-    for result in results.values():
-        if result.verdict is Verdict.UNJUDGED:
-            raise SetupError(f"the project's tests could not be run: {result.message}")
+def _runs(recipe: MakeOptions) -> list[ProjectRun]:
+    if (recipe.outputs or recipe.ignore) and not recipe.run:
+        raise InputError("--outputs and --ignore are for runs. Give one with --run.")
+    if not all(map(str.strip, recipe.run)):
+        raise InputError("--run is empty. Give a command that runs the program.")
+    return [inputs.validate(ProjectRun, {"command": one, "ignore": recipe.ignore}, "--run") for one in recipe.run]
 
 
 def _place(selected: Selected) -> tuple[str, int]:
     return selected.candidate.source.path, selected.candidate.procedure.first_line
 
 
-def _tasks(selected: Selected, recipe: MakeOptions) -> Iterator[Task]:
+def _tasks(selected: Selected, recipe: MakeOptions, writer: StatementWriter) -> Iterator[Task]:
     task, procedure, source, sources = selected.candidate
-    if selected.why_not is None and recipe.kind is TaskKind.WRITE:
-        yield task.but(task=write_statement(procedure, source, sources, recipe.budget))
+    if selected.objection is None and recipe.kind is TaskKind.WRITE:
+        yield task.but(task=writer.to_write(procedure, source, sources).text)
     for number, fault in enumerate(selected.faults, 1):
-        statement = seeded_fault_statement(procedure, fault.text, source, sources, recipe.budget)
+        statement = writer.to_repair(procedure, fault.text, source, sources).text
         yield task.but(id=f"{task.id}/{number}", task=statement, tags=(*task.tags, fault.kind))
 
 

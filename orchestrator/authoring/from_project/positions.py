@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.fortran import lexer
-from gauntlet_workers.fortran.brackets import items
+from gauntlet_workers.fortran.outline import Clause
 from orchestrator.authoring.from_project.procedures import Source, is_comment
-
-Span = tuple[int, int]
 
 _TOKEN = re.compile(r"""'[^']*+'|"[^"]*+"|!.*|[^\s&]""")
 _FIXED_END = lexer.FIXED_MARGIN + lexer.FIXED_WIDTH
@@ -47,6 +45,14 @@ class Written:
             return None
         return cls(source, statement.packed, places[len(code) - len(statement.packed) :], comments)
 
+    @classmethod
+    def of_clause(cls, clause: Clause, source: Source) -> "Written | None":
+        """A logical IF has two clauses, and a construct may have a name."""
+        if (whole := cls.of(clause.statement, source)) is None:
+            return None
+        shift = len(whole.code) - len(clause.code) if whole.code.endswith(clause.code) else 0
+        return cls(source, clause.code, whole.places[shift : shift + len(clause.code)], [])
+
     def text(self, start: int, stop: int) -> str:
         """That part of the code as its writer spelt it, on one line."""
         columns: dict[int, list[int]] = {}
@@ -72,15 +78,6 @@ class Written:
         if number != last or len(new) > end:
             return None
         return number, new.ljust(end) + sequence if sequence else new
-
-
-def item_spans(code: str, start: int, stop: int) -> list[Span]:
-    """Where the items are of the list that is `code[start:stop]`."""
-    spans = []
-    for item in items(code[start:stop]):
-        spans.append((start, start + len(item)))
-        start += len(item) + 1
-    return spans
 
 
 def margin_of(statement: lexer.Statement, source: Source) -> str:

@@ -81,6 +81,7 @@ class LeftOut:
     file: str
     line: int
     why: str
+    advice: str = ""  # what would make it a task
 
 
 @dataclass(frozen=True)

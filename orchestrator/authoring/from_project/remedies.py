@@ -18,7 +18,7 @@ _OF_LIMITS = {
 _OF_SIGNS = {
     r"No space left on device": "A build's files are kept in memory, and may take half of it. Give a higher --memory.",
     r"^Ran over \d+ processes|fork: (?:retry|Resource temp)": "Start fewer processes, as with `make -j2`.",
-    r"^The project's tests ended with status 77": "That means that the tests skip themselves. See what they need.",
+    r"^The project's command ended with status 77": "That means that the tests skip themselves. See what they need.",
 }
 _MPI = re.compile(r"HYDU_sock|\[mpiexec@|MPI_Init|MPIDI_UCX|UCX +ERROR")
 
@@ -28,7 +28,10 @@ def remedy(collected: Collected, ranks: int | None, on_host: bool, failure: Resu
     if not ranks and _MPI.search(output):
         return "MPI needs a sandbox in which ranks can talk. Give their number with --ranks."
     known = (advice for sign, advice in _OF_SIGNS.items() if re.search(sign, output, re.MULTILINE))
-    usual = f"Mend the tests, or give commands that pass with --build and --test. {_left_behind(collected)}".strip()
+    options = "--build and --run" if collected.project.runs else "--build and --test"
+    usual = f"Mend that, or give commands that pass with {options}. {_left_behind(collected)}".strip()
+    if hidden := [name for name in collected.project.hidden if name.rpartition("/")[2] in output]:
+        return f"{hidden[0]} is hidden, and so put in place only after the build. Give --hide '!{hidden[0]}'."
     return (
         _OF_LIMITS.get(failure.verdict)
         or next(known, None)

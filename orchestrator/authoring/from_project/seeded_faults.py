@@ -9,10 +9,10 @@ from enum import StrEnum
 from fractions import Fraction
 from itertools import zip_longest
 
-from gauntlet_workers.fortran.brackets import groups
+from gauntlet_workers.fortran.brackets import groups, item_spans
 from gauntlet_workers.fortran.outline import NAME, Clause, Role, ScopeKind, declaration
 from orchestrator.authoring.from_project.implied_save import implied_saves
-from orchestrator.authoring.from_project.positions import Written, item_spans
+from orchestrator.authoring.from_project.positions import Written
 from orchestrator.authoring.from_project.procedures import Procedure, Source
 
 _REAL = r"(?:\d++\.(?![a-z]{2,3}\.)\d*+|\.\d++|\d++(?=[ed][+-]?\d))(?:[ed][+-]?\d++)?+(?:_\w++)?+"
@@ -20,7 +20,7 @@ _LITERAL = re.compile(rf"(?<![\w$])(?<![\d]\.){_REAL}")
 _PARTS = re.compile(r"([\d.]++)(?:([ed])([+-]?\d++))?(?:_(\w++))?", re.IGNORECASE)
 _WHOLE = rf"{_REAL}|(?:real|dble|float)\({NAME}(?:[+-]\d++)?(?:,[\w=]++)?\)"
 _QUOTIENT = re.compile(rf"(?<=[=(+-])(?<!\d[ed][+-])({_WHOLE})/({_WHOLE}|\d++|{NAME})(?![(%.]|\*\*)")
-_LOOP = re.compile(rf"do(?:\d++,?)?{NAME}=")
+LOOP = re.compile(rf"do(?:\d++,?)?{NAME}=")
 _SIGN = re.compile(r"[\w)](?<![\d.][ed])( ?)[-+]")
 _COMPARISON = re.compile(r"\.[lg][te]\.|(?<!=)[<>]=?")
 _INDEXED = re.compile(rf"(%?)({NAME})\(")
@@ -29,7 +29,7 @@ _CONDITION = re.compile(r"(?:(?:else)?if|do\d*+,?while)$")
 _SINGLE = re.compile(r"sp|4|r4|real32|c_float|single")
 _STRICTNESS = str.maketrans("teTE", "etET")
 
-_Edit = tuple[int, int, str]  # a span of a statement's packed code, and what takes its place
+Edit = tuple[int, int, str]  # a span of a statement's packed code, and what takes its place
 
 
 class FaultKind(StrEnum):
@@ -63,17 +63,14 @@ def faults(procedure: Procedure, source: Source, seed: int) -> list[SeededFault]
 
 def _changes(procedure: Procedure, source: Source) -> Iterator[tuple[FaultKind, dict[int, list[str]]]]:
     """Each fault as the lines that take the place of some lines."""
-    loops = [clause for clause in procedure.body if _LOOP.match(clause.code)]
+    loops = [clause for clause in procedure.body if LOOP.match(clause.code)]
     components = _array_components(source)
     for clause in (*procedure.head, *procedure.body):
-        written = Written.of(clause.statement, source)
-        if written is None or clause.scope.kind is ScopeKind.INTERFACE_BODY:
+        part = Written.of_clause(clause, source)
+        if part is None or clause.scope.kind is ScopeKind.INTERFACE_BODY:
             continue
-        # A logical IF has two clauses, and a construct may have a name.
-        shift = len(written.code) - len(clause.code) if written.code.endswith(clause.code) else 0
-        part = Written(source, clause.code, written.places[shift : shift + len(clause.code)], [])
         edits = {
-            FaultKind.BOUND: _bounds(clause, part, [[clause], loops, procedure.body]),
+            FaultKind.BOUND: bounds(clause, part, [[clause], loops, procedure.body]),
             FaultKind.INDEX_ORDER: _index_orders(clause, part, components),
             FaultKind.INTEGER_DIVISION: _integer_divisions(clause, part),
             FaultKind.SINGLE_PRECISION: _single_precisions(clause, part),
@@ -86,12 +83,12 @@ def _changes(procedure: Procedure, source: Source) -> Iterator[tuple[FaultKind, 
         yield FaultKind.IMPLIED_SAVE, changes
 
 
-def _bounds(clause: Clause, written: Written, models: Sequence[Sequence[Clause]]) -> Iterator[_Edit]:
+def bounds(clause: Clause, written: Written, models: Sequence[Sequence[Clause]]) -> Iterator[Edit]:
     """A loop's range is off by one, or a comparison is wrong about its boundary."""
     code = clause.code
     if clause.role is not Role.ACTION and clause.role is not Role.ASSIGNMENT:
         return
-    if clause.role is Role.ACTION and (loop := _LOOP.match(code)):
+    if clause.role is Role.ACTION and (loop := LOOP.match(code)):
         spans = item_spans(code, loop.end(), len(code))
         blank = _around_signs(models)
         downwards = len(spans) > 2 and code[spans[2][0]] == "-"
@@ -102,7 +99,7 @@ def _bounds(clause: Clause, written: Written, models: Sequence[Sequence[Clause]]
                 yield stop - 3, stop, written.text(stop - 3, stop - 2)
             else:
                 yield stop - 1, stop, f"{written.text(stop - 1, stop)}{blank}{inwards}{blank}1"
-    elif not _has_derived_operand(clause):
+    elif not has_derived_operand(clause):
         for found in _COMPARISON.finditer(code):
             text = written.text(*found.span())
             yield *found.span(), text.translate(_STRICTNESS) if "." in text else text[0] + "=" * (len(text) == 1)
@@ -116,7 +113,7 @@ def _around_signs(models: Sequence[Sequence[Clause]]) -> str:
     return " "
 
 
-def _index_orders(clause: Clause, written: Written, components: set[str]) -> Iterator[_Edit]:
+def _index_orders(clause: Clause, written: Written, components: set[str]) -> Iterator[Edit]:
     code = clause.code
     for found in _INDEXED.finditer(code) if clause.role in (Role.ASSIGNMENT, Role.ACTION) else ():
         owner = clause.scope.owner(found[2])
@@ -131,10 +128,10 @@ def _index_orders(clause: Clause, written: Written, components: set[str]) -> Ite
                     yield start, stop, written.text(right, stop) + comma + written.text(start, left)
 
 
-def _integer_divisions(clause: Clause, written: Written) -> Iterator[_Edit]:
+def _integer_divisions(clause: Clause, written: Written) -> Iterator[Edit]:
     """`1.0/3.0` as `1/3`, `real(i)/n` as `i/n`, and `0.5` as `1/2`."""
     code = clause.code
-    if clause.role is not Role.ASSIGNMENT or _has_derived_operand(clause):
+    if clause.role is not Role.ASSIGNMENT or has_derived_operand(clause):
         return
     for found in _QUOTIENT.finditer(code):
         above, below = (_as_integer(clause, written, *found.span(side)) for side in (1, 2))
@@ -168,12 +165,12 @@ def _as_integer(clause: Clause, written: Written, start: int, stop: int) -> str:
     return written.text(start, stop) if len(name) == stop - start else f"({written.text(start, stop)})"
 
 
-def _single_precisions(clause: Clause, written: Written) -> Iterator[_Edit]:
+def _single_precisions(clause: Clause, written: Written) -> Iterator[Edit]:
     """Only where that changes a value: `0.1_dp`, `sqrt(2.0_dp)` and `1.0_dp/3.0_dp`, but not `0.5_dp`."""
     code = clause.code
     if clause.role not in (Role.ASSIGNMENT, Role.DECLARATION) and not code.startswith(("parameter(", "data", "if(")):
         return
-    if clause.role is not Role.DECLARATION and _has_derived_operand(clause):
+    if clause.role is not Role.DECLARATION and has_derived_operand(clause):
         return
     literals = [found for found in _LITERAL.finditer(code) if _is_double(found[0])]
     for found, following in zip_longest(literals, literals[1:]):
@@ -232,7 +229,7 @@ def _calls_around(code: str, at: int) -> list[str]:
     return [call for call in opened if call]
 
 
-def _has_derived_operand(clause: Clause) -> bool:
+def has_derived_operand(clause: Clause) -> bool:
     """Its operators may then be defined for some types and kinds only."""
     for name in re.findall(rf"(?<![%\w])({NAME})(?!(?:\([^()]*+\))?%)", clause.code):
         owner = clause.scope.owner(name)

@@ -1,32 +1,17 @@
-"""Whether the project's tests can judge a procedure, and with which faults."""
+"""Whether a procedure gives a task, and with which faults."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Result, Verdict
 from orchestrator.authoring.from_project.candidates import Candidate
-from orchestrator.authoring.from_project.remarks import complains_more
+from orchestrator.authoring.from_project.objections import Objection, Why
 from orchestrator.authoring.from_project.seeded_faults import SeededFault
-from orchestrator.authoring.from_project.stubs import stubs
-from orchestrator.authoring.from_project.testing import ProjectTests, flaky, seconds_for
+from orchestrator.authoring.from_project.strength import Strength, Trials
+from orchestrator.authoring.from_project.testing import ProjectTests, flaky
 from orchestrator.dispatch.dispatcher import Life
 
 _FAULTS_TRIED = 8
-
-
-class Why(StrEnum):
-    """Why a procedure gives no task."""
-
-    NEVER_CALLED = "no test calls it"
-    NOT_BUILT = "the build does not compile its file"
-    STOPS = "a test ends the process inside it"
-    HAS_COPY = "the build needs another file that holds a copy of it"
-    ORIGINAL_FAILS = "the tests fail when it is put back in its place"
-    STUB_PASSES = "the tests pass without its body"
-    EXITS_WITH_0 = "without its body the tests report a failure, and yet exit with 0"
-    NO_STUB = "it does not compile without its body"
-    NO_FAULT = "it has no place for a fault"
-    FAULTS_PASS = "the tests pass with each fault"
+NEVER_CALLED = Objection(Why.NEVER_CALLED, "Add a test or a run that calls it.")
 
 
 class RebuildsTooLittleError(Exception):
@@ -39,48 +24,51 @@ class RebuildsTooLittleError(Exception):
 
 class Selected(NamedTuple):
     candidate: Candidate
-    why_not: Why | None
+    objection: Objection | None
+    strength: Strength | None = None
     faults: tuple[SeededFault, ...] = ()
 
 
-def for_writing(candidate: Candidate, tests: ProjectTests) -> Life[Selected]:
-    return Selected(candidate, (yield from _tried(candidate, tests))[0])
+def for_writing(candidate: Candidate, tests: ProjectTests, seed: int) -> Life[Selected]:
+    return (yield from _tried((yield from Trials.begin(candidate, tests)), seed))
 
 
 def with_seeded_faults(
-    candidate: Candidate, tests: ProjectTests, faults: list[SeededFault], most: int
+    candidate: Candidate, tests: ProjectTests, seed: int, faults: list[SeededFault], most: int
 ) -> Life[Selected]:
-    """At most one fault of each kind. The body must matter too, or deleting it would be a repair."""
+    """At most one fault of each kind. The judge must be as strict as for writing, or deleting could be a repair."""
     if not faults:
-        return Selected(candidate, Why.NO_FAULT)
-    why, original = yield from _tried(candidate, tests)
-    if why:
-        return Selected(candidate, why)
+        return Selected(candidate, Objection(Why.NO_FAULT))
+    trials = yield from Trials.begin(candidate, tests)
+    if (selected := (yield from _tried(trials, seed))).objection:
+        return selected
     kept: dict[str, SeededFault] = {}
     tried = 0
     for fault in faults:
         if fault.kind not in kept and len(kept) < most and tried < _FAULTS_TRIED:
             tried += 1
             for what in (f"a fault: {fault.kind}", "that fault again"):  # what reads past an array may pass by luck
-                result = yield tests.request(candidate.task, fault.text, what, _seconds(original))
-                if result.verdict in (Verdict.PASSED, Verdict.COMPILE_ERROR):
+                if (yield from trials.of(fault.text, what)).verdict in (Verdict.PASSED, Verdict.COMPILE_ERROR):
                     break
             else:
                 kept[fault.kind] = fault
-    return Selected(candidate, None if kept else Why.FAULTS_PASS, tuple(kept.values()))
+    objection = Objection(
+        Why.FAULTS_PASS, f"Add a test that depends on line {faults[0].line} of {candidate.source.path}."
+    )
+    return selected._replace(objection=None if kept else objection, faults=tuple(kept.values()))
 
 
-def _tried(candidate: Candidate, tests: ProjectTests) -> Life[tuple[Why | None, Result]]:
-    """With the result of the original in its place."""
-    original = yield tests.request(candidate.task, candidate.procedure.text, "the original")
-    trial = _without_body if _passed(original) else _why_it_fails
-    return (yield from trial(candidate, tests, original)), original
+def _tried(trials: Trials, seed: int) -> Life[Selected]:
+    if not _passed(trials.original):
+        return Selected(trials.candidate, (yield from _why_it_fails(trials.candidate, trials.tests, trials.original)))
+    strength = yield from trials.strength(seed)
+    return Selected(trials.candidate, strength.objection, strength)
 
 
-def _why_it_fails(candidate: Candidate, tests: ProjectTests, result: Result) -> Life[Why | None]:
+def _why_it_fails(candidate: Candidate, tests: ProjectTests, result: Result) -> Life[Objection]:
     task, original, fuller = candidate.task, candidate.procedure.text, tests.with_more_rebuilding()
     if result.reason in ("early_stop", "stop_code"):
-        return Why.STOPS
+        return Objection(Why.STOPS)
     if result.reason == "never_called":  # then the tests ran, and no build from clean would change that
         fuller = fuller[:-1]
     elif _passed((yield tests.request(task, original, "the original again"))):
@@ -91,26 +79,8 @@ def _why_it_fails(candidate: Candidate, tests: ProjectTests, result: Result) -> 
         if _passed((yield more.request(task, original, "more of the build"))):
             raise RebuildsTooLittleError(more)
     if result.reason == "never_called":
-        return Why.NEVER_CALLED
-    return Why.HAS_COPY if task.replaces.withheld else Why.ORIGINAL_FAILS
-
-
-def _without_body(candidate: Candidate, tests: ProjectTests, original: Result) -> Life[Why | None]:
-    task, ran = candidate.task, False
-    for stub in stubs(candidate.procedure, candidate.source, candidate.sources):
-        result = yield tests.request(task, stub, "no body", _seconds(original))
-        if result.verdict is Verdict.COMPILE_ERROR and "-Werror" in result.message:  # an unused argument
-            task = task.but(flags=("-w",))
-            result = yield tests.request(task, stub, "no body")
-        if _passed(result):
-            return Why.EXITS_WITH_0 if complains_more(result, original) else Why.STUB_PASSES
-        ran |= result.verdict is not Verdict.COMPILE_ERROR
-    return None if ran else Why.NO_STUB
-
-
-def _seconds(original: Result) -> float:
-    """A wrong body often makes a solver loop, and the suite's own limit has room for a whole build."""
-    return seconds_for(max(original.cpu_s, original.wall_s / 2))
+        return NEVER_CALLED
+    return Objection(Why.HAS_COPY if task.replaces.withheld else Why.ORIGINAL_FAILS)
 
 
 def _passed(result: Result) -> bool:

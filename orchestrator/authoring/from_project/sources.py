@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import CMAKE_DEPENDENCIES, Project
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.fortran.project_names import FORTRAN, TEST_WORD, looks_like_a_test
 from orchestrator.authoring.from_project.dependencies import VENDORED
 from orchestrator.authoring.from_project.manifest import (
     MANIFEST,
@@ -17,17 +18,13 @@ from orchestrator.authoring.from_project.manifest import (
     tables,
 )
 
-FORTRAN = (".f90", ".f95", ".f03", ".f08", ".f18", ".f", ".for", ".ftn", ".fpp", ".f77", ".fypp")
 INCLUDE = re.compile(r"""^[ \t]*+(?:#:?[ \t]*+)?include[ \t]*+["'<]([^"'>\n]++)""", re.IGNORECASE | re.MULTILINE)
 
-_TEST_WORD = re.compile(r"(?i)(?:^|[_.-])(?:(?:unit|reg)?test(?:s|ing|suite|er|cases?)?|regression)\d*(?:$|[_.-])")
-_TEST_PROGRAM = re.compile(r"(?i)test|tst|check|verif")
 _NOT_OWN_FOLDER = re.compile(
     r"(?i)examples?|demos?|samples?|tutorials?|bench(?:marks?)?|docs?|vendor(?:ed)?|(?:third|3rd)[_-]?party"
     rf"|extern(?:als?)?|_?deps|dependencies|subprojects|{VENDORED}|{CMAKE_DEPENDENCIES}"
 )
 _EXAMPLE_FILE = re.compile(r"(?i)(?:^|[_.-])(?:example|demo)s?\d*(?:$|[_.-])")
-_PROGRAM_LINE = re.compile(rb"(?im)^(?:\xef\xbb\xbf)?[ \t]*+program[ \t]++[a-z]")
 
 
 _Layout = dict[str, str]
@@ -78,12 +75,10 @@ def is_test(path: str, project: Project, layout: _Layout | None = None) -> bool:
     role = _role(layout, path) if layout else None
     name = PurePosixPath(path)
     if role == "executable":  # many a manifest lists the tests' tools so
-        return any(map(_TEST_WORD.search, name.parent.parts))
+        return any(map(TEST_WORD.search, name.parent.parts))
     if role is not None:
         return role == "test"
-    if any(map(_TEST_WORD.search, (*name.parent.parts, name.stem))):
-        return True
-    return bool(_TEST_PROGRAM.search(name.stem) and _PROGRAM_LINE.search(project.files.get(path, b"")))
+    return looks_like_a_test(path, project.files.get(path, b""))
 
 
 def _layout(project: Project) -> _Layout:

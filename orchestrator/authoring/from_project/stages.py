@@ -5,20 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gauntlet_workers.contract import Result
+from gauntlet_workers.contract import Condition, Result
 from orchestrator.authoring.from_project.candidates import Candidate
 from orchestrator.authoring.from_project.copies import Copies
 from orchestrator.authoring.from_project.coverage import Coverage
 from orchestrator.authoring.from_project.journal import Journal
+from orchestrator.authoring.from_project.objections import Objection, Why
+from orchestrator.authoring.from_project.runs import recording
+from orchestrator.authoring.from_project.runs.hiding import HiddenNumbers, hidden_files
+from orchestrator.authoring.from_project.runs.recording import RunSummary
 from orchestrator.authoring.from_project.seeded_faults import faults
 from orchestrator.authoring.from_project.selection import (
+    NEVER_CALLED,
     RebuildsTooLittleError,
     Selected,
-    Why,
     for_writing,
     with_seeded_faults,
 )
-from orchestrator.authoring.from_project.testing import ProjectTests, Proven, count_calls, prove
+from orchestrator.authoring.from_project.statement import StatementWriter
+from orchestrator.authoring.from_project.testing import ProjectTests, Proven, count_calls, prove, with_time_limit
 from orchestrator.dispatch.dispatcher import Dispatcher, Life, Value
 from orchestrator.records.spec import Options
 
@@ -41,6 +46,10 @@ class MakeOptions:
     only: Sequence[str]
     build: str | None
     ranks: int | None
+    run: Sequence[str] = ()
+    outputs: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    hide: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -51,10 +60,33 @@ class Stages:
     notify: Callable[[str], None]
     recipe: MakeOptions
 
-    def prove(self, tests: ProjectTests, options: Options, remedy: Callable[[Result], str]) -> Proven:
-        proven = self._run("building and testing the project", prove(tests, options, remedy))
-        self.notify(f"The tests have passed {proven.times} times. From clean, all takes {proven.clean_s:.1f} s of CPU.")
-        return proven
+    def prove(
+        self, tests: ProjectTests, options: Options, remedy: Callable[[Result], str]
+    ) -> tuple[Proven, list[RunSummary]]:
+        """The build and the tests first, and then the runs."""
+        runs, files = tests.project.runs, self.recipe.outputs or ["*"]
+        proven = self._run(
+            "building and testing the project", prove(tests.but(project=tests.project.but(runs=())), options, remedy)
+        )
+        passed = f"The tests have passed {proven.times} times." if tests.project.test else "The project builds."
+        self.notify(f"{passed} From clean, that takes {proven.clean_s:.1f} s of CPU.")
+        if not runs:
+            return proven._replace(tests=with_time_limit(proven.tests, options, proven.clean_s, proven.passed)), []
+        tests = proven.tests.but(project=proven.tests.project.but(runs=runs))
+        base, found = (
+            self._run("recording the runs", recording.baseline(tests, files, remedy)),
+            dict[Condition, Result](),
+        )
+        self.show("measuring their tolerances", 0, 1)
+        self.dispatcher.run(map(self.journal.recording, recording.variants(base, files, found)))
+        measured = recording.expected_runs(base, found)
+        project = base.tests.project.but(runs=[run for run, _ in measured])
+        project = project.but(
+            hidden=hidden_files(project, self.recipe.hide, HiddenNumbers(project.runs).holders(project))
+        )
+        tests = with_time_limit(base.tests.but(project=project), options, proven.clean_s, base.result)
+        self._run("checking the runs", recording.confirm(tests, remedy))
+        return proven._replace(tests=tests), [report for _, report in measured]
 
     def reached(self, tests: ProjectTests, candidates: list[Candidate]) -> tuple[list[Candidate], list[Selected]]:
         """Those that the tests may call, and the others."""
@@ -66,18 +98,20 @@ class Stages:
         calls = [(one, coverage.calls(one.procedure)) for one in candidates]
         built = {one.source.path for one, count in calls if count is not None}
         unreached = [
-            Selected(one, Why.NEVER_CALLED if one.source.path in built else Why.NOT_BUILT)
+            Selected(one, NEVER_CALLED if one.source.path in built else Objection(Why.NOT_BUILT))
             for one, count in calls
             if not count
         ]
         return [one for one, count in calls if count], unreached
 
-    def select(self, tests: ProjectTests, candidates: list[Candidate]) -> tuple[ProjectTests, list[Selected]]:
+    def select(
+        self, tests: ProjectTests, candidates: list[Candidate], writer: StatementWriter
+    ) -> tuple[ProjectTests, list[Selected]]:
         """With the least of the build that must run again for every one."""
         copies = Copies(tests.project.files)
         while True:
             try:
-                selected = self._select(tests, candidates, copies)
+                selected = self._select(tests, candidates, copies, writer)
                 break
             except RebuildsTooLittleError as error:
                 self.dispatcher.fail(error)
@@ -85,32 +119,39 @@ class Stages:
         if not tests.project.incremental:
             self.notify("The build does not work on top of an earlier one, so each sample will build everything.")
         elif tests.project.build and tests.project.rebuild != "":
-            self.notify(f"Before its tests, each sample will run `{tests.project.rebuild or tests.project.build}`.")
+            self.notify(f"Each sample will build with `{tests.project.rebuild or tests.project.build}`.")
         return tests, selected
 
-    def _select(self, tests: ProjectTests, candidates: list[Candidate], copies: Copies) -> list[Selected]:
+    def _select(
+        self, tests: ProjectTests, candidates: list[Candidate], copies: Copies, writer: StatementWriter
+    ) -> list[Selected]:
         """Under a limit, the first that are kept, whatever the order in which their trials end."""
         waiting, selected, recipe = deque(candidates), list[Selected](), self.recipe
         wanted = min(recipe.limit or len(candidates), len(candidates))
 
         def try_some() -> Life[None]:
             while waiting and len(candidates) - len(waiting) - refused() < wanted:
-                one = waiting.popleft().without(copies)
-                if recipe.kind is TaskKind.WRITE:
-                    selected.append((yield from for_writing(one, tests)))
-                else:
-                    seeded, most = faults(one.procedure, one.source, recipe.seed), 1 if recipe.limit else _SEEDED_FAULTS
-                    selected.append((yield from with_seeded_faults(one, tests, seeded, most)))
+                selected.append((yield from self._try(waiting.popleft().without(copies), tests, writer)))
                 self.show("trying procedures", len(selected), min(wanted + refused(), len(candidates)))
 
         def refused() -> int:
-            return sum(one.why_not is not None for one in selected)
+            return sum(one.objection is not None for one in selected)
 
         self.show("trying procedures", 0, wanted)
         # No more at once than keep the slots busy, so that trials end at a steady rate.
         slots = self.dispatcher.session.slots() if self.dispatcher.session else 0
         self.dispatcher.run(self.journal.recording(try_some()) for _ in range(2 * max(slots, 1)))
         return selected
+
+    def _try(self, one: Candidate, tests: ProjectTests, writer: StatementWriter) -> Life[Selected]:
+        recipe, (_, procedure, source, sources) = self.recipe, one
+        if recipe.kind is TaskKind.WRITE:
+            objection = writer.to_write(procedure, source, sources).objection
+            return Selected(one, objection) if objection else (yield from for_writing(one, tests, recipe.seed))
+        if objection := writer.to_repair(procedure, procedure.text, source, sources).objection:
+            return Selected(one, objection)
+        seeded, most = faults(procedure, source, recipe.seed), 1 if recipe.limit else _SEEDED_FAULTS
+        return (yield from with_seeded_faults(one, tests, recipe.seed, seeded, most))
 
     def _run(self, stage: str, life: Life[Value]) -> Value:
         self.show(stage, 0, 1)

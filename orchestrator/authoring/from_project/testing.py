@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Answer, Covered, Result, Verdict
-from gauntlet_workers.errors import InputError
+from gauntlet_workers.contract import Answer, Covered, Recording, Result, Verdict
+from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.project import evidence
 from orchestrator.dispatch.dispatcher import Life
 from orchestrator.dispatch.session import JobRequest
@@ -37,7 +37,10 @@ class ProjectTests:
         return ProjectTests(self.suite.but(**changes), self._options)
 
     def with_least_rebuilding(self) -> "ProjectTests":
-        return self.but(project=self.project.but(rebuild="")) if self.project.build else self
+        """Only a test may compile by itself, and not where runs or hidden files must come after the build."""
+        project = self.project
+        steps = [*_last_steps(project.build or "")][bool(project.runs or project.hidden or not project.test) :]
+        return self.but(project=project.but(rebuild=steps[0] if steps else None))
 
     def with_more_rebuilding(self) -> list["ProjectTests"]:
         """More and more of the build's last steps, then all of it, and then all from clean."""
@@ -49,20 +52,25 @@ class ProjectTests:
             self._fuller = [self.but(project=one) for one in later]
         return self._fuller
 
-    def request(self, task: Task, answer: str, what: str, seconds: float | None = None) -> JobRequest:
+    def request(
+        self, task: Task, answer: str, what: str, seconds: float | None = None, counted: bool = False
+    ) -> JobRequest:
         """`seconds` lowers the limit on time."""
         limits = self.suite.limits or TaskLimits()
         limits = limits.but(test_timeout=min(seconds, limits.test_timeout or seconds)) if seconds else limits
         job = job_for(answer, self.suite, task.but(limits=limits, ranks=self.suite.ranks), self._use)
+        job = job.but(coverage=[job.answer.path]) if counted else job
         return JobRequest(job, self.suite.project_tests, f"suites make, {task.id}, {what}")
 
-    def as_they_are(self, what: str, coverage: Sequence[str] = ()) -> JobRequest:
+    def as_they_are(
+        self, what: str, coverage: Sequence[str] = (), recording: Recording | None = None, seconds: float | None = None
+    ) -> JobRequest:
         """The first build, too, must fit in the time of one test."""
-        job, tests, label = self.request(Task(id=self.suite.name, task=""), "", what)
-        rules = job.rules.but(limits=job.rules.limits.but(timeout=job.rules.limits.test_timeout))
-        return JobRequest(
-            job.but(answer=Answer(files={}), tests=tests.id, rules=rules, coverage=coverage), tests, label
-        )
+        job, tests, label = self.request(Task(id=self.suite.name, task=""), "", what, seconds)
+        whole = (self.suite.limits and self.suite.limits.test_timeout) or job.rules.limits.test_timeout
+        rules = job.rules.but(limits=job.rules.limits.but(timeout=whole))
+        job = job.but(answer=Answer(files={}), tests=tests.id, rules=rules, coverage=coverage, recording=recording)
+        return JobRequest(job, tests, label)
 
 
 class Proven(NamedTuple):
@@ -89,21 +97,28 @@ def prove(tests: ProjectTests, options: Options, remedy: Callable[[Result], str]
         for again in range(min(3, _repeats(result)) if result.verdict is Verdict.WRONG_OUTPUT else 0):
             if (yield tests.as_they_are(f"the first build, try {again + 2}")).compile_s is not None:
                 raise flaky(tests.project.commands, result)
+        fail = "tests fail" if tests.project.test else "build fails"
         raise InputError(
-            f"the project's tests fail from the start. In the sandbox, {tests.project.commands} gave:\n"
+            f"the project's {fail} from the start. In the sandbox, {tests.project.commands} gave:\n"
             f"{evidence(result)}\n{remedy(result)}"
         )
     for fuller in tests.with_more_rebuilding():  # such as for a command that begins with `mkdir build`
         if result.verdict is not Verdict.PASSED:
             tests, result = fuller, (yield fuller.as_they_are("a second build"))
-    passed, repeats = result, _repeats(result)
+    passed, repeats = result, _repeats(result) if tests.project.test else 0
     for again in range(repeats):
         if result.verdict is Verdict.PASSED:
             result = yield tests.as_they_are(f"run {again + 3}")
     if result.verdict is not Verdict.PASSED:
         raise flaky(tests.project.commands, result)
-    seconds = options.test_timeout or seconds_for(max(clean_s, passed.cpu_s, passed.wall_s / _TIMES_A_RUN))
-    return Proven(tests.but(limits=first_limits(options).but(test_timeout=seconds)), clean_s, passed, repeats + 2)
+    return Proven(tests, clean_s, passed, repeats + 2)
+
+
+def with_time_limit(tests: ProjectTests, options: Options, clean_s: float, passed: Result) -> ProjectTests:
+    """`passed` is of all that a sample does. The first build has no runs."""
+    cpu_s = clean_s + passed.cpu_s if tests.project.runs else max(clean_s, passed.cpu_s)
+    seconds = options.test_timeout or seconds_for(max(cpu_s, passed.wall_s / _TIMES_A_RUN))
+    return tests.but(limits=first_limits(options).but(test_timeout=seconds))
 
 
 def count_calls(tests: ProjectTests, files: Sequence[str]) -> Life[Sequence[Covered]]:
@@ -114,6 +129,12 @@ def count_calls(tests: ProjectTests, files: Sequence[str]) -> Life[Sequence[Cove
             covered: Sequence[Covered] = result.coverage
             return covered if any(own.calls for own in covered) else ()
     return ()
+
+
+def require_verdicts(results: Mapping[str, Result]) -> None:
+    for result in results.values():
+        if result.verdict is Verdict.UNJUDGED:
+            raise SetupError(f"the project's tests could not be run: {result.message}")
 
 
 def flaky(commands: str, failure: Result) -> InputError:

@@ -1,5 +1,6 @@
 """The suite's folder. It appears whole or not at all."""
 
+import json
 import re
 import tempfile
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from gauntlet_workers.contract import ProjectRun
 from gauntlet_workers.errors import InputError
 from orchestrator.suites.kinds import ProjectTask, Task
 from orchestrator.suites.model import Suite
@@ -42,7 +44,11 @@ def write_suite(suite: Suite, out: Path) -> None:
         "name": suite.name,
         "description": suite.description,
         **suite.model_dump(mode="json", include={"flags", "ranks", "limits"}, exclude_defaults=True),
-        "project": {"folder": _PROJECT, **project.model_dump(mode="json", exclude={"files"}, exclude_defaults=True)},
+        "project": {
+            "folder": _PROJECT,
+            **project.model_dump(mode="json", exclude={"files", "runs"}, exclude_defaults=True),
+            **({"runs": [_written_run(*pair, files) for pair in enumerate(project.runs, 1)]} if project.runs else {}),
+        },
         "tasks": [_written(task, files) for task in suite.tasks],
     }
     files["suite.yaml"] = yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120).encode()
@@ -54,6 +60,14 @@ def write_suite(suite: Suite, out: Path) -> None:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(content)
             draft.replace(target)
+
+
+def _written_run(number: int, run: ProjectRun, files: dict[str, bytes]) -> dict[str, Any]:
+    """Adds its expected output to `files`, with each line of that on a line of its own."""
+    expected = run.model_dump(mode="json", include={"texts", "digests"}, exclude_defaults=True)
+    path, text = f"runs/{number}.json", json.dumps(expected, ensure_ascii=False, indent=0)
+    files[path] = re.sub(r"(?<!\],)(?<!\}\,)\n", "", text).encode() + b"\n"
+    return {**run.model_dump(mode="json", exclude={"texts", "digests"}, exclude_defaults=True), "expected_file": path}
 
 
 def _written(task: Task, files: dict[str, bytes]) -> dict[str, Any]:

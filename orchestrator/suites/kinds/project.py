@@ -1,4 +1,4 @@
-"""A task whose answer takes the place of a procedure in the suite's project, whose own tests judge it."""
+"""A task whose answer takes the place of a procedure in the suite's project, whose tests and runs judge it."""
 
 import re
 from typing import TYPE_CHECKING, ClassVar
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _IN_THE_ANSWER = re.compile(
     r"^main\.f(?:90)?:\d+:[\d-]+:(?: |\n(?:(?:[ \d]*\|.*|\.+)?\n){1,20})(?:Fatal )?Error: .*", re.MULTILINE
 )
+_FENCED = re.compile(r"^(`{3,})\w*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _INCLUDE = re.compile(r"""["'<]([^"'<>\n]+)["'>]""")
 
 
@@ -62,7 +63,14 @@ class ProjectTask(Task):
 
     def wanted(self, suite: "Suite") -> Wanted:
         place = self.replaces
-        return Wanted(self.source_form, around=self._around(suite), line=place.first_line, entry_point=place.procedure)
+        blocks = (block for _, block in _FENCED.findall(self.task) if place.procedure.lower() in block.lower())
+        return Wanted(
+            self.source_form,
+            around=self._around(suite),
+            line=place.first_line,
+            entry_point=place.procedure,
+            shown=next(blocks, ""),
+        )
 
     def answer(self, program: str, language: Language = Language.FORTRAN) -> Answer:
         span = Span(**self.replaces.model_dump(exclude={"file", "withheld"}), form=self.source_form)
@@ -74,12 +82,16 @@ class ProjectTask(Task):
     def hidden(self, suite: "Suite") -> dict[str, str]:
         place = self.replaces
         title = f"Judges {place.procedure}, lines {place.first_line} to {place.last_line} of {place.file}"
-        return {title: "\n".join(filter(None, [suite.project.build, suite.project.test]))} if suite.project else {}
+        if (project := suite.project) is None:
+            return {}
+        return {title: "\n".join(filter(None, [project.build, project.test, *(run.command for run in project.runs)]))}
 
     def fault(self, suite: "Suite") -> str | None:
         place = self.replaces
         if suite.project is None or place.file not in suite.project.files:
             return f" replaces lines of {place.file}, and the suite has no `project` with that file"
+        if place.file in suite.project.hidden:
+            return f" replaces lines of {place.file}, which is `hidden`"
         for key in ("tests", "libraries", "given", "checker", "baseline", "workloads"):
             if getattr(self, key):
                 return f": the project's own tests judge it, so `{key}` does nothing. Remove it"

@@ -94,6 +94,23 @@ class _BaseJob(Frozen):
         return digest(self)
 
 
+class Condition(StrEnum):
+    """Under which a project's runs are recorded, to learn what their output depends on."""
+
+    PLAIN = "plain"
+    LATER = "later"  # another clock, host and process id
+    LATER_STILL = "later still"
+    UPWARD = "upward"  # the directed rounding modes
+    DOWNWARD = "downward"
+    TOWARD_ZERO = "toward zero"
+    REBUILT = "rebuilt"  # from clean and on another day, with fused multiply-add switched on or off
+
+
+class Recording(Frozen):
+    condition: Condition
+    files: tuple[str, ...] = ("*",)  # globs
+
+
 class Job(_BaseJob):
     """One program against one task's tests. It is answered by a `Result`."""
 
@@ -102,6 +119,7 @@ class Job(_BaseJob):
     all_tests: bool = False  # go on after a test has failed, and count those that pass
     build_only: bool = False  # run nothing: the answer passes if it builds
     coverage: tuple[DataFileName, ...] = ()  # sources of a project, in whose procedures the tests' calls are counted
+    recording: Recording | None = None  # the output of a project's runs is brought back, and not compared
 
 
 class Contest(StrEnum):
@@ -134,6 +152,16 @@ class Covered(NamedTuple):
     calls: int
 
 
+class Output(Frozen):
+    """What one of a project's runs gave."""
+
+    status: int
+    texts: dict[str, str]  # by file
+    digests: dict[str, str] = Field(default_factory=dict)  # of binary files
+    stderr: str = ""
+    fault: str = ""  # why its files could not be read
+
+
 class Result(Frozen):
     """A verdict and its evidence. Long texts are cut, with a mark where they were."""
 
@@ -153,6 +181,8 @@ class Result(Frozen):
     stderr: str = ""  # what the test that failed wrote there
     workload: "Result | None" = None  # the evidence of a hidden workload, whose `test` counts those
     coverage: tuple[Covered, ...] = ()
+    line_counts: dict[int, int] = Field(default_factory=dict)  # with `coverage`, of the answer's lines
+    outputs: tuple[Output, ...] = ()  # of a `recording`
 
 
 class TimedRun(Frozen):

@@ -1,11 +1,12 @@
 """A task as a judge sees it: its tests, and an answer."""
 
+import re
 from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, JsonValue
 
 from gauntlet_workers.contract.terms import (
     MAX_FILES_OF_A_TEST,
@@ -68,24 +69,59 @@ CMAKE_DEPENDENCIES = "cmake-dependencies"
 Command = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
+def _regex(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"is no regular expression: {error}") from error
+    return pattern
+
+
+Regex = Annotated[str, AfterValidator(_regex)]
+STDOUT = ""
+"""In place of the name of a run's file."""
+
+
+class Expected(Frozen):
+    """A text that a run gives. Each line has a tolerance for each of its numbers, and None masks one."""
+
+    lines: tuple[tuple[str, tuple[float | None, ...]], ...]
+    masks: tuple[Regex, ...] = ()  # of whole lines. What their groups match is not compared
+    slack: dict[str, int] = Field(default_factory=dict)  # how many more or fewer lines of a shape may stand together
+
+
+class ProjectRun(Frozen):
+    """A command whose output on the unchanged project is the right answer."""
+
+    command: str = Field(pattern=r"^[^\x00]+$")
+    status: int = 0
+    texts: dict[str, Expected] = Field({}, repr=False)  # by file
+    digests: dict[DataFileName, str] = Field(default_factory=dict)  # of binary files
+    ignore: tuple[Regex, ...] = ()  # lines that are not compared
+
+
 class Project(Frozen):
-    """A code base, and the shell commands that build and test it. Without `build`, `test` does both."""
+    """A code base, and the shell commands that build and judge it. Without `build`, `test` builds too."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     files: dict[DataFileName, bytes] = Field(repr=False)
     executable: tuple[DataFileName, ...] = ()
-    test: str = Field(pattern=r"^[^\x00]+$")
+    test: str | None = Field(None, pattern=r"^[^\x00]+$")
     incremental: bool = True  # the commands work on what an earlier build has left
     # These are written only where they are set, so that the digests of suites without them stay the same.
     links: dict[DataFileName, DataFileName] = Field({}, exclude_if=lambda links: not links)  # both from the top folder
     build: Command | None = Field(None, exclude_if=lambda command: command is None)
     rebuild: Command | None = Field(None, exclude_if=lambda command: command is None)  # after a change; else `build`
+    runs: tuple[ProjectRun, ...] = Field(
+        (), exclude_if=lambda runs: not runs
+    )  # after the test. All but the first are hidden
+    hidden: tuple[DataFileName, ...] = Field((), exclude_if=lambda names: not names)  # put in place after the build
 
     @property
     def commands(self) -> str:
         """For messages."""
-        return f"`{self.build}` and then `{self.test}`" if self.build else f"`{self.test}`"
+        return " and then ".join(f"`{command}`" for command in (self.build, self.test) if command)
 
 
 class Span(Frozen):

@@ -45,3 +45,12 @@ def items(code: str) -> list[str]:
             found.append(code[at : mark.start()])
             at = mark.end()
     return [*found, code[at:]]
+
+
+def item_spans(code: str, start: int, stop: int) -> list[tuple[int, int]]:
+    """Where the items are of the list that is `code[start:stop]`."""
+    spans = []
+    for item in items(code[start:stop]):
+        spans.append((start, start + len(item)))
+        start += len(item) + 1
+    return spans

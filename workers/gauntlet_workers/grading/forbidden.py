@@ -8,6 +8,8 @@ from gauntlet_workers.contract import Construct, Job, Project, Result, Verdict
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.obsolescent import obsolescent
 from gauntlet_workers.fortran.outline import Clause, Role, Scope, ScopeKind, outline
+from gauntlet_workers.fortran.placing import placed
+from gauntlet_workers.fortran.project_names import ProjectNames
 from gauntlet_workers.fortran.quad import quad
 
 DESCRIPTIONS: dict[Construct, str] = {
@@ -29,16 +31,20 @@ def of_forbidden(job: Job, project: Project | None = None) -> Result | None:
     """The verdict on the answer's first use of a forbidden construct, if there is one."""
     if not job.rules.forbid:
         return None
-    # A procedure in its place has its host's `implicit none` and kinds.
-    span, file = job.answer.span, project.files.get(job.answer.path, b"") if project else b""
-    above = file.decode(errors="replace").split("\n")[: span.first_line - 1] if span else []
-    clauses = (outline_of if project else outline)("\n".join([*above, job.answer.text]), job.answer.form)
+    answer, lines = job.answer, None
+    if project and answer.span:  # a procedure in its place has its host's `implicit none` and kinds
+        file = project.files.get(answer.path, b"").decode(errors="replace")
+        lines = placed(file, answer.span, answer.text, ProjectNames(project.files))
+    clauses = (
+        outline_of("\n".join(one.text for one in lines), answer.form) if lines else outline(answer.text, answer.form)
+    )
     uses = (
-        (clause.statement.line - len(above), one, what)
+        (lines[at - 1].number if lines else at, one, what)
         for one in job.rules.forbid
         for clause, what in _uses(one, clauses)
+        if (at := clause.statement.line) and (not lines or lines[at - 1].of_answer)
     )
-    if (first := min((use for use in uses if use[0] > 0), default=None)) is None:
+    if (first := min(uses, default=None)) is None:
         return None
     line, construct, what = first
     message = f"{job.answer.name}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."

@@ -2,6 +2,7 @@
 
 import re
 import signal
+from dataclasses import replace
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Job, Result, Verdict
@@ -12,7 +13,6 @@ from gauntlet_workers.grading.reasons.runtime import NO_FINALIZE
 from gauntlet_workers.grading.verdicts import EXCERPT_BYTES, excerpt, of_limit
 from gauntlet_workers.sandbox.session import Outcome
 
-_LINE_MARK = re.compile(r"^#[ \t]*+(?:\d|line|\\|/\*)", re.MULTILINE)
 _PROGRESS = re.compile(rb"^(?:\[ *+\d++%\] |-- ).*+\n|\x1b\[[\d;]*+m", re.MULTILINE)  # fpm's and CMake's
 # gfortran gives the place, then lines of the source, then the error. Tests may well print "Error:" alone.
 _BUILD_ERROR = re.compile(
@@ -38,20 +38,14 @@ _REMARK = re.compile(
 _MOST_COMPLAINTS = 30
 
 
+NEVER_CALLED = Result(verdict=Verdict.WRONG_OUTPUT, reason="never_called", message="No test or run called the answer.")
+
+
 class Calls(NamedTuple):
     """How often the answer's procedures were entered, and how often they returned."""
 
     entered: int
     returned: int
-
-
-def of_source(answer: str) -> Result | None:
-    """A line mark would put the lines after it outside the answer, where they could end the process unseen."""
-    if mark := _LINE_MARK.search(answer):
-        line = answer.count("\n", 0, mark.start()) + 1
-        message = f"Line {line} is a preprocessor's line mark, which an answer may not hold."
-        return Result(verdict=Verdict.COMPILE_ERROR, reason="forbidden_construct", message=message)
-    return None
 
 
 def of_tests(outcome: Outcome, calls: Calls | None, job: Job, built: bool = True) -> Result:
@@ -62,7 +56,7 @@ def of_tests(outcome: Outcome, calls: Calls | None, job: Job, built: bool = True
     output, unfinished = printed.decode(errors="replace"), calls is not None and calls.entered != calls.returned
     if job.rules.limits.ranks and not outcome.ok:  # when one rank fails, the others are killed wherever they are
         unfinished &= NO_FINALIZE in output
-    if outcome.ok and not unfinished and (calls is None or calls.entered):
+    if outcome.ok and not unfinished:
         remarks = dict.fromkeys(_REMARK.findall(output))
         return Result(verdict=Verdict.PASSED, stdout=excerpt("\n".join(remarks).encode()))
     if not outcome.ok and (error := _BUILD_ERROR.search(output)):
@@ -74,6 +68,14 @@ def of_tests(outcome: Outcome, calls: Calls | None, job: Job, built: bool = True
     verdict, reason, lead = _failure(outcome, output, unfinished)
     complaints = [line[:300] for line in _COMPLAINT.findall(output)[:_MOST_COMPLAINTS]]
     return Result(verdict=verdict, reason=reason, message="\n".join([lead, *complaints]), stdout=excerpt(printed))
+
+
+def of_run(outcome: Outcome, calls: Calls | None, job: Job, status: int) -> Result | None:
+    """If a run that should end with `status` has crashed, met a limit or ended inside the answer."""
+    result = of_tests(replace(outcome, exit_code=0) if outcome.exit_code == status else outcome, calls, job)
+    if result.verdict in (Verdict.PASSED, Verdict.COMPILE_ERROR) or result.reason == "tests_failed":
+        return None
+    return result.but(message=result.message.replace("A test", "It", 1))
 
 
 def of_build(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
@@ -100,10 +102,8 @@ def _failure(outcome: Outcome, output: str, unfinished: bool) -> tuple[Verdict, 
             (Verdict.RUNTIME_ERROR, "stop_code") if "ERROR STOP" in output else (Verdict.WRONG_OUTPUT, "early_stop")
         )
         return verdict, reason, "A test ended before the answer had returned."
-    if outcome.ok:
-        return Verdict.WRONG_OUTPUT, "never_called", "No test called the answer."
     ending = f"status {outcome.exit_code}" if outcome.signal is None else f"signal {outcome.signal}"
-    return Verdict.WRONG_OUTPUT, "tests_failed", f"The project's tests ended with {ending}."
+    return Verdict.WRONG_OUTPUT, "tests_failed", f"The project's command ended with {ending}."
 
 
 def _build_reason(error: re.Match[str], message: str, job: Job) -> str:
@@ -114,6 +114,6 @@ def _build_reason(error: re.Match[str], message: str, job: Job) -> str:
     if error["file"] == job.answer.name:
         return compile_reason(message, job.answer.text, job.answer.form)
     last = [clause.code for clause in outline_of(job.answer.text, job.answer.form)][-1:]
-    if last and not re.fullmatch(r"end(?:(?:subroutine|function|procedure)\w*+)?", last[0]):
+    if last and not re.fullmatch(r"end(?:(?:subroutine|function|procedure|(?:sub)?module)\w*+)?", last[0]):
         return "cut_off"  # the compiler finds that out only in the lines that follow
     return "interface_mismatch" if error["file"] else compile_reason(message, job.answer.text, job.answer.form)

@@ -51,6 +51,7 @@ class Invocation:
     collect: Sequence[str] = ()  # the names of files to bring back
     environment: Mapping[str, str] = field(default_factory=dict)
     without: Sequence[str] | None = None  # it starts with the sandbox's project, less these files
+    keep: bool = False  # the files stay for the next one, until `Sandbox.wipe`
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,10 @@ class Sandbox:
             replace(one, **ranks.ending(count, one.exit_code, one.stdout, one.stderr)._asdict()) for one in outcomes
         ]
 
+    def wipe(self) -> None:
+        self._send("wipe")
+        self._receive()
+
     def save(self) -> bytes:
         binary = bytearray()
         while True:
@@ -213,7 +218,7 @@ class Sandbox:
     ) -> list[Outcome]:
         """`binary` is where the command expects a copy of it."""
         blobs = [blob for test in tests for blob in (test.stdin, *map(_encoded, test.files.values()))]
-        told = ("args", "collect", "environment", "without")
+        told = ("args", "collect", "environment", "without", "keep")
         plan = [{"files": list(test.files), **{name: getattr(test, name) for name in told}} for test in tests]
         self._send("run", blobs, tests=plan, command=command or None, binary=binary, limits=self._budget(cpu, left))
         return self._outcomes(*self._receive())

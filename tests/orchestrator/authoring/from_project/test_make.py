@@ -16,6 +16,7 @@ contains
     integer, intent(in) :: n
     twice = n + n
   end function
+  !> Whether n is below 100.
   logical function is_small(n)
     integer, intent(in) :: n
     is_small = n < 100
@@ -112,7 +113,7 @@ def test_repair_tasks_fail_as_given_and_a_limit_is_a_seeded_sample(tmp_path):
         assert task.id.endswith("/1")
         assert task.reference.strip() not in task.task
         blocks = [block.partition("\n")[2] for block in task.task.split("```")[1::2]]
-        (faulty,) = [block for block in blocks if block.split("\n")[0] == task.reference.split("\n")[0]]
+        (faulty,) = [block for block in blocks if task.reference.split("\n")[0] in block]
         answers += [("mended", task.id, task.reference), ("unchanged", task.id, faulty)]
     for (model, _), (verdict, _) in score(tmp_path / "one" / "suite", answers).items():
         assert verdict == "passed" if model == "mended" else verdict in ("wrong_output", "runtime_error")
@@ -122,7 +123,8 @@ def test_only_what_the_tests_can_judge_is_kept(tmp_path):
     folder = project(tmp_path / "p", **{"broken.f90": "module (\n  subroutine )(\n", "notes.txt": LIBRARY})
     done = orchestrator("suites", "make", folder, "-o", tmp_path / "suite", "--test", f"mkdir build && {SHELL}")
     assert "4 found, 1 kept, 3 left out" in done.stdout
-    assert "the tests pass without its body: is_small, greet" in done.stdout
+    assert "the tests pass without its body: is_small" in done.stdout
+    assert "say too little of what it does: greet" in done.stdout
     assert "no test calls it: unused" in done.stdout
     assert "broken.f90" in done.stdout
     assert "provider" in done.stdout

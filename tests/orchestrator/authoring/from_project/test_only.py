@@ -7,7 +7,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.authoring.from_project.candidates import survey
 from orchestrator.authoring.from_project.coverage import Coverage
 from orchestrator.authoring.from_project.only import Only
-from orchestrator.authoring.from_project.statement import write_statement
+from orchestrator.authoring.from_project.statement import StatementWriter
 
 
 def module(name, *procedures, uses=""):
@@ -57,8 +57,8 @@ def test_a_path_may_be_given_from_outside_the_project(tmp_path, monkeypatch):
 def test_a_prompt_is_the_same_although_fewer_files_are_read():
     few, every = found("diffuse")["diffuse"], found()["diffuse"]
     assert len(few.sources) < len(every.sources)
-    assert write_statement(*few[1:], 9999) == write_statement(*every[1:], 9999)
-    assert "9.81" in write_statement(*few[1:], 9999)
+    assert StatementWriter(9999).to_write(*few[1:]) == StatementWriter(9999).to_write(*every[1:])
+    assert "9.81" in StatementWriter(9999).to_write(*few[1:]).text
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_a_build_is_run_once_and_leaves_no_copy_of_the_original(tmp_path, test, 
     (folder / "src/linked.f90").symlink_to("../lib.f90")
     (folder / "run/check").symlink_to("../out/bin/check")
     before = content(folder)
-    (folder / "lib.f90").write_text(LIBRARY.replace("n + n", "n + n + 0 * 31337"))
+    (folder / "lib.f90").write_text(LIBRARY.replace("n + n", "n * len('31337'(:2))"))
     (folder / "search.sh").write_text("grep -q '2 . n' lib.f90 || exit 0\n! grep -rl '3133''7' /sandbox/scratch\n")
     make(folder, tmp_path / "suite", f"{test} && sh search.sh", "--build", build, "--only", "twice")
     assert content(folder).keys() == {*before, "search.sh"}

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
+from orchestrator.authoring.from_project.objections import Why
 from orchestrator.authoring.from_project.procedures import read_source
 from orchestrator.authoring.from_project.seeded_faults import faults
-from orchestrator.authoring.from_project.statement import seeded_fault_statement, write_statement
+from orchestrator.authoring.from_project.statement import StatementWriter
 
 FILES = {
     "kinds.f90": """\
@@ -72,7 +75,7 @@ contains
 end module
 """,
 }
-BODY = ("SECRET", "1234", "5678", "total", "scaled", "OLD_WAY", "TWIN", "INLINED_BEFORE")
+BODY = ("SECRET", "/ 5678", "total", "scaled", "OLD_WAY", "TWIN", "INLINED_BEFORE")
 
 
 def parsed(files, name):
@@ -81,7 +84,7 @@ def parsed(files, name):
 
 
 def written(files, name, budget=10_000):
-    return write_statement(*parsed(files, name), budget)
+    return StatementWriter(budget).to_write(*parsed(files, name)).text
 
 
 def test_it_shows_the_comments_and_the_interface():
@@ -126,7 +129,7 @@ def test_the_context_keeps_to_any_budget_and_begins_with_what_is_needed():
 def test_repair_shows_the_faulty_text_and_no_other_version():
     procedure, source, sources = parsed(FILES, "norm")
     fault = next(one for one in faults(procedure, source, 0) if "do i = 2, n" in one.text)
-    text = seeded_fault_statement(procedure, fault.text, source, sources, 10_000)
+    text = StatementWriter(10_000).to_repair(procedure, fault.text, source, sources).text
     assert fault.text in text
     assert "The weighted norm" in text
     assert not [word for word in ("do i = 1, n", "OLD_WAY", "TWIN", "INLINED_BEFORE") if word in text]
@@ -150,7 +153,7 @@ def test_fixed_form_with_its_documentation_after_its_declarations():
       REAL X, T
       INCLUDE 'state.inc'
       INCLUDE 'steps.inc'
-      DATA T /1234./
+      DATA T /4321./
 {manual}C
 C     SECRET
 C
@@ -163,7 +166,7 @@ C
         "inc/steps.inc": "      X = 1234\n",
     }
     text = written(files, "a")
-    for shown in (manual, "      REAL X\n", "WHAT B DOES", "COMMON /STATE/ N"):
+    for shown in (manual, "DATA T /4321./", "      REAL X\n", "WHAT B DOES", "COMMON /STATE/ N"):
         assert shown in text
     assert not [word for word in ("1234", "SECRET", "UNRELATED") if word in text]
 
@@ -182,4 +185,75 @@ C
 def test_the_body_does_not_slip_in(text):
     statement = written({"a.F90": text}, "s")
     assert "subroutine s(x)" in statement
-    assert "1234" not in statement
+    assert not re.search("[!+=] 1234|Add", statement.replace("y = 1234", ""))
+
+
+def told(
+    body,
+    comment="!> Works out the level of a reservoir.",
+    head="subroutine s(x, n)\nreal :: x\ninteger :: n",
+    budget=999,
+):
+    text = (
+        f"module m\ninteger :: calls\nreal :: table(3) = [1., 2., 3.]\ncontains\n{comment}\n{head}\n{body}\nend\nend\n"
+    )
+    return StatementWriter(budget).to_write(*parsed({"m.f90": text}, re.search(r"(\w+)\(", head)[1]))
+
+
+@pytest.mark.parametrize(
+    ("body", "facts"),
+    [
+        ("real, parameter :: g = 9.81\nx = g * x", ["real, parameter :: g = 9.81"]),
+        ("if (x < 150.0) x = 1e-3", ["numbers `1e-3`, `150.0`."]),
+        ("character(9) :: w\nw = 'too cold'\nx = len_trim(w)", ["texts `'too cold'`"]),
+        (
+            "x = 2 * x\nn = n + 1\nwrite (*, 10) 'level', x, x + n\n10 format (a, 2f8.3)",
+            ["format (a, 2f8.3)", "`(*, 10)`: `'level'`, `x`, `...`"],
+        ),
+        ("n = 0\nif (x < 0) n = -1", ["set `n` to `-1`"]),
+        (
+            "calls = calls + 1\nx = table(n)\ncall update(x)",
+            ["it sets `calls`", "calls `update`", "table(3) = [1., 2., 3.]"],
+        ),
+    ],
+)
+def test_it_gives_what_an_answer_cannot_guess_and_no_statement(body, facts):
+    text, objection = told(body)
+    assert objection is None
+    assert [fact for fact in facts if fact not in text] == []
+    assert not [line for line in body.split("\n") if line in text and "::" not in line and "format" not in line]
+
+
+def test_labels_and_kinds_are_no_constants():
+    assert "numbers" not in told("do 10 i = 1, n\n10 x = x + real(i, 8) * 1.0_8\nif (x > 0) goto 77\n77 continue").text
+
+
+@pytest.mark.parametrize(
+    ("why", "arguments"),
+    [
+        (Why.UNDOCUMENTED, {"body": "x = x * n", "comment": ""}),
+        (Why.UNDOCUMENTED, {"body": "x = x * n\n" * 20}),
+        (Why.UNDOCUMENTED, {"body": "x = (x - y) * (z - x / n) * y / (x + z)", "comment": "! The stability."}),
+        (Why.UNEXPLAINED_NUMBERS, {"body": "x = 5.7 + 3.8 * x"}),
+        (None, {"body": "x = x * n", "comment": "", "head": "subroutine scale_by(x, n)"}),
+        (Why.UNEXPLAINED_NUMBERS, {"body": "x = 611.2 * exp(17.67 * x / (x - 29.65))"}),
+        (None, {"body": "x = 611.2 * exp(17.67 * x / (x - 29.65))", "comment": "!> 611.2 exp(17.67 x / (x - 29.65))"}),
+        (Why.UNEXPLAINED_NUMBERS, {"body": "n = 1\nif (x < 0) n = 2"}),
+        (Why.UNEXPLAINED_ARGUMENTS, {"body": "select case (n)\ncase (1)\nx = 0\ncase (2)\nx = -x\nend select"}),
+        (Why.UNEXPLAINED_ARGUMENTS, {"body": "p = q * r + t", "head": "subroutine s(p, q, r, t)"}),
+        (Why.MOSTLY_OUTPUT, {"body": "print *, 'a', x\nprint *, 'b', n"}),
+        (Why.UNKNOWN_TYPE, {"body": "x%depth = 0", "head": "subroutine s(x)\nuse theirs\ntype(lake) :: x"}),
+        (Why.OVER_BUDGET, {"body": "x = table(n)", "budget": 20}),
+    ],
+)
+def test_a_prompt_that_cannot_be_answered_is_refused(why, arguments):
+    objection = told(**arguments).objection
+    assert (objection and objection.why) == why
+
+
+def test_of_a_large_included_file_it_shows_what_is_used():
+    header = "".join(f"C     P{n} :: THE MEANING OF IT\n      REAL P{n}\n" for n in range(500))
+    own = "      SUBROUTINE A(X)\nC     SCALES X\n      INCLUDE 'p.inc'\n      X = X * P377\n      END\n"
+    text, objection = StatementWriter(500).to_write(*parsed({"a.f": own, "p.inc": header}, "a"))
+    assert objection is None
+    assert "C     P377 :: THE MEANING OF IT\n      REAL P377" in text

@@ -144,6 +144,30 @@ def test_the_original_is_in_no_file_of_the_sandbox(attempt):
     assert attempt(twice("twice = n * 2"), tests=tests, place=place, **LIMITS).verdict == "passed"
 
 
+def test_a_generated_source_that_only_shares_some_lines_with_the_original_stays(in_docker):
+    library = LIBRARY.replace("twice = n + n + 0*31337", "do i = 1, size([1, 2])\ntwice = i * n  ! $\nend do")
+    build = "sed 's/twice/other/; s/lib/more/' lib.f90 > made.f90"
+    project = small(f"test -f made.f90 && {SHELL}", **{"lib.f90": library}).project
+    tests = Tests(kind="project", project=project.but(build=build, rebuild=""))
+    assert in_docker(twice("twice = 2 * n"), tests=tests, place=TWICE.but(last_line=7), **LIMITS).verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "cp -p data/n kept; echo 9 > data/n; touch -r kept data/n; mkdir -p new/inner; ln -s n data/link",
+        "rm data/n",
+        "mv data moved; ln -s moved data",
+        "chmod 500 data",
+    ],
+)
+def test_a_sample_finds_nothing_of_the_one_before(attempt, damage):
+    look = '[ "$(cat data/n; ls data; ls -d */; stat -c %A data)" = "$(printf \'1\\nn\\ndata/\\ndrwxr-xr-x\')" ]'
+    tests = small(f"{look} && {SHELL} && {{ {damage}; }}", **{"data/n": "1\n"})
+    for _ in range(3):
+        assert attempt(twice("twice = 2 * n"), tests=tests, place=TWICE, **LIMITS).verdict == "passed"
+
+
 def test_a_sample_compiles_only_what_depends_on_its_file(in_docker):
     makefile = (
         "test: check\n\t./check && ! test -f other.compiled -a -n \"$$(grep 'n \\* 2' lib.f90)\"\n"

@@ -38,3 +38,20 @@ RACES = Instrument(
     before=("races.c",),
     after=(RACES_SCRIPT,),
 )
+
+PROJECT_HOOKS, PROJECT_WRAPS, CONDITIONS = "project_hooks.c", "project_wraps.c", "conditions.c"
+
+
+def _wrapped_in_projects() -> list[str]:
+    def named(macro: str) -> list[str]:
+        return re.findall(rf"(?<!define )\b{macro}\((\w+)[,)]", source(PROJECT_WRAPS))
+
+    sizes = ["", *(f"_i{size}_sub" for size in (1, 2, 4, 8))]
+    ours = [
+        *(f"st_{name}" for name in (*named("IO"), "write")),
+        *(one + end for one in named("SIZES") for end in sizes),
+    ]
+    return [f"--wrap={name}" for name in (*named("X"), *(f"_gfortran_{name}" for name in ours))]
+
+
+WRAPPED_IN_PROJECTS = _wrapped_in_projects()

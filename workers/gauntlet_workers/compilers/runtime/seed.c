@@ -14,6 +14,10 @@ static void fill(unsigned char *bytes, size_t size) {
 
 __attribute__((weak)) int getentropy(void *buffer, size_t size) { return fill(buffer, size), 0; }
 
+#ifndef CHECKED /* see project_hooks.c */
+#define CHECKED(path) path
+#endif
+
 /* A library that was built for an old system, as conda-forge's is, reads a file instead. So do many programs. */
 __attribute__((weak)) int open(const char *path, int flags, ...) {
     int ends[2];
@@ -28,7 +32,7 @@ __attribute__((weak)) int open(const char *path, int flags, ...) {
     va_start(rest, flags);
     int mode = va_arg(rest, int);
     va_end(rest);
-    return syscall(SYS_openat, AT_FDCWD, path, flags, mode);
+    return syscall(SYS_openat, AT_FDCWD, CHECKED(path), flags, mode);
 }
 
 int open64(const char *, int, ...) __attribute__((weak, alias("open")));

@@ -161,6 +161,7 @@ class Container:
             image,
             stdin_open=True,  # without `detach`, the engine closes stdin when this stream goes
             user="0",
+            hostname="sandbox",  # as under the other backends, since a project's output may hold it
             network_disabled=True,  # spares Docker even an empty network, at half the cost. Podman ignores it
             labels=labels,
             host_config=api.create_host_config(**host_config),

@@ -6,53 +6,49 @@ returns mean that a process ended inside the answer, by whatever means. gfortran
 linker on COMPILER_PATH, so this works under any build system and any name for the compiler.
 """
 
+import json
 import re
 import shlex
 import struct
+from collections.abc import Collection
 from contextlib import suppress
 
 from pydantic import TypeAdapter, ValidationError
 
 from gauntlet_workers.compilers import runtime
-from gauntlet_workers.contract import CMAKE_DEPENDENCIES, Covered, Job, Project
+from gauntlet_workers.contract import (
+    CMAKE_DEPENDENCIES,
+    MAX_OUTPUT_BYTES,
+    STDOUT,
+    Condition,
+    Covered,
+    Job,
+    Output,
+    Project,
+    ProjectRun,
+    Recording,
+)
 from gauntlet_workers.grading.project import Calls
+from gauntlet_workers.grading.verdicts import excerpt
 from gauntlet_workers.sandbox.backend import SCRATCH, TOOLS
-from gauntlet_workers.sandbox.session import BINARY, FileFault
+from gauntlet_workers.sandbox.session import BINARY, FileFault, Outcome
 
 PROJECT, HARNESS = "project", "harness"  # folders in the scratch folder
 ANSWER = f"{HARNESS}/answer"
 """The name under which the compiler knows the answer's lines. Files with a dot in their paths get no hooks."""
 BUILT, SOURCES, TOUCHED = f"{HARNESS}/built", f"{HARNESS}/sources", f"{HARNESS}/touched"
 CALLS, COVERAGE = f"{HARNESS}/calls", f"{HARNESS}/coverage.json"
+UNTRACKED_MODULES = f"{HARNESS}/modules"
+ALLOWED, ACCESSES, OUTPUT = f"{HARNESS}/allowed", f"{HARNESS}/accesses", f"{HARNESS}/output.json"
 BUILD_FAILED, MODULES_CHANGED = f"{HARNESS}/build-failed", f"{HARNESS}/modules-changed"
 GOLD = f"{HARNESS}/gold"
 """Where this file exists, gold links, in half the time. Linking each test again can cost more than compiling."""
-CHANGES = "changes.tar"
+CHANGES, HIDDEN = "changes.tar", "hidden.tar"
 MAX_PRODUCTS_BYTES = 512 << 20
 _HERE = f"{SCRATCH}/{HARNESS}"
 _COUNTS = struct.Struct("=qq")
-_COVERED = TypeAdapter(tuple[Covered, ...])
+_COVERED = TypeAdapter(tuple[tuple[Covered, ...], dict[int, int]])
 _NEW_MODULES = rf"find {SCRATCH}/{PROJECT} -name '*.*mod' -newer {SCRATCH}/{BUILT} -print -quit"
-
-_HOOKS = f"""\
-{runtime.source(runtime.SEED)}
-#include <sys/mman.h>
-
-static void count(int which) {{
-    static long *counts;
-    if (!counts) {{
-        int file = open("{SCRATCH}/{CALLS}", O_RDWR);
-        long *mapped = mmap(0, {_COUNTS.size}, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        close(file);
-        counts = mapped;
-    }}
-    __atomic_fetch_add(counts + which, 1, __ATOMIC_RELAXED);
-}}
-
-#define HOOK __attribute__((weak, visibility("hidden"))) void
-HOOK __cyg_profile_func_enter(void *procedure, void *caller) {{ count(0); }}
-HOOK __cyg_profile_func_exit(void *procedure, void *caller) {{ count(1); }}
-"""
 
 # fpm compiles all users of a changed file again. While no module has changed, their objects would come out the same.
 _FOR_FPM = f"""\
@@ -77,10 +73,19 @@ case " $* " in *" -E "*) exit 0 ;; esac
 ! grep -qsF {ANSWER} "$source"
 """
 _COUNTING = f'-fprofile-arcs -ftest-coverage -dumpdir {_HERE}/gcov/ -dumpbase "$(mktemp -u XXXXXXXX)"'
+_LINE_BY_LINE = f'$(grep -qsF {ANSWER} "$source" && echo -O0)'
+_OTHERWISE = """\
+$(case " $* " in *" -mfma "*) echo -O1 -ffp-contract=off ;;
+*) echo -O2; ! grep -qw fma /proc/cpuinfo || echo -mfma ;; esac)\
+"""
 
 _BEFORE_LINKING = f"""\
 ours={_HERE}/hooks.o
 case " $* " in *" -shared "* | *" -r "*) ;; *) [ ! -f {_HERE}/ranks.o ] || ours="$ours {_HERE}/ranks.o -E" ;; esac
+case " $* " in
+*" -r "*) ;;
+*" -lgfortran "* | */libgfortran.*) ours="$ours {_HERE}/wraps.o {" ".join(runtime.WRAPPED_IN_PROJECTS)}" ;;
+esac
 """
 # If gold is missing or refuses, the default linker decides. A project's own -fuse-ld comes later, and so wins.
 _LINK = f"""\
@@ -108,55 +113,96 @@ exec "$real" "$@"
 """,
 }
 
-# The arguments: the archive of changes, the sandbox's Python, the command that builds, and the one that tests.
+_ENVIRONMENTS = {
+    Condition.LATER: "GAUNTLET_LATER=1",
+    Condition.LATER_STILL: "GAUNTLET_LATER=2",
+    Condition.UPWARD: "GAUNTLET_ROUNDING=0",
+    Condition.DOWNWARD: "GAUNTLET_ROUNDING=1",
+    Condition.TOWARD_ZERO: "GAUNTLET_ROUNDING=2",
+}
+_PRELOAD = f"LD_PRELOAD={_HERE}/conditions.so"
+
+# Every step begins so. The first argument is the sandbox's Python.
 _START = f"""\
 set -e
-tar -xmf "$1" --no-same-owner
-exec </dev/null 2>&1
-xargs -0 -r touch -c <{TOUCHED}
-[ -f {HARNESS}/hooks.o ] || gfortran -c -O2 -fPIC {HARNESS}/hooks.c -o {HARNESS}/hooks.o
-[ ! -f {HARNESS}/ranks.c ] || gfortran -c -std=gnu11 -O1 -fPIC {HARNESS}/ranks.c -o {HARNESS}/ranks.o
+exec </dev/null
+[ ! -s {TOUCHED} ] || xargs -0 touch -c <{TOUCHED}
+: >{TOUCHED}
+ours() {{ [ ! -f {HARNESS}/$1 ] || [ -f {HARNESS}/$2 ] ||
+    (cd {HARNESS} && gfortran -std=gnu11 -O2 -fPIC $1 -o $2 $3); }}
+ours {runtime.PROJECT_HOOKS} hooks.o '-c -DHARNESS="{_HERE}" -DPROJECT="{SCRATCH}/{PROJECT}"'
+ours {runtime.PROJECT_WRAPS} wraps.o -c
+ours {runtime.RANKS} ranks.o -c
+ours {runtime.CONDITIONS} conditions.so '-shared -nodefaultlibs -DSCRATCH="{SCRATCH}" -lm -ldl -lc'
 export REAL_F951="$(gfortran -print-prog-name=f951)" REAL_COLLECT2="$(gfortran -print-prog-name=collect2)"
-export COMPILER_PATH={_HERE} FPM_FC={_HERE}/gfortran PATH="{_HERE}/bin:{TOOLS}/fpm:$PATH" OUR_PYTHON="$2"
+export COMPILER_PATH={_HERE} FPM_FC={_HERE}/gfortran PATH="{_HERE}/bin:{TOOLS}/fpm:$PATH" OUR_PYTHON="$1"
 export CTEST_OUTPUT_ON_FAILURE=1 MESON_TESTTHREADS=$OMP_NUM_THREADS USER=sandbox
 in_project() {{ [ -z "$1" ] || (cd {PROJECT} && exec bash -c "$1"); }}
 """
 _TEST = f"""\
+tar -xmf - --no-same-owner || exit
+exec 2>&1
 {_START}
 status=0
-in_project "$3" || {{ status=$?; : >{BUILD_FAILED}; }}
-[ $status != 0 ] || in_project "$4" || status=$?
-[ -z "$({_NEW_MODULES})" ] || : >{MODULES_CHANGED}
-[ ! -d {HARNESS}/gcov ] ||
-    "$2" -IS /sandbox/project_coverage.py "$(gfortran -print-prog-name=gcov)" {HARNESS}/gcov >{COVERAGE} || true
+[ ! -f {HARNESS}/rebuilt ] || export {_PRELOAD} GAUNTLET_LATER=1 SOURCE_DATE_EPOCH=$(($(date +%s) + 34665439))
+in_project "$2" || {{ status=$?; : >{BUILD_FAILED}; }}
+printf /proc/$$/fd/1 >{HARNESS}/console
+[ $status != 0 ] || in_project "$3" || status=$?
+rm -f {HARNESS}/console
+[ ! -f {UNTRACKED_MODULES} ] || [ -z "$({_NEW_MODULES})" ] || : >{MODULES_CHANGED}
 exit $status
 """
-_FIRST_BUILD = f"""\
+_RUN = f"""\
 {_START}
-rm {CHANGES}
+shift
+cd {PROJECT}
+exec "$OUR_PYTHON" -ESsB /sandbox/project_run.py {SCRATCH}/{OUTPUT} {MAX_OUTPUT_BYTES - (1 << 20)} "$@"
+"""
+_COUNT = (
+    f'"$1" -IS /sandbox/project_coverage.py "$(gfortran -print-prog-name=gcov)" {HARNESS}/gcov {ANSWER} >{COVERAGE}'
+)
+_FIRST_BUILD = f"""\
+tar -xmf {CHANGES} --no-same-owner && rm {CHANGES} || exit
+exec 2>&1
+{_START}
 pack() {{ "$OUR_PYTHON" -IS /sandbox/project_products.py $1 {BINARY} {MAX_PRODUCTS_BYTES}; }}
+in_project "$2"
+[ -z "$2" ] || pack all
+tar -xmf {HIDDEN} --no-same-owner
 in_project "$3"
-[ -z "$3" ] || pack all
-in_project "$4"
-[ -n "$3" ] || pack known
+[ -n "$2" ] || pack known
 """
 
 
-def test_command(python: str, build: str | None, test: str) -> list[str]:
-    """It takes the archive of changes on stdin."""
-    return ["sh", "-c", _TEST, "sh", "-", python, build or "", test]
+def test_command(python: str, build: str | None, test: str | None) -> list[str]:
+    """It takes an archive of files on stdin."""
+    return ["sh", "-c", _TEST, "sh", python, build or "", test or ""]
+
+
+def run_command(python: str, run: ProjectRun, recording: Recording | None) -> list[str]:
+    """It leaves the files that the run has written in OUTPUT."""
+    files = ["globs", *recording.files] if recording else ["names", *filter(None, (*run.texts, *run.digests))]
+    setting = _ENVIRONMENTS.get(recording.condition) if recording else None
+    variables = [f"RUN_{setting}", f"RUN_{_PRELOAD}"] if setting else []
+    return ["env", *variables, "sh", "-c", _RUN, "sh", python, run.command, *files]
+
+
+def count_command(python: str) -> list[str]:
+    return ["sh", "-c", _COUNT, "sh", python]
 
 
 def first_build_command(python: str, project: Project) -> list[str]:
-    """It takes the file CHANGES, and leaves an archive of the build's products as the sandbox's binary."""
-    return ["sh", "-c", _FIRST_BUILD, "sh", CHANGES, python, project.build or "", project.test]
+    """It takes the files CHANGES and HIDDEN, and leaves an archive of the build's products as the sandbox's binary."""
+    return ["sh", "-c", _FIRST_BUILD, "sh", python, project.build or "", project.test or ""]
 
 
-def harness_files(job: Job, gold: bool) -> dict[str, bytes]:
+def harness_files(job: Job, gold: bool, allowed: Collection[str]) -> dict[str, bytes]:
     """With `build_only`, the build ends once the answer has compiled, so that no test is built with it or run."""
     flags, span = job.rules.flags, job.answer.span
+    rebuilt = job.recording is not None and job.recording.condition is Condition.REBUILT
     hooked = shlex.join([*flags, "-finstrument-functions", "-finstrument-functions-exclude-file-list=."])
-    compile_ = f'"$REAL_F951" "$@" {hooked} {_COUNTING * bool(job.coverage)}'
+    more = f"{_COUNTING} {_LINE_BY_LINE}" if job.coverage else _OTHERWISE if rebuilt else ""
+    compile_ = f'"$REAL_F951" "$@" {hooked} {more}'
     compile_ = f"{compile_} || exit\n{_END_AFTER_ANSWER}" if job.build_only else f"exec {compile_}\n"
     for_races = set(runtime.RACES.compiled) <= set(flags)
     scripts = {
@@ -165,11 +211,15 @@ def harness_files(job: Job, gold: bool) -> dict[str, bytes]:
         "gfortran": _FOR_FPM,
         **{f"bin/{name}": _REAL + script for name, script in _IN_FRONT_OF.items()},
     }
-    ours = [*(runtime.RACES.before + runtime.RACES.after) * for_races, *[runtime.RANKS] * bool(job.rules.limits.ranks)]
-    texts = {name: f"#!/bin/sh\n{script}" for name, script in scripts.items()} | {"hooks.c": _HOOKS}
+    ours = [runtime.SEED, runtime.PROJECT_HOOKS, runtime.PROJECT_WRAPS, *[runtime.CONDITIONS] * bool(job.recording)]
+    ours += [*(runtime.RACES.before + runtime.RACES.after) * for_races, *[runtime.RANKS] * bool(job.rules.limits.ranks)]
+    texts = {name: f"#!/bin/sh\n{script}" for name, script in scripts.items()}
     texts |= {name: runtime.source(name) for name in ours}
-    texts |= {name: "" for name, wanted in (("gold", gold), ("gcov/.keep", job.coverage)) if wanted}
-    return {f"{HARNESS}/{name}": text.encode() for name, text in texts.items()} | {CALLS: _COUNTS.pack(0, 0)}
+    texts |= {
+        name: "" for name, wanted in (("gold", gold), ("gcov/.keep", job.coverage), ("rebuilt", rebuilt)) if wanted
+    }
+    state = {CALLS: _COUNTS.pack(0, 0), ACCESSES: b"", ALLOWED: "\n".join(["", *sorted(allowed), ""]).encode()}
+    return {f"{HARNESS}/{name}": text.encode() for name, text in texts.items()} | state
 
 
 def read_calls(content: bytes | FileFault) -> Calls:
@@ -177,11 +227,22 @@ def read_calls(content: bytes | FileFault) -> Calls:
     return Calls(*_COUNTS.unpack(content)) if whole and isinstance(content, bytes) else Calls(0, 0)
 
 
-def read_coverage(content: bytes | FileFault) -> tuple[Covered, ...]:
-    """Nothing, where gcov did not work."""
+def read_coverage(content: bytes | FileFault) -> tuple[tuple[Covered, ...], dict[int, int]]:
+    """Of procedures, and of the answer's lines. Nothing, where gcov did not work."""
     with suppress(ValidationError):
-        return _COVERED.validate_json(content) if isinstance(content, bytes) else ()
-    return ()
+        return _COVERED.validate_json(content if isinstance(content, bytes) else b"")
+    return (), {}
+
+
+def read_output(outcome: Outcome) -> Output:
+    """Of a run. An answer could have written the report, but knows nothing that would make it pass."""
+    content, status = outcome.files[OUTPUT], outcome.exit_code if outcome.exit_code is not None else 128
+    own = {"status": status, "stderr": excerpt(outcome.stderr)}
+    try:
+        output = Output.model_validate({**json.loads(content if isinstance(content, bytes) else b""), **own})
+    except (ValueError, TypeError, RecursionError):
+        output = Output.model_validate({**own, "texts": {}, "fault": "its files are too large, or could not be read"})
+    return output.but(texts={STDOUT: outcome.stdout.decode(errors="replace"), **output.texts})
 
 
 def plain(output: bytes, answer_name: str) -> bytes:

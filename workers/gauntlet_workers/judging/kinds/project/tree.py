@@ -9,17 +9,26 @@ import re
 import tarfile
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Answer, Job, Project, Span
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.outline import Role
-from gauntlet_workers.judging.kinds.project.harness import ANSWER, BUILT, PROJECT, SOURCES, TOUCHED, harness_files
+from gauntlet_workers.fortran.placing import placed
+from gauntlet_workers.fortran.project_names import ProjectNames, included_by
+from gauntlet_workers.judging.kinds.project.harness import (
+    ANSWER,
+    BUILT,
+    PROJECT,
+    SOURCES,
+    TOUCHED,
+    UNTRACKED_MODULES,
+    harness_files,
+)
 from gauntlet_workers.sandbox.backend import SCRATCH
 
-_INCLUDED = re.compile(rb"""include[ \t]*+["'<](?:[^"'>\n]*/)?([^"'>\n/]++)""", re.IGNORECASE)
 _NAMED_COMMON = re.compile(rb"common\s*/", re.IGNORECASE)
 _END_OF_A_SOURCES_NAME = re.compile(rb"\.[fF]\w{0,3}\0")
 _FROM_A_SOURCE = re.compile(r"\.(?:o|i\d*|s|f\d*|for|ftn|fpp|inc|h)(?:$|[.-])", re.IGNORECASE)
@@ -38,12 +47,16 @@ class Tree:
     """A project's sources, and perhaps what its first build has left."""
 
     def __init__(self, project: Project, archives: tuple[bytes, ...] = (), gold: bool = False) -> None:
-        self.project, self.gold = project, gold
+        self.project, self.gold, self.names = project, gold, ProjectNames(project.files)
         self.archives = archives or (_sources(project),)
         self._products = _index(self.archives[1]) if self.archives[1:] else {}
+        self._stale = lru_cache(256)(self._made_from)
 
     def with_products(self, archive: bytes, gold: bool) -> "Tree":
+        """gold takes no BLOCK DATA from a library for a common block's sake, which the tests might not show."""
         built = Tree(self.project, (self.archives[0], archive), gold)
+        if any(archive.startswith(b"!<", one.start) for one in built._products.values()):
+            built.gold &= not any(map(_NAMED_COMMON.search, self.project.files.values()))
         return built if built._products else self
 
     @property
@@ -55,30 +68,57 @@ class Tree:
         return sum(map(len, self.archives))
 
     @property
-    def tracks_modules(self) -> bool:
-        """Many a Makefile does not know who uses a module, and would link callers of its old interface."""
-        return any(name.endswith((".o.digest", "/CMakeCache.txt", "/build.ninja")) for name in self._products)
+    def room_mib(self) -> int:
+        """Its archives, and the files from them, count towards no limit."""
+        hidden = sum(len(self.project.files[name]) for name in self.project.hidden)
+        return 2 * ((self.size + hidden) >> 20)
 
-    def changes(self, job: Job) -> tuple[bytes, list[str]]:
+    @cached_property
+    def _has_untracked_modules(self) -> bool:
+        """Many a Makefile does not know who uses a module, and would link callers of its old interface."""
+        tracks = any(name.endswith((".o.digest", "/CMakeCache.txt", "/build.ninja")) for name in self._products)
+        return not tracks and any(name.endswith((".mod", ".smod")) for name in self._products)
+
+    def changes(self, job: Job, allowed: Collection[str] = ()) -> tuple[bytes, list[str]]:
         """An archive to unpack over these, and the files of these to leave out."""
-        answer, files = job.answer, harness_files(job, self.gold)
+        answer, files = job.answer, harness_files(job, self.gold, allowed)
         executable = [*files, *(f"{PROJECT}/{name}" for name in self.project.executable)]
         for path, text in answer.files.items():
             if text is not None:
-                own = _replaced(self.project.files[path], path, answer.span, text) if answer.span else text.encode()
+                own = self._replaced(path, answer.span, text) if answer.span else text.encode()
                 files |= {f"{PROJECT}/{path}": own, ANSWER: text.encode()}  # from which the compiler quotes lines
         changed = self._with_includers({*answer.files, *job.coverage}) if self.is_built else set()
+        files |= {UNTRACKED_MODULES: b""} if self._has_untracked_modules else {}
         files[TOUCHED] = "".join(f"{PROJECT}/{name}\0" for name in changed).encode()
-        without = [*(f"{PROJECT}/{path}" for path in answer.files), *self._made_from(changed, answer)]
+        without = [
+            *(f"{PROJECT}/{path}" for path in answer.files),
+            *self._stale(frozenset(changed), answer.path, answer.span),
+        ]
         return _archive(files, executable, {}, 0), without
+
+    def hidden(self, answer: Answer) -> bytes:
+        """An archive of the files that are put in place after the build."""
+        project = self.project
+        files = {f"{PROJECT}/{name}": project.files[name] for name in project.hidden if name not in answer.files}
+        return _archive(files, [f"{PROJECT}/{name}" for name in project.executable], {}, 0)
+
+    def _replaced(self, path: str, span: Span, answer: str) -> bytes:
+        """Line marks keep the compiler's line numbers right, on both sides."""
+        names = {True: f"{SCRATCH}/{ANSWER}", False: "./" + path.replace("\\", "\\\\").replace('"', '\\"')}
+        source = self.project.files[path].decode(errors="surrogateescape").removeprefix("\ufeff")
+        lines, expected = [], (False, 1)
+        for of_answer, number, text in placed(source, span, answer, self.names):
+            lines += [text] if (of_answer, number) == expected else [f'# {number} "{names[of_answer]}"', text]
+            expected = of_answer, number + 1
+        return "\n".join(lines).encode(errors="surrogateescape")
 
     @cached_property
     def _includers(self) -> Mapping[str, set[str]]:
         """By the name of the included file, without its folder. A link is as good as an include."""
         found = defaultdict(set)
         for name, content in self.project.files.items():
-            for included in _INCLUDED.findall(content):
-                found[included.decode(errors="replace")].add(name)
+            for included in included_by(content):
+                found[included].add(name)
         for name, target in self.project.links.items():
             found[posixpath.basename(target)].add(name)
         return dict(found)
@@ -91,31 +131,30 @@ class Tree:
             waiting += more
         return names
 
-    def _made_from(self, changed: set[str], answer: Answer) -> list[str]:
-        """A generated source may have any name, so the lines that are replaced are looked for too."""
-        lines = _telling_lines(self.project.files[answer.path], answer.span) if answer.span and changed else []
-        copies = {
-            name
-            for name, one in self._products.items()
-            if lines and one.is_text and all(self.archives[1].find(line, one.start, one.stop) >= 0 for line in lines)
-        }
+    def _made_from(self, changed: frozenset[str], path: str, span: Span | None) -> list[str]:
+        """A generated source may have any name, so the procedure's name and lines are looked for too."""
+        copies = set[str]()
+        if span and changed and (lines := _telling_lines(self.project.files[path], span)):
+            archive, named = self.archives[1], re.compile(re.escape(span.procedure.encode()), re.IGNORECASE)
+            copies = {
+                name
+                for name, (start, stop, _, is_text) in self._products.items()
+                if is_text and all(archive.find(line, start, stop) >= 0 for line in lines)
+                if named.search(archive, start, stop)
+            }
         stems = {_stem(name) for name in (*changed, *copies)}
         return [name for name, one in self._products.items() if name in copies or not stems.isdisjoint(one.stems)]
 
 
-def has_common_blocks(project: Project) -> bool:
-    """It errs towards yes."""
-    return any(map(_NAMED_COMMON.search, project.files.values()))
-
-
 def _sources(project: Project) -> bytes:
     """They are older than anything that a build will make."""
-    files = {f"{PROJECT}/{name}": content for name, content in project.files.items()}
+    hidden = set(project.hidden)
+    files = {f"{PROJECT}/{name}": content for name, content in project.files.items() if name not in hidden}
     links = {
         f"{PROJECT}/{name}": posixpath.relpath(f"/{target}", posixpath.dirname(f"/{name}"))
         for name, target in project.links.items()
     }
-    files |= {SOURCES: "\n".join([*files, *links]).encode(), BUILT: b""}
+    files |= {SOURCES: "\n".join([*files, *links, *(f"{PROJECT}/{name}" for name in hidden)]).encode(), BUILT: b""}
     executable = [f"{PROJECT}/{name}" for name in project.executable]
     return _archive(files, executable, links, int(time.time()) - _SOURCES_AGE)
 
@@ -160,11 +199,3 @@ def _telling_lines(source: bytes, span: Span) -> list[bytes]:
     own = {lines[one.statement.line - 1].strip() for one in clauses if one.role in (Role.ASSIGNMENT, Role.ACTION)}
     plain = sorted((line for line in own if not re.search(rb"[$#]|\b_", line)), key=lambda line: (-len(line), line))
     return plain[:_TELLING_LINES] if sum(map(len, plain)) >= _TELLING_BYTES else []
-
-
-def _replaced(source: bytes, path: str, span: Span, answer: str) -> bytes:
-    """Line marks keep the compiler's line numbers right, on both sides."""
-    lines = source.split(b"\n")
-    file = path.replace("\\", "\\\\").replace('"', '\\"')
-    marked = f'# 1 "{SCRATCH}/{ANSWER}"\n{answer}\n# {span.last_line + 1} "./{file}"'
-    return b"\n".join([*lines[: span.first_line - 1], marked.encode(), *(lines[span.last_line :] or [b""])])
