@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from gauntlet_workers.contract import SourceForm
 from gauntlet_workers.fortran import lexer, macros
-from gauntlet_workers.fortran.declarations import Use, specification
+from gauntlet_workers.fortran.declarations import Use, defines_constants, specification
 from gauntlet_workers.fortran.outline import NAME, Role, Scope, ScopeKind
 from orchestrator.extraction.blocks import Block, joined
 from orchestrator.extraction.fortran_units import Unit, UnitKind, as_text, named, units
@@ -60,7 +60,9 @@ def procedure(blocks: list[Block], entry_point: str, wanted: Wanted) -> str:
     roots = [name] if name in new else new
     needed = with_needed(roots, lambda one: list((new[one].unit.words - new[one].unit.inner) & new.keys()))
     words = {word for one in needed for word in new[one].unit.words}
-    head = _new_head(new[name].module, words, file, wanted.form) if name in new else []
+    head = (
+        _new_head(new[name].module or _loose_head(blocks, new[name]), words, file, wanted.form) if name in new else []
+    )
     bound = set(re.findall(NAME, "\n".join(line for line in head if "procedure" in line.lower()).lower())) & new.keys()
     needed = with_needed(
         [*roots, *sorted(bound)], lambda one: list((new[one].unit.words - new[one].unit.inner) & new.keys())
@@ -79,6 +81,23 @@ def _new_head(lines: list[str], words: set[str], file: _File, form: SourceForm) 
     new = [item for item in specification(clauses[1:-1]) if item.first.code not in file.statements]
     is_needed = any(Use.of(item.first) or item.names & words for item in new)
     return lines[: clauses[-1].statement.stop] if is_needed else []
+
+
+def _loose_head(blocks: list[Block], version: _Version) -> list[str]:
+    """`use` lines and constants that stand under no heading, as a module's. Those that it quotes of itself do not."""
+    form = version.unit.block.form
+    own = macros.outline_of("\n".join(version.unit.lines), form)
+    codes, declared = {one.code for one in own}, {name for one in own for name in one.scope.types}
+    lines = []
+    for unit in (one for block in blocks if block.fenced and not block.aside for one in units(block)):
+        for item in (
+            specification(macros.outline_of("\n".join(unit.lines), form)) if unit.kind is UnitKind.LOOSE else ()
+        ):
+            clause = item.first
+            is_new = clause.scope.host is None and clause.code not in codes and not item.names & declared
+            if is_new and (Use.of(clause) or (clause.role is Role.DECLARATION and defines_constants(clause))):
+                lines += unit.lines[clause.statement.line - 1 : clause.statement.stop]
+    return ["      module answer", *lines, "      contains"] if lines else []
 
 
 def _used_modules(blocks: list[Block], words: set[str], wanted: str, file: _File) -> list[Unit]:

@@ -54,6 +54,8 @@ end module
 """,
     "a module that it made up": f"module m\nuse precision, only: wp\nuse absent\nprivate\ninteger two\nparameter (two = 2)\ncontains\n{HEAD}twice = two * n\nend\nend\n",
     "a new module beside it": f"{KINDS}module tools\nuse kinds\ninteger :: k = 2\ncontains\nfunction m(n)\nm = k * n\nend\nend\ninteger function twice(n)\nuse tools\ninteger, intent(in) :: n\ntwice = m(n)\nend\n",
+    "only the lines to add": f"use iso_fortran_env, only: int8\ninteger(int8), parameter :: two = 2\n\n{HEAD}twice = two * n\nend\n",
+    "those lines before contains": f"integer, parameter :: two = 2\ncontains\n{HEAD}twice = two * n\nend function\n",
     "a diff": """\
 --- a/lib.f90
 +++ b/lib.f90
