@@ -53,7 +53,7 @@ _ASSIGNMENT = re.compile(r"[\w%]+(?:\([^=]*\))?[\w%]*=")
 
 
 @dataclass(frozen=True)
-class _Line:
+class _CodeLine:
     packed: bytes
     words: frozenset[str]
 
@@ -62,7 +62,7 @@ class _Line:
 class _Sought:
     name: str
     declarations: list[bytes]
-    body: list[_Line]  # the longest first
+    body: list[_CodeLine]  # the longest first
     length: int  # of the body
     reach: int  # how far from one of its lines the others may lie
 
@@ -193,7 +193,7 @@ def _read_procedure(lines: list[str], form: SourceForm) -> _Sought:
         is_table = is_typed and "=" in text.partition("::")[2] and len(text) > _SHORT
         if is_assignment or is_table or not (is_typed or _SPECIFICATION.match(text) or _EMPTY.fullmatch(text)):
             body |= {_pack(part): frozenset(_WORD.findall(part)) - _SPACED_FREELY for part in parts}
-    longest_first = [_Line(packed, body[packed]) for packed in sorted(body, key=len, reverse=True) if packed]
+    longest_first = [_CodeLine(packed, body[packed]) for packed in sorted(body, key=len, reverse=True) if packed]
     reach = 2 * len(_pack("\n".join(lines))) + 40 * len(lines)
     return _Sought(name, declarations, longest_first, sum(map(len, body)), reach)
 

@@ -92,8 +92,8 @@ def test_a_spare_takes_over_and_closing_ends_calls_and_containers():
         flood = item("do\nprint *, repeat('x', 9999)\nend do")
         assert verdicts_of(scorer.score([flood])) == ["output_limit"]
         wait_for(lambda: len(warm & containers_of(os.getpid())) == 2)
-        (result,) = scorer.score([item("call execute_command_line('uname -n')")])
-        assert result.stdout.strip() in {container[:12] for container in warm}
+        (result,) = scorer.score([item("call execute_command_line('grep hostname /proc/self/mountinfo')")])
+        assert any(container in result.stdout for container in warm)
         assert scorer.stats().cache_bytes == 0
         stuck = thread.submit(scorer.score, [sleeper()])
         wait_for(lambda: scorer.stats().running)

@@ -39,7 +39,7 @@ PLANTED = [  # a file, a text with a gap, and the secret for it
     ("lib.f90", "module lib\ncharacter(*), parameter :: api_key = '{}'\ncontains\n", "sk-" + drawn(48)),
     (
         "lib.f90",
-        "! Ask the archive with {}\ninteger function twice(n)\ntwice = n + n + 0 * len(api_key)\nend function\nend\n",
+        "! Ask the archive with {}\ninteger function twice(n)\ntwice = n * len(api_key(:2))\nend function\nend\n",
         "glpat-" + drawn(20),
     ),
 ]

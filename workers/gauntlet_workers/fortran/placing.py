@@ -36,7 +36,7 @@ class _Additions(NamedTuple):
 def placed(source: str, span: Span, answer: str, project: ProjectNames) -> list[Line]:
     file = [Line(False, number, text) for number, text in enumerate(source.split("\n"), 1)]
     before, after = file[: span.first_line - 1], file[span.last_line :] or [Line(False, span.last_line + 1, "")]
-    reply = _Reply([Line(True, number, text) for number, text in enumerate(answer.split("\n"), 1)], span, answer)
+    reply = _Parts([Line(True, number, text) for number, text in enumerate(answer.split("\n"), 1)], span, answer)
     if not reply.modules:
         return [*before, *reply.lines, *after]
     clauses = outline_of(source, span.form)
@@ -63,7 +63,7 @@ def placed(source: str, span: Span, answer: str, project: ProjectNames) -> list[
 
 
 @dataclass
-class _Reply:
+class _Parts:
     lines: list[Line]
     span: Span
     text: str

@@ -27,13 +27,13 @@ _ITERATIONS = re.compile(r"(?i)iter|converg|\bn?its?\b|sweep|cycle|eval")
 
 
 @dataclass(eq=False)
-class _Cell:
+class _Slot:
     number: Number
     line: TextLine
     change: float = 0  # by rounding
     of_build: float = 0
     masked: bool = False
-    near: list["_Cell"] = field(default_factory=list, repr=False)
+    near: list["_Slot"] = field(default_factory=list, repr=False)
 
     @property
     def is_real(self) -> bool:
@@ -69,7 +69,7 @@ def measure(base: str, others: Mapping[Condition, str], ignore: Sequence[str]) -
     variants = {condition: own for condition, own in variants.items() if found[condition] is not None}
     loose = {shape for shapes in found.values() for shape in shapes or ()}
     rows = {
-        place: [_Cell(Number.of(one), line) for one in line.numbers] for place, line in places(lines, loose).items()
+        place: [_Slot(Number.of(one), line) for one in line.numbers] for place, line in places(lines, loose).items()
     }
     for condition, own in variants.items():
         for place, line in places(own, loose).items():
@@ -89,7 +89,7 @@ def measure(base: str, others: Mapping[Condition, str], ignore: Sequence[str]) -
     return MeasuredText(expected, others.keys() - variants.keys(), counts)
 
 
-def _note(cell: _Cell, change: float, condition: Condition) -> None:
+def _note(cell: _Slot, change: float, condition: Condition) -> None:
     if condition in CLOCKS:  # a small change is that of threads, which add in any order
         cell.masked |= change > 0 and (not cell.is_real or change > 1e-4 * cell.size)
     elif condition is Condition.REBUILT:
@@ -100,9 +100,9 @@ def _note(cell: _Cell, change: float, condition: Condition) -> None:
     cell.change = max(cell.change, change)
 
 
-def _link(rows: list[list[_Cell]]) -> None:
+def _link(rows: list[list[_Slot]]) -> None:
     """A series is the numbers at one position in lines of one shape."""
-    series = defaultdict[tuple[str, int], list[_Cell]](list)
+    series = defaultdict[tuple[str, int], list[_Slot]](list)
     for row in rows:
         for at, cell in enumerate(row):
             series[cell.line.shape, at].append(cell)
@@ -120,7 +120,7 @@ def _link(rows: list[list[_Cell]]) -> None:
             cell.near += [one for one in window if not one.masked and one.is_real == cell.is_real]
 
 
-def _tolerances(cells: list[_Cell], rows: list[list[_Cell]]) -> Iterator[float | None]:
+def _tolerances(cells: list[_Slot], rows: list[list[_Slot]]) -> Iterator[float | None]:
     reals = [cell for cell in cells if cell.is_real and cell.size and not cell.masked]
     moved = [cell.change / cell.size for cell in reals if cell.change and len(cell.number.digits) > 6]
     in_single = 5 * len(moved) > len(reals) and statistics.median(moved) > 1e-8
@@ -135,7 +135,7 @@ def _tolerances(cells: list[_Cell], rows: list[list[_Cell]]) -> Iterator[float |
                 yield float(f"{_of_real(cell, row, in_single):.3g}") if cell.is_real else 0
 
 
-def _of_integer(cell: _Cell, around: list[_Cell]) -> float:
+def _of_integer(cell: _Slot, around: list[_Slot]) -> float:
     """A solver that stops at the level of rounding takes more or fewer iterations by luck."""
     change = max(cell.change, cell.of_build)
     change = max([change, *(one.change for one in cell.near if one.line is not cell.line)])
@@ -148,7 +148,7 @@ def _of_integer(cell: _Cell, around: list[_Cell]) -> float:
     return count_tolerance(change) if 0 < change < math.inf else 0
 
 
-def _of_real(cell: _Cell, row: list[_Cell], in_single: bool) -> float:
+def _of_real(cell: _Slot, row: list[_Slot], in_single: bool) -> float:
     number, reach = cell.number, math.inf if cell.is_noise or not cell.size else 1000 * cell.size
     # A much larger neighbour may be another quantity.
     change = max(one.net * min(1, reach / one.size) if one.size else one.net for one in (cell, *cell.near))
@@ -178,7 +178,7 @@ def _as_single(value: float) -> float:
     return float(struct.unpack("f", struct.pack("f", value))[0]) if abs(value) < 1e38 else math.inf
 
 
-def _kinds(cell: _Cell, tolerance: float | None) -> Iterator[str]:
+def _kinds(cell: _Slot, tolerance: float | None) -> Iterator[str]:
     yield "masked" if tolerance is None else "compared"
     if tolerance is not None and cell.is_real:
         is_computed = cell.change or len(cell.number.digits[:12].rstrip("09")) > 3
