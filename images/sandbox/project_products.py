@@ -1,7 +1,7 @@
-"""Packs what a project's first build has left: `project_products.py all|known ARCHIVE MOST_BYTES`.
+"""Packs what a project's first build has left: `project_products.py whole|all|known ARCHIVE MOST_BYTES`.
 
 After a command that also ran the tests, only `known` kinds of product are kept, since what a test wrote could go stale.
-No program or shared library with Fortran in it is ever kept: it may hold any procedure.
+A program or shared library with Fortran in it may hold any procedure, so only the `whole` of a build has it.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ def _is_kept(path: str, status: os.stat_result, everything: bool) -> bool:
     return everything or (head.startswith(magic) if magic else _OF_BUILD_TOOLS.search(path) is not None)
 
 
-def _products(everything: bool) -> Iterator[tuple[str, os.stat_result]]:
+def _products(everything: bool, programs: bool) -> Iterator[tuple[str, os.stat_result]]:
     """All sources have the time of their list."""
     with open("harness/sources", "rb") as listing:
         sources, given = set(os.fsdecode(listing.read()).split("\n")), os.fstat(listing.fileno()).st_mtime_ns
@@ -44,13 +44,13 @@ def _products(everything: bool) -> Iterator[tuple[str, os.stat_result]]:
         for path in (f"{folder}/{name}" for name in sorted([*inner, *names])):
             status = os.lstat(path)
             is_new = path not in sources or (everything and status.st_mtime_ns != given)
-            if is_new and _is_kept(path, status, everything):
+            if is_new and ((programs and stat.S_ISREG(status.st_mode)) or _is_kept(path, status, everything)):
                 yield path, status
 
 
 def main(which: str, archive: str, most_bytes: str) -> None:
     """It leaves an empty archive if they are too large."""
-    products = list(_products(which == "all"))
+    products = list(_products(which != "known", which == "whole"))
     room = os.statvfs(".")
     fits = sum(status.st_size + 2048 for _, status in products) < min(int(most_bytes), room.f_bavail * room.f_frsize)
     with open("harness/built", "w") as built:

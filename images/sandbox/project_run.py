@@ -1,6 +1,7 @@
 """Runs a command, and gathers the files that it writes: `project_run.py REPORT MOST_BYTES COMMAND names|globs FILE...`.
 
-REPORT gets the texts, and the digests of binary files. Variables named RUN_* are for the command alone.
+REPORT gets the texts, and the digests of binary files. Variables named RUN_* are for the command alone. With an empty
+command, the files are gathered as they are.
 """
 
 from __future__ import annotations
@@ -77,7 +78,7 @@ def _gather(paths: list[str], most_bytes: int) -> dict[str, object]:
 
 
 def main(report: str, most_bytes: str, command: str, kind: str, *files: str) -> int:
-    before = _states(files if kind == "names" else _matching(files))
+    before = _states(files if kind == "names" else _matching(files)) if command else {}
     own = {name[4:]: value for name, value in os.environ.items() if name.startswith("RUN_")}
     shell = os.posix_spawnp("bash", ["bash", "-c", command], {**os.environ, **own}, setsigdef=_IGNORED_BY_PYTHON)
     status = os.waitstatus_to_exitcode(os.waitpid(shell, 0)[1])

@@ -44,12 +44,10 @@ def check_suite(suite: Suite, options: Options, placement: Placement, watcher: W
 
 def _findings(suite: Suite, options: Options, placement: Placement, watcher: Watcher) -> list[Finding]:
     findings = [*lint(suite), *lint_workloads(suite)]
-    trials = [trial for task in suite.tasks if not task.left_out for trial in _trials(task, suite.language)]
+    trials = [trial for task in suite.tasks if not task.left_out for trial in _trials(task, suite)]
     if not trials:
         return findings
-    tasks = tuple(
-        task.but(id=str(n), reference=None, baseline=None, workloads=()) for n, (task, _, _) in enumerate(trials)
-    )
+    tasks = tuple(task.untimed().but(id=str(n), reference=None) for n, (task, _, _) in enumerate(trials))
     derived = suite.but(tasks=tasks)
     samples = (Sample("check", suite.name, str(n), 0, Form.PROGRAM, code) for n, (_, code, _) in enumerate(trials))
     # A store of its own: a check is no run of the user's, and must not rest on cached results.
@@ -77,7 +75,7 @@ def _findings(suite: Suite, options: Options, placement: Placement, watcher: Wat
     return list(dict.fromkeys(findings))
 
 
-def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
+def _trials(task: Task, suite: Suite) -> Iterator[tuple[Task, str, Flaw]]:
     """Tests, a program to run on them, and the flaw that a surprise would show."""
     if task.reference is not None:
         yield task, task.reference, Flaw.REFERENCE_FAILS
@@ -86,5 +84,5 @@ def _trials(task: Task, language: Language) -> Iterator[tuple[Task, str, Flaw]]:
     yield from speed_trials(task)
     if task.checker is not None:
         alone = Task(**{name: getattr(task, name) for name in Task.model_fields}).but(given={})
-        yield alone, _SILENT[language], Flaw.CHECKER_ACCEPTS_EMPTY
-    yield from ((task, answer, Flaw[flaw.upper()]) for answer, flaw in task.idle_answers().items())
+        yield alone, _SILENT[suite.language], Flaw.CHECKER_ACCEPTS_EMPTY
+    yield from ((task, answer, Flaw[flaw.upper()]) for answer, flaw in task.idle_answers(suite).items())

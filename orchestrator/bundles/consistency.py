@@ -81,7 +81,7 @@ class CheckedRun:
             suite.digest,
             suite.key,
             suite.language,
-            tuple(task.id for task in tasks if task.workloads),
+            tuple(task.id for task in tasks if task.is_timed),
         )
         self._need(found == stated, f"the suite {use.name:.80} is not the one that the run's settings name")
         self._need(0 < len(suite.by_id) == len(tasks), "a suite has no tasks, or two with one id")
@@ -120,6 +120,7 @@ class CheckedRun:
             fits = known and (race is not None or self._tasks[seq] == (batch.suite, task_id))
             self._need(fits, "a time is of no sample of its task")
         timed = [*filter(None, [batch.reference, batch.floor]), *(answer.times for answer in batch.answers)]
+        timed += [answer.flags_alone for answer in batch.answers if answer.flags_alone]
         for times in (batch.baseline, *timed):
             self._check_amounts(times.cut_off_s, times.compile_s, *times.peak_kib, *chain(*times.wall_s, *times.cpu_s))
             self._need(

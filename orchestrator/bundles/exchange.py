@@ -19,6 +19,7 @@ from orchestrator.records.runs import Run
 from orchestrator.reports.render.export import export_records
 from orchestrator.reports.render.run import RunPage
 from orchestrator.store.transfer import Transfer
+from orchestrator.suites.kinds import ChangeTask
 from orchestrator.suites.model import Suite
 from orchestrator.suites.secret_scan import secrets_in, without_secrets
 
@@ -65,7 +66,9 @@ def _published(store: Transfer, run: Run, with_project: bool) -> tuple[list[Suit
         secrets += secrets_in(whole.project) if whole.project and suite is not whole else []
         if suite.project and suite.project.files and not with_project:
             runs = [run.but(texts={}, digests={}) for run in suite.project.runs]
-            suite = suite.but(project=suite.project.but(files={}, executable=(), links={}, hidden=(), runs=runs))
+            bare = suite.project.but(files={}, executable=(), links={}, hidden=(), runs=runs)
+            tasks = [task.but(start="") if isinstance(task, ChangeTask) else task for task in suite.tasks]
+            suite = suite.but(project=bare, tasks=tasks)
         suites.append(suite.standing_for(whole))
     uses = [
         use.but(stored_as=one.key if one.original else None) for use, one in zip(run.spec.suites, suites, strict=True)

@@ -60,6 +60,7 @@ def submit(files: tuple[Path, ...], suite: str | None, tasks: str | None, tags: 
     \b
       orchestrator submit RESPONSES BENCHMARK
       orchestrator submit RESPONSES... --suite NAME|FILE
+      orchestrator submit DIR... --suite NAME|FILE    (folders from `suites export`)
       orchestrator submit SWEEP.yaml
 
     A file may be gzipped, or - for standard input. The same command again runs only what is missing.

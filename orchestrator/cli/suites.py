@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from orchestrator.authoring.check import check_suite
+from orchestrator.authoring.export.folders import export_folders
 from orchestrator.authoring.from_project import summary
 from orchestrator.authoring.from_project.make import make_suite
 from orchestrator.authoring.from_project.stages import MakeOptions, TaskKind
@@ -16,13 +17,15 @@ from orchestrator.authoring.lint import Flaw
 from orchestrator.cli import options
 from orchestrator.cli.display import print_json, print_table, watching
 from orchestrator.files.examples import copy_examples
+from orchestrator.records.runs import Progress
 from orchestrator.reports.text import count, printable
+from orchestrator.submissions.submission import select_tasks
 from orchestrator.suites.catalog import CATALOG, fetch_suite, load_suite
 
 
 @click.group()
 def suites() -> None:
-    """List, fetch, make and check suites."""
+    """List, fetch, make, export and check suites."""
 
 
 @suites.command("list")
@@ -57,25 +60,27 @@ def _repeated(name: str, metavar: str, help: str) -> Callable[[Callable[..., Non
 @_repeated("--only", "PATTERN", "Make tasks only of this file, folder, module or procedure.")
 @click.option(
     "--kind",
-    type=click.Choice(["write", "repair"]),
+    type=click.Choice([kind.value for kind in TaskKind]),
     default="write",
-    help="Write a procedure's body, or mend a seeded fault in it. [write]",
+    help="Write or repair a procedure; or find a bug, redo a commit, speed up or modernise the project. [write]",
 )
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="Keep a seeded sample of N tasks. [all]")
+@click.option("--threads", type=click.IntRange(1, 48), metavar="N", help="Build with OpenMP, and run on N threads.")
+@click.option("--faults", type=click.IntRange(1, 20), metavar="N", help="Seeded in each task of --kind bug. [1]")
+@click.option("--hint", type=click.Choice(["none", "file", "procedure"]), help="Where a bug is said to be. [none]")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Keep a seeded sample of N tasks. [all; 20 bugs]")
 @click.option("--seed", type=int, default=0, metavar="N", help="For the sample and the faults. [0]")
 @click.option(
     "--budget",
     type=click.IntRange(0),
-    default=12_000,
     metavar="CHARS",
-    help="How much of the code around the procedure a prompt shows. [12000]",
+    help="How much code a prompt shows. [12000 around a procedure; 120000 for a change]",
 )
 @_repeated("--exclude", "PATTERN", "Leave files behind, as in .gitignore; !PATTERN takes them along.")
 @options.limits
 @options.placement
 @options.as_json
 def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
-    """Make a task of each procedure in DIR that the project's tests or runs can judge. They run only in a sandbox, with
+    """Make tasks of the code in DIR, which the project's own tests or runs judge. They run only in a sandbox, with
     2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
     chosen = {one.name: values[one.name] for one in fields(MakeOptions) if one.name != "kind"}
     recipe = MakeOptions(kind=TaskKind(values["kind"]), **chosen)
@@ -85,6 +90,25 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
         print_json(summary.as_document(made, out))
     click.echo(printable(summary.as_text(made, out)), err=as_json)
     sys.exit(int(not made.suite.tasks))
+
+
+@suites.command("export", short_help="Write a folder for each task, for any tool or person to work in.")
+@click.argument("name", metavar="SUITE")
+@click.option("--output", "-o", "out", required=True, type=click.Path(path_type=Path), help="A new folder.")
+@click.option("--format", type=click.Choice(["folders"]), expose_value=False, help="[folders]")
+@click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+def export_suite(name: str, out: Path, tasks: str | None) -> None:
+    """Write each change task of SUITE as a git repository, with its statement in TASK.md. `orchestrator submit DIR
+    --suite SUITE` judges what was changed in them."""
+    suite = load_suite(name)
+    with watching() as watcher:
+
+        def show(done: int, total: int) -> None:
+            watcher.show(Progress(stage="writing folders", done=done, total=total))
+
+        written = export_folders(suite, select_tasks(suite, tasks), out, show)
+    click.echo(printable(f"Wrote {count(written, 'task')} to {out}."))
+    click.echo("Give a tool one folder at a time: beside another, or the suite, it can find the answer.")
 
 
 @suites.command(short_help="Find a suite's faults.")

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import assert_never
 
 from gauntlet_workers.contract import Language
-from orchestrator.extraction import fortran, python, python_script
+from orchestrator.extraction import edits, fortran, python, python_script
 from orchestrator.extraction.blocks import TAGS, split
 from orchestrator.extraction.chat import answers
 from orchestrator.suites.wanted import Wanted
@@ -74,6 +74,8 @@ def _all_fences(reply: str, language: Language) -> str:
 
 
 def _auto(answer: str, language: Language, prefix: str, entry_point: str | None, wanted: Wanted) -> str:
+    if wanted.tree is not None:
+        return edits.patch_of(answer, wanted.tree)
     blocks = split(answer, language, wanted.form, documented=wanted.around is not None)
     match language:
         case Language.FORTRAN:

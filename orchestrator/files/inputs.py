@@ -23,7 +23,7 @@ from gauntlet_workers.errors import InputError
 
 STDIN = Path("-")
 MAX_PROGRAM_CHARS = 1 << 20
-MAX_REPLY_CHARS = 4 << 20
+MAX_REPLY_CHARS = MAX_PATCH_CHARS = 4 << 20
 MAX_STATEMENTS = 100_000
 MAX_TEST_CHARS = 4 << 20
 MAX_LINE_CHARS = 64 << 20

@@ -42,6 +42,13 @@ def message(words: str, cut_off: bool) -> str:
     return words[: MAX_MESSAGE_CHARS - len(end)] + end
 
 
+def of_no_job(result: Result | None) -> tuple[str, str] | None:
+    """What names the failure of a reply that gave nothing to run, and the words for it."""
+    if result and result.reason == "bad_patch":
+        return result.message, result.message
+    return None if result and result.verdict is Verdict.UNJUDGED else ("", NO_CODE)
+
+
 def complaint(suite: Suite, task: Task, program: str, examples: Sequence[Case], result: Result) -> str | None:
     """Without `examples`, `result` is of a build alone. None if the answer is not at fault, as far as that shows."""
     if result.verdict is Verdict.PASSED:

@@ -19,6 +19,7 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
         "examples": [example_of(task, case) for case in task.examples],
         "given": dict(task.given),
         "baseline": task.baseline or "",
+        "files": task.files_to_show(suite),
         "form": str(task.source_form),
         "unit": task.unit,
         "libraries": list(task.libraries or ()),
@@ -30,12 +31,14 @@ def values_of(suite: Suite, task: Task) -> dict[str, Any]:
     }
 
 
-def requirements(suite: Suite, task: Task) -> dict[str, str]:
+def requirements(suite: Suite, task: Task, with_files: bool = True) -> dict[str, str]:
     """What an answer must know, as paragraphs, each under the name of the value that it tells."""
     told = {}
     if task.given:
         lead = "These files are given. They are built with your answer, so do not repeat them."
         told["given"] = "\n\n".join([lead, *_files("", task.given)])
+    if with_files and (files := task.files_to_show(suite)):
+        told["files"] = "\n\n".join(["These files of the project are as they now stand.", *_files("", files)])
     if unit := task.requirement():
         told["unit"] = unit
     if task.form is SourceForm.FIXED:

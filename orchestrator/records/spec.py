@@ -100,7 +100,7 @@ class SuiteUse(Frozen):
     tasks: int  # in the whole suite, whether or not they have samples
     rules: Rules
     chosen: tuple[str, ...] = ()  # the limits that options set, where a task has limits for them to outrank
-    speed_tasks: tuple[str, ...] = ()  # the ids of the tasks that have workloads
+    speed_tasks: tuple[str, ...] = ()  # the ids of the tasks that are timed
     stored_as: str | None = None  # the key of a suite that is not whole, where that is not its digest
 
     @classmethod
@@ -114,7 +114,7 @@ class SuiteUse(Frozen):
             rules=options.rules_for(suite),
             chosen=chosen,
             stored_as=suite.key if suite.original else None,
-            speed_tasks=tuple(task.id for task in suite.tasks if task.workloads),
+            speed_tasks=tuple(task.id for task in suite.tasks if task.is_timed),
         )
 
     def options(self, suite: Suite) -> Options:

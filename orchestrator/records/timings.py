@@ -18,6 +18,7 @@ class Times(Frozen):
 class TimedAnswer(Frozen):
     entries: tuple[tuple[int, int], ...]  # those that have this program: each a sample's seq and a variant's position
     times: Times
+    flags_alone: Times | None = None  # of only its changes to a project's build files
 
 
 class Batch(Frozen):

@@ -12,7 +12,7 @@ from orchestrator.suites.kinds import Task
 _NAMED = 4
 _PARTS: dict[str, Callable[[Side, Task], object]] = {
     "tests": lambda side, task: side.suite.tests_id(task),
-    "statements": lambda _, t: (t.task, t.signature, t.example, t.examples, t.prefix),
+    "statements": lambda _, t: (t.task, t.signature, t.example, t.examples, t.prefix, getattr(t, "start", "")),
     "baselines or workloads": lambda _, task: (task.baseline, task.workloads),
     "tasks' own flags or limits": lambda _, t: (t.flags, t.libraries, t.threads, t.ranks, t.limits, t.form),
 }

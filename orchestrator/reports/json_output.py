@@ -31,7 +31,7 @@ _KEYS = {
     "verdicts reasons reasons_by_verdict compiler profile by_tag",
     "TagScore": "tag tasks judged passed pass_at_1 low high speedup speedup_low speedup_high",
     "SpeedScore": "speedup low high tasks samples at_least reference_speedup share_of_reference by_task",
-    "Measured": "low high seconds baseline_s rounds cut_off worker",
+    "Measured": "low high seconds baseline_s rounds cut_off worker flags_alone?",
     "FeedbackScore": "rounds reasons",
     "Round": "round passed low high asked prompt_tokens completion_tokens cost",
     "Mending": "verdict reason asked passed",
@@ -50,7 +50,7 @@ _KEYS = {
     "Estimate": "model samples cached requests max_cost max_repair_requests",
     "Finding": "task_id kind fault detail",
     "Made": "found kept not_tried left_out unparsed left_behind secrets skipped_tests? ignored_failures? "
-    "strength runs? hidden?",
+    "strength runs? hidden? notes?",
     "Strength": "statements reached faults caught refuses_nan",
     "RunSummary": "command files compared masked unstable left_out",
     "LeftOut": "name file line why advice?",

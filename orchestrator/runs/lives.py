@@ -81,7 +81,7 @@ class Lives:
         for check in checks.items():
             planned, request = self.planner.plan(one, self._deciding, check)
             if request is None:
-                return None if planned.result and planned.result.verdict is Verdict.UNJUDGED else ("", feedback.NO_CODE)
+                return feedback.of_no_job(planned.result)
             if (result := _result(one, check[0])) is None:
                 yield from self._settle([(planned, request)])
                 result = _result(next(self._store.conversations(self._run, [one.seq]))[-1], check[0])

@@ -13,6 +13,7 @@ from orchestrator.records.spec import RunSpec, SuiteUse
 from orchestrator.records.variants import DEFAULT_BUILD, NOT_AVAILABLE, Build, Variant
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
+from orchestrator.suites.patches.applying import PatchError
 
 
 def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
@@ -30,9 +31,9 @@ def program_of(sample: Sample, strategy: Strategy, suite: Suite) -> str:
 def job_for(
     program: str, suite: Suite, task: Task, use: SuiteUse, build: Build = DEFAULT_BUILD, toolchain: str = ""
 ) -> Job:
-    """Without a `toolchain`, it gets that of its workers when it is sent."""
+    """Without a `toolchain`, it gets that of its workers when it is sent. Raises PatchError."""
     return Job(
-        answer=task.answer(program, suite.language),
+        answer=task.answer(program, suite),
         tests=task.tests_in(suite).id,
         rules=use.rules_for(task, build),
         toolchain=toolchain,
@@ -69,7 +70,11 @@ class Planner:
         if not program.strip():
             return planned._replace(program="", result=no_code(sample)), None
         toolchain, tests = self._toolchains[build.compiler], check[1] if check else task.tests_in(suite)
-        job = job_for(program, suite, task, use, build, toolchain.id)
+        try:
+            job = job_for(program, suite, task, use, build, toolchain.id)
+        except PatchError as error:
+            return planned._replace(result=no_change(error)), None
+        planned = planned._replace(program=task.as_judged(program, suite))
         job = job.but(tests=tests.id, build_only=check[0] is FeedbackCheck.COMPILES) if check else job
         # Without an image, a job's libraries are the host's. Its id does not hold them, and they may have changed.
         linked = any(flag.startswith(("-l", "-L", "-I", "/")) for flag in job.rules.flags)
@@ -83,6 +88,10 @@ class Planner:
 
 def not_available(why: str) -> Result:
     return Result(verdict=Verdict.UNJUDGED, reason=NOT_AVAILABLE, message=f"Not available: {why}.")
+
+
+def no_change(error: PatchError) -> Result:
+    return Result(verdict=Verdict.NO_CODE, reason=error.reason, message=str(error))
 
 
 def no_code(sample: Sample) -> Result:

@@ -6,6 +6,7 @@ A race is one batch of all its entrants, with a warm-up, an empty program, and n
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from gauntlet_workers.contract import EMPTY_PROGRAM, Contest, Result, TimedRun, TimingJob, Verdict
 from gauntlet_workers.grading.doubts import baseline_fault, of_workload
@@ -28,7 +29,7 @@ Entries = list[tuple[int, int]]
 
 @dataclass(frozen=True)
 class Timing:
-    """One batch to be timed. Its programs are the baseline, the answers and the reference, as far as it has them."""
+    """One batch to be timed. Its programs are the baseline, the answers, the reference, and the answers' flags."""
 
     run: Run
     suite: Suite
@@ -40,28 +41,44 @@ class Timing:
     def life(self, store: Store) -> Life[None]:
         self.save(store, (yield self.request))
 
+    @cached_property
+    def _flags_alone(self) -> list[str]:
+        return [self.task.flags_alone(program, self.suite) for program in self.answers]
+
+    @cached_property
+    def _programs(self) -> list[str]:
+        """All but the baseline."""
+        parts = [part for part in dict.fromkeys(self._flags_alone) if part and part not in self.answers]
+        return [*self.answers, *([self.task.reference or ""] * self.reference), *parts]
+
     @property
     def request(self) -> JobRequest:
         task, race = self.task, self.run.spec.race
-        programs = [*filter(None, [task.baseline]), *self.answers, *([task.reference or ""] * self.reference)]
+        baseline, tests = task.baseline_answer(self.suite), task.workloads_in(self.suite)
+        programs = [*filter(None, [baseline]), *(task.answer(program, self.suite) for program in self._programs)]
         rules = next(use for use in self.run.spec.suites if use.name == self.suite.name).rules_for(task, self.build)
         # Threads gain nothing unless each has a core. What is forbidden has been looked for, and a baseline may use it.
         cores = rules.limits.busy_cores if task.threads or task.ranks else 0
         limits = rules.limits.but(cpus=max(rules.limits.cpus, cores))
         job = TimingJob(
             contest=Contest.SPEEDUP if race is None else Contest.LAST if race.bounds else Contest.TOTAL,
-            programs=tuple(task.answer(program, self.suite.language) for program in programs),
-            tests=task.workload_set.id,
+            programs=tuple(programs),
+            tests=tests.id,
             rules=rules.but(forbid=(), limits=limits),
             toolchain="",
             repeats=race.repeats if race else None,
-            budget_s=race.budget_s if race else _BUDGET_SECONDS + _BUDGET_SECONDS_AN_ANSWER * len(self.answers),
+            budget_s=race.budget_s
+            if race
+            else _BUDGET_SECONDS + _BUDGET_SECONDS_AN_ANSWER * (len(self._programs) - self.reference),
         )
-        return JobRequest(job, task.workload_set, f"{self.suite.name} task {task.id}, timing {len(programs)} programs")
+        return JobRequest(job, tests, f"{self.suite.name} task {task.id}, timing {len(programs)} programs")
 
     def save(self, store: Store, answer: JobResult) -> None:
         """An answer that fails a workload has failed. One that is cut off has passed them all before, untimed."""
-        runs, first = () if isinstance(answer, Result) else answer.runs, int(bool(self.task.baseline))
+        runs, first = (
+            () if isinstance(answer, Result) else answer.runs,
+            int(bool(self.task.baseline_answer(self.suite))),
+        )
         baseline, floor = self._times(runs, 0) if first else Times(), self._times(runs, EMPTY_PROGRAM)
         if isinstance(answer, Result):
             baseline = Times(failure=answer)
@@ -72,7 +89,9 @@ class Timing:
             if baseline.failure:
                 failures |= dict.fromkeys(entries, _not_timed(baseline.failure))
             else:
-                timed.append(TimedAnswer(entries=tuple(entries), times=(times := self._times(runs, number))))
+                times, part = self._times(runs, number), self._flags_alone[number - first]
+                alone = self._times(runs, first + self._programs.index(part)) if part else None
+                timed.append(TimedAnswer(entries=tuple(entries), times=times, flags_alone=alone))
                 failures |= dict.fromkeys(entries, self._failure(times.failure)) if times.failure else {}
         batch = Batch(
             suite=self.suite.name,
@@ -106,7 +125,7 @@ class Timing:
     def _failure(self, failure: Result) -> Result:
         """A suite's workloads are hidden. A race's bounds are drawn anew each time, and may be told."""
         if not (self.run.spec.race and self.run.spec.race.bounds):
-            return of_workload(failure, failure.test or 0, len(self.task.workloads))
+            return of_workload(failure, failure.test or 0, self.task.workloads_in(self.suite).timed)
         case = self.task.workloads[failure.test or 0]
         place = f"In a timed run at {str(case.input).strip()}, where the answer is {case.output}."
         return failure.but(message=f"{place}\n{failure.message}".strip(), test=None)

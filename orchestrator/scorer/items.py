@@ -16,12 +16,13 @@ from orchestrator.files import inputs
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, SuiteUse
 from orchestrator.records.variants import Build
-from orchestrator.runs.planning import job_for, not_available, program_of
+from orchestrator.runs.planning import job_for, no_change, not_available, program_of
 from orchestrator.scorer.suites import Suites, UsedSuite
 from orchestrator.submissions.responses import task_id_in
 from orchestrator.suites.kinds import AnyTask, Task
 from orchestrator.suites.model import Suite
 from orchestrator.suites.own_format import with_files_read
+from orchestrator.suites.patches.applying import PatchError
 from orchestrator.suites.validation import checked
 
 _FORMS = {"response": Form.REPLY, "code": Form.PROGRAM}
@@ -77,7 +78,10 @@ class ItemPlanner:
         program = program_of(sample, self._strategy, suite)
         if not program.strip():
             return Plan(cases, Result(verdict=Verdict.NO_CODE, reason="empty", message="The response holds no code."))
-        job = job_for(program, suite, task, use, self._build)
+        try:
+            job = job_for(program, suite, task, use, self._build)
+        except PatchError as error:
+            return Plan(cases, no_change(error))
         label = f"{suite.name} task {task.id}" if named else "an item with its own tests"
         job = job.but(all_tests=True) if all_tests else job
         _ = job.id  # hashed here, and not on an event loop

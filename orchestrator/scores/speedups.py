@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean, geometric_mean
 
 from gauntlet_workers.contract import Result, Verdict
 from gauntlet_workers.grading.times import speedup, total
 from orchestrator.records.runs import Row, Run
-from orchestrator.records.timings import Batch, Times
+from orchestrator.records.timings import Batch, TimedAnswer, Times
 from orchestrator.records.variants import Build
 from orchestrator.scores.statistics import student
 
@@ -32,6 +32,7 @@ class Measured:
     rounds: int
     cut_off: bool
     worker: str
+    flags_alone: float | None = None  # the speed-up by only its changes to a project's build files
 
     @property
     def counted(self) -> float:
@@ -58,23 +59,26 @@ class Speeds:
         self.batches, self._variants = batches, run.spec.variants
         self.tasks = {(use.name, task_id) for use in run.spec.suites for task_id in use.speed_tasks}
         self.references: dict[TaskKey, Measured] = {}
-        self._answers: dict[tuple[int, int], tuple[Batch, Times]] = {}
+        self._answers: dict[tuple[int, int], tuple[Batch, TimedAnswer]] = {}
         for batch in (batch for batch in batches if batch.baseline.wall_s):
             if batch.reference and (measured := _measured(batch, batch.reference)):
                 self.references[batch.suite, batch.task_id, batch.build] = measured
-            self._answers |= {entry: (batch, one.times) for one in batch.answers for entry in one.entries}
+            self._answers |= {entry: (batch, one) for one in batch.answers for entry in one.entries}
         sound = {(batch.suite, batch.task_id, batch.build) for batch in batches if not batch.baseline.failure}
         self._untimable = {(batch.suite, batch.task_id, batch.build) for batch in batches} - sound
 
     def failure_of(self, row: Row) -> Result | None:
         """The timed run that an entry failed."""
         found = self._found(row) if row.verdict not in (Verdict.PASSED, Verdict.UNJUDGED) else None
-        return found[1].failure if found else None
+        return found[1].times.failure if found else None
 
     def of(self, row: Row) -> Measured | None:
         """None unless the entry passed a speed task, and has been timed."""
-        found = self._found(row) if row.verdict is Verdict.PASSED else None
-        return _measured(*found) if found else None
+        if row.verdict is not Verdict.PASSED or (found := self._found(row)) is None:
+            return None
+        batch, answer = found
+        whole, part = _measured(batch, answer.times), answer.flags_alone and _measured(batch, answer.flags_alone)
+        return replace(whole, flags_alone=part.speedup) if whole and part else whole
 
     def counted(self, row: Row) -> float | None:
         """What an entry adds to its model's score, if anything.
@@ -114,7 +118,7 @@ class Speeds:
             by_task=by_task,
         )
 
-    def _found(self, row: Row) -> tuple[Batch, Times] | None:
+    def _found(self, row: Row) -> tuple[Batch, TimedAnswer] | None:
         return None if row.round else self._answers.get((row.seq, self._variants.index(row.variant)))
 
 

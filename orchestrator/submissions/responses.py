@@ -10,6 +10,7 @@ from typing import Any
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.samples import Form, Sample
+from orchestrator.submissions.folders import read_folder
 from orchestrator.submissions.repeats import Repeats
 from orchestrator.suites.files import is_task
 from orchestrator.suites.ids import id_in, plain
@@ -17,12 +18,15 @@ from orchestrator.suites.model import Suite
 
 # In order of precedence: a file that keeps the raw reply beside the finished program is scored on the program.
 _FORMS = {
+    "patch": Form.PROGRAM,
+    "model_patch": Form.PROGRAM,  # SWE-bench's
     "code": Form.PROGRAM,
     "solution": Form.PROGRAM,
     "completion": Form.COMPLETION,
     "response": Form.REPLY,
     "raw_generation": Form.REPLY,  # McEval's: a list, in which each reply is a sample
 }
+_PATCHES = ("patch", "model_patch")
 _SURPLUS_COUNTED = 100_000
 _MAY_NAME_A_TASK = re.compile(
     r"(task|problem|question|instance|example|item)(name|idx|index|number|num|no|key|slug|id)?|[pq]id|idx|index|name"
@@ -37,14 +41,21 @@ def read_responses(paths: Sequence[Path], suite: Suite, repeats: Repeats | None 
     numbers: Counter[tuple[str, str]] = Counter()
     for path, model in zip(paths, _default_models(paths), strict=True):
         name = inputs.display(path)
+        if is_folder(path):
+            yield from read_folder(path, model, suite)
+            continue
         samples = parse_responses(inputs.read_records(path), name, model, suite, numbers)
         yield from repeats.watch(name, samples) if repeats else samples
+
+
+def is_folder(path: Path) -> bool:
+    return path != inputs.STDIN and path.is_dir()
 
 
 def refuse_suite_as_responses(path: Path) -> None:
     """With the two files swapped, this is the more useful complaint, so it is made before the suite is read."""
     if path != inputs.STDIN and os.path.isfile(path):
-        for where, record in inputs.read_records(path):
+        for where, record in _one_by_one(inputs.read_records(path)):
             _content(record, where)
             return
 
@@ -55,7 +66,7 @@ def parse_responses(
     """`numbers` counts the samples of each model and task, across files."""
     first: tuple[str, bool] | None = None
     count = others = 0
-    for where, record in records:
+    for where, record in _one_by_one(records):
         form, texts = _content(record, where)
         named = id_in(record)
         first = first or (where, named is not None)
@@ -71,6 +82,8 @@ def parse_responses(
                 raise _unmatched(name, f"over {count - 1}", suite)
             continue  # counted, for the message below
         task_id = _by_position(record, suite, count - 1, where) if named is None else task_id_in(named, suite, where)
+        if any(record.get(key) for key in _PATCHES) and suite.by_id[task_id].answers_with != "diff":
+            raise InputError(f"{where}: task {task_id} is not answered by a patch. Put its source under `code`.")
         model = _model(record, where) or default_model
         finish_reason = record.get("finish_reason")
         finish_reason = inputs.well_formed(finish_reason[:100]) if isinstance(finish_reason, str) else None
@@ -81,6 +94,16 @@ def parse_responses(
         raise InputError(f"{name} holds no responses{f' to {suite.name}' if others else ''}.")
     if not first[1] and count != len(suite.tasks):
         raise _unmatched(name, str(count), suite)
+
+
+def _one_by_one(records: Records) -> Records:
+    """SWE-bench's predictions may be one object, with a key for each task."""
+    for where, record in records:
+        values = record.values() if isinstance(record, dict) else ()
+        if values and all(isinstance(one, dict) and "model_patch" in one for one in values):
+            yield from ((f"{where}, {key!r:.80}", {"instance_id": key, **one}) for key, one in record.items())
+        else:
+            yield where, record
 
 
 def _by_position(record: dict[str, Any], suite: Suite, position: int, where: str) -> str:
@@ -129,6 +152,8 @@ def _text(value: Any, key: str, where: str) -> str:
     text = "" if value is None else value
     if not isinstance(text, str):
         raise InputError(f"{where}: `{key}` must be text or null. Put several samples on several lines.")
+    if key in _PATCHES:  # one that is too large gets a verdict
+        return inputs.well_formed(text[: inputs.MAX_PATCH_CHARS + 1]).removeprefix("\ufeff")
     limit = inputs.MAX_REPLY_CHARS if _FORMS[key] is Form.REPLY else inputs.MAX_PROGRAM_CHARS
     if len(text) > limit:
         raise InputError(f"{where}: `{key}` has {len(text):,} characters, over the limit of {limit:,}.")
@@ -147,7 +172,7 @@ def task_id_in(named: Any, suite: Suite, where: str) -> str:
 
 
 def _model(record: dict[str, Any], where: str) -> str | None:
-    model = record.get("model")
+    model = record.get("model", record.get("model_name_or_path"))
     if model is not None and not isinstance(model, str | int | float):
         raise InputError(f"{where}: `model` must be text.")
     return None if model is None else inputs.well_formed(str(model))
@@ -155,7 +180,7 @@ def _model(record: dict[str, Any], where: str) -> str | None:
 
 def _default_models(paths: Sequence[Path]) -> list[str]:
     """Each file's name, with as much of its path as tells it from the others."""
-    spellings = [[inputs.stem(path), *_tails(path)] for path in paths]
+    spellings = [[path.resolve().name if is_folder(path) else inputs.stem(path), *_tails(path)] for path in paths]
     counts = Counter(spelling for own in spellings for spelling in set(own))
     return [next((spelling for spelling in own if counts[spelling] == 1), own[-1]) for own in spellings]
 

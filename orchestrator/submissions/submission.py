@@ -10,8 +10,9 @@ from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.samples import Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
+from orchestrator.submissions.folders import UNCONFINED
 from orchestrator.submissions.repeats import Repeats
-from orchestrator.submissions.responses import read_responses, refuse_suite_as_responses
+from orchestrator.submissions.responses import is_folder, read_responses, refuse_suite_as_responses
 from orchestrator.submissions.tags import Tags, in_words, tagged
 from orchestrator.suites.catalog import load_suite
 from orchestrator.suites.kinds import Task
@@ -55,7 +56,7 @@ def from_files(
     submission = from_samples((sample for sample in samples if sample.task_id in chosen), suite, options)
     if not submission.samples.count:
         raise InputError(f"no response is for {in_words(tasks, tags)}.")
-    return submission.with_warnings(repeats.warnings())
+    return submission.with_warnings([*repeats.warnings(), *[UNCONFINED] * any(map(is_folder, paths))])
 
 
 def select(suites: Sequence[Suite], tasks: str | None, tags: Tags) -> Mapping[str, list[Task]]:

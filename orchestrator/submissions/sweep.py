@@ -89,14 +89,10 @@ def from_sweep(
         generate_only=generate_only,
     )
     chosen = select(suites, tasks or sweep.tasks, sweep.tags if tags is None else tags)
-    wanted = [(suite, task, sweep.samples) for suite in suites for task in chosen[suite.name] if not task.left_out]
+    unfit = {(suite.name, task.id): _why_unfit(suite, task) for suite in suites for task in chosen[suite.name]}
+    wanted = [(one, task, sweep.samples) for one in suites for task in chosen[one.name] if not unfit[one.name, task.id]]
     notices = list(model_warnings(generation, wanted))
-    left_out = [
-        f"Task {task.id} of {name} is left out, because {task.left_out}."
-        for name, own in chosen.items()
-        for task in own
-        if task.left_out
-    ]
+    left_out = [f"Task {task_id} of {name} {why}." for (name, task_id), why in unfit.items() if why]
     if not wanted:
         raise InputError(f"{inputs.display(path)}: no chosen task can be judged. {' '.join(left_out[:5])}")
     notices += [f"No chosen task of {name} has these tags, so it is left out." for name in chosen if not chosen[name]]
@@ -110,6 +106,13 @@ def from_sweep(
         )
     samples = SampleSpool(requests(generation, wanted, sweep.first_sample))
     return Submission(spec, suites, samples, notices).with_warnings(left_out)
+
+
+def _why_unfit(suite: Suite, task: Task) -> str | None:
+    if task.left_out:
+        return f"is left out, because {task.left_out}"
+    why = task.why_not_in_one_shot(suite)
+    return why and f"is for agents only, and is left out: {why}. `orchestrator suites export` writes it as a folder"
 
 
 def requests(generation: Generation, wanted: Wanted, first: int = 0) -> Iterator[Sample]:

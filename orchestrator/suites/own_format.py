@@ -8,7 +8,8 @@ from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.suites.project import read_project
 
-_IN_FILES = ("reference", "tests", "given", "driver", "checker", "baseline", "workloads")
+_IN_FILES = ("reference", "tests", "given", "driver", "checker", "baseline", "workloads", "start")
+_OF_OTHER_KINDS = {"replaces", "driver", "driver_file", "check", "tests", "tests_file"}
 
 
 def with_files_read(data: Any, path: Path) -> Any:
@@ -18,11 +19,13 @@ def with_files_read(data: Any, path: Path) -> Any:
         if "project" in data:
             data["project"] = read_project(data["project"], path)
         if isinstance(data.get("tasks"), list):
-            data["tasks"] = [_task(task, position, path) for position, task in enumerate(data["tasks"])]
+            data["tasks"] = [
+                _task(task, position, path, "project" in data) for position, task in enumerate(data["tasks"])
+            ]
     return data
 
 
-def _task(task: Any, position: int, path: Path) -> Any:
+def _task(task: Any, position: int, path: Path, has_project: bool) -> Any:
     if not isinstance(task, dict):
         return task
     task = {"id": position, **task}
@@ -37,6 +40,12 @@ def _task(task: Any, position: int, path: Path) -> Any:
     for key in ("reference", "driver", "checker", "baseline"):
         if f"{key}_file" in task:
             task[key] = _source(path.parent / str(task.pop(f"{key}_file")))
+    if "start_file" in task:
+        task["start"] = inputs.read_text(path.parent / str(task.pop("start_file")), inputs.MAX_PATCH_CHARS)
+    if (has_project and _OF_OTHER_KINDS.isdisjoint(task)) or task.keys() & {"editable", "shown", "speed", "modernise"}:
+        task["start"] = task.get("start") or ""
+    if isinstance(task.get("editable"), str):
+        task["editable"] = [task["editable"]]
     if "given_files" in task:
         task["given"] = _given(task.pop("given_files"), path.parent, place)
     has_checker = task.get("checker") is not None

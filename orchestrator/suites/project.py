@@ -32,6 +32,7 @@ class _ProjectKeys(Frozen):
     test: str | None = None
     runs: tuple[_RunKeys, ...] = ()
     hidden: tuple[str, ...] = ()
+    generated: tuple[str, ...] = ()
     executable: tuple[str, ...] = ()  # listed, since a copy by zip or by Windows loses the files' modes
     links: dict[str, str] = Field(default_factory=dict)  # for the same reason
     build: str | None = None

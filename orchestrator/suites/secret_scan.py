@@ -60,12 +60,15 @@ def secrets_in(project: Project) -> list[Secret]:
     ]
 
 
+_QUOTING = ("task", "reference", "start")
+
+
 def without_secrets(suite: Suite) -> Suite:
     """With a project's secrets blanked in its files, and in the statements and references that quote them."""
     if suite.project is None or not (found := secrets_in(suite.project)):
         return suite
     tasks = [
-        task.but(task=_blanked(task.task, found), reference=task.reference and _blanked(task.reference, found))
+        task.but(**{key: _blanked(text, found) for key in _QUOTING if (text := getattr(task, key, None))})
         for task in suite.tasks
     ]
     return suite.but(project=blanked(suite.project, found), tasks=tasks)

@@ -1,5 +1,6 @@
 """The kind of answer that a task asks for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gauntlet_workers.contract import SourceForm
@@ -15,3 +16,4 @@ class Wanted:
     line: int = 0  # of that file, where the answer goes; it tells namesakes in two modules apart
     entry_point: str | None = None  # the function or procedure that is asked for
     shown: str = ""  # the entry point as the prompt shows it, to which a diff applies
+    tree: Mapping[str, bytes] | None = None  # the files to which the answer is a change

@@ -18,6 +18,7 @@ from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.choice import SandboxChoice, open_backend
 from gauntlet_workers.sandbox.pool import Client
 from orchestrator.suites.kinds import ProjectTask
+from orchestrator.suites.model import Suite
 from tests.support import main
 
 
@@ -33,7 +34,7 @@ class Asker:
         answer = Answer(files={file or rules.language.main_file: program})
         if place:
             task = ProjectTask(id="", task="", replaces=place, form=SourceForm.of(place.file))
-            answer = task.answer(program)
+            answer = task.answer(program, Suite(name="one", tasks=()))
         job = Job(answer=answer, tests=tests.id, rules=rules, toolchain="")
         return self.judge.judge(job, tests, self._clients.setdefault(run, Client(run)))
 

@@ -32,6 +32,7 @@ class Survey(NamedTuple):
     candidates: list[Candidate]  # in a seeded order
     skipped: list[LeftOut]
     unparsed: list[UnparsableError]
+    sources: list[Source]  # all that were read
 
 
 def survey(
@@ -60,7 +61,7 @@ def survey(
     # Each draws its own number, so that a new procedure does not change the whole sample.
     candidates.sort(key=lambda one: random.Random(f"{seed} {one.task.id}").random())
     skipped = [one for source in sources if only.has_file(source.path) for one in source.skipped]
-    return Survey(candidates, skipped, unparsed)
+    return Survey(candidates, skipped, unparsed, sources)
 
 
 def _where_included(

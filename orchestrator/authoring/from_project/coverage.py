@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import Covered
 from gauntlet_workers.fortran.macros import INLINE
+from gauntlet_workers.fortran.project_names import stem
 from orchestrator.authoring.from_project.procedures import Procedure
 
 # Of a module's procedure, one with entries, an external one, or an internal one.
@@ -20,11 +21,14 @@ class Coverage:
         self._by_name, self._by_stem = Counter[str](), defaultdict[str, list[Covered]](list)
         for one in covered:
             self._by_name[_name(one)] += one.calls
-            self._by_stem[_stem(one.file)].append(one)
+            self._by_stem[stem(one.file)].append(one)
+
+    def in_file(self, path: str) -> Sequence[Covered]:
+        return self._by_stem.get(stem(path), [])
 
     def calls(self, procedure: Procedure) -> int | None:
         """None if nothing like it was compiled."""
-        file, near = PurePosixPath(procedure.file).name, self._by_stem.get(_stem(procedure.file), [])
+        file, near = PurePosixPath(procedure.file).name, self.in_file(procedure.file)
         counts = [
             one.calls for one in near if one.file == file and procedure.first_line <= one.line <= procedure.last_line
         ]
@@ -43,7 +47,3 @@ class Coverage:
 def _name(covered: Covered) -> str:
     found = _SYMBOL.fullmatch(covered.symbol)
     return found[1].lower() if found else covered.symbol
-
-
-def _stem(file: str) -> str:
-    return PurePosixPath(file).name.partition(".")[0].lower()

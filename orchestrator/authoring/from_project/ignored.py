@@ -3,7 +3,6 @@
 import os
 import re
 import struct
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import BytesIO
@@ -11,29 +10,13 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from dulwich.ignore import Pattern, read_ignore_patterns
 from dulwich.index import UnsupportedIndexFormat, read_index
 from dulwich.object_format import SHA1, SHA256
-from dulwich.wildmatch import MalformedPattern
+
+from orchestrator.files.patterns import Patterns
 
 _MAX_BYTES = 128 << 20
 _MAX_PATH_BYTES = 4096
-
-
-class Patterns:
-    """Lines in the syntax of .gitignore, for paths that are met on the way down from `base`."""
-
-    def __init__(self, base: Path, lines: Iterable[str]) -> None:
-        self._base = base
-        self._patterns: list[Pattern] = []
-        for line in read_ignore_patterns(BytesIO(os.fsencode("\n".join(lines)))):
-            with suppress(MalformedPattern):  # to git, a broken pattern matches nothing
-                self._patterns.append(Pattern(line))
-
-    def match(self, path: Path, is_folder: bool) -> bool | None:
-        """By the last pattern that fits: False if it begins with `!`, and None if there is none."""
-        name = os.fsencode(path.relative_to(self._base))
-        return next((one.is_exclude for one in reversed(self._patterns) if one.matches(name, is_folder)), None)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,12 @@ from pathlib import Path
 
 from gauntlet_workers.contract import ProjectRun, digest
 from gauntlet_workers.errors import InputError
+from gauntlet_workers.fortran.project_names import is_fortran
 from orchestrator.authoring.from_project import remarks
 from orchestrator.authoring.from_project.candidates import Survey, survey
+from orchestrator.authoring.from_project.changes.bench import Bench, Chosen
+from orchestrator.authoring.from_project.changes.history import require_repository
+from orchestrator.authoring.from_project.changes.making import change_tasks, check_recipe
 from orchestrator.authoring.from_project.collect import collect
 from orchestrator.authoring.from_project.journal import journal
 from orchestrator.authoring.from_project.only import Only
@@ -23,14 +27,17 @@ from orchestrator.authoring.from_project.statement import BY_RUNS, BY_TESTS, Sta
 from orchestrator.authoring.from_project.strength import Strength
 from orchestrator.authoring.from_project.testing import ProjectTests, first_limits, require_verdicts
 from orchestrator.authoring.from_project.walk import LeftBehind
-from orchestrator.authoring.from_project.writing import check_destination, write_suite
+from orchestrator.authoring.from_project.writing import write_suite
 from orchestrator.dispatch.dispatcher import Dispatcher
 from orchestrator.dispatch.session import Needs
 from orchestrator.files import inputs
+from orchestrator.files.folders import check_destination
 from orchestrator.records.spec import Options, Placement
 from orchestrator.runs.progress import ProgressCounter, Watcher
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
+
+USUAL_BUDGET = 12_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,8 @@ class Made:
     """A suite with no tasks has not been written."""
 
     suite: Suite
-    kept: int  # procedures
+    noun: str  # of what is counted here
+    kept: int
     left_out: list[LeftOut]
     not_tried: int
     unparsed: list[UnparsableError]
@@ -48,6 +56,7 @@ class Made:
     ignored_failures: Sequence[str]
     strength: Mapping[str, Strength]  # by task
     runs: Sequence[RunSummary]
+    notes: Sequence[str]
 
     @property
     def hidden(self) -> Sequence[str]:
@@ -62,6 +71,9 @@ def make_suite(
     folder: Path, out: Path, recipe: MakeOptions, options: Options, placement: Placement, watcher: Watcher
 ) -> Made:
     check_destination(out)
+    check_recipe(recipe)
+    if recipe.kind is TaskKind.HISTORY:
+        require_repository(folder)
     dispatcher: Dispatcher = Dispatcher(require_verdicts, lambda: watcher.show(progress.snapshot()))
     progress = ProgressCounter(dispatcher)
 
@@ -72,16 +84,21 @@ def make_suite(
     show("reading the project", 0, 1)
     collected = collect(folder, recipe.test, recipe.exclude, out, recipe.build, _runs(recipe))
     project = collected.project.but(hidden=hidden_files(collected.project, recipe.hide))
-    found = survey(project, recipe.seed, Only(recipe.only, folder), partial(show, "reading sources"))
-    if not found.candidates:
+    only = Only(recipe.only, folder)
+    only.note_files(filter(is_fortran, project.files) if recipe.kind.is_change else ())
+    found = survey(project, recipe.seed, only, partial(show, "reading sources"))
+    if not (found.candidates or (recipe.kind.is_change and found.sources)):
         raise InputError(_nothing_found(folder, found))
     project_name = inputs.well_formed(folder.resolve().name)
     judges = " and ".join(["tests"] * bool(project.test) + ["runs"] * bool(project.runs))
+    about = f"Tasks of the kind {recipe.kind} in {project_name}"
+    about = about if recipe.kind.is_change else f"Procedures of {project_name} to {recipe.kind}"
     empty = Suite(
         name=inputs.well_formed(out.resolve().name),
-        description=f"Procedures of {project_name} to {recipe.kind}, judged by its {judges}",
+        description=f"{about}, judged by its {judges}",
         flags=options.flags or (),
         ranks=recipe.ranks,
+        threads=recipe.threads,
         limits=first_limits(options),
         project=project,
         tasks=(),
@@ -96,33 +113,50 @@ def make_suite(
             stages = Stages(dispatcher, done, show, watcher.notify, recipe)
             advise = partial(remedy, replace(collected, project=project), recipe.ranks, toolchain.image is None)
             proven, runs = stages.prove(tests, options, advise)
-            secrets_of_runs = HiddenNumbers(proven.tests.project.runs).censored
-            writer = StatementWriter(recipe.budget, BY_RUNS if runs else BY_TESTS, secrets_of_runs)
-            reached, unreached = stages.reached(proven.tests, found.candidates)
-            tests, tried = stages.select(proven.tests, reached, writer)
-            selected = sorted([*unreached, *tried], key=_place)
-            tasks = [(task, one.strength) for one in selected for task in _tasks(one, recipe, writer)]
-            suite = tests.suite.but(tasks=[task for task, _ in tasks])
+            strength = dict[str, Strength]()
+            if recipe.kind.is_change:
+                tests, chosen = change_tasks(Bench(folder, stages, proven.tests, found, only, proven.passed))
+            else:
+                tests, chosen = _procedure_tasks(stages, proven.tests, found, strength)
+            suite = tests.suite.but(tasks=chosen.tasks)
             if suite.tasks:
                 write_suite(suite, out)
-    refused = [
-        LeftOut(candidate.task.id, candidate.source.path, candidate.procedure.first_line, *objection)
-        for candidate, objection, *_ in selected
-        if objection
-    ]
     return Made(
         suite=suite,
-        kept=len(selected) - len(refused),
-        left_out=[*refused, *found.skipped],
-        not_tried=len(found.candidates) - len(selected),
+        noun=chosen.noun,
+        kept=chosen.kept,
+        left_out=list(chosen.left_out),
+        not_tried=chosen.not_tried,
         unparsed=found.unparsed,
         left_behind=collected.left_behind,
         secrets=collected.secrets,
         skipped_tests=remarks.skips(proven.passed),
         ignored_failures=remarks.failures(proven.passed),
-        strength={task.id: strength for task, strength in tasks if strength},
+        strength=strength,
         runs=runs,
+        notes=chosen.notes,
     )
+
+
+def _procedure_tasks(
+    stages: Stages, tests: ProjectTests, found: Survey, strength: dict[str, Strength]
+) -> tuple[ProjectTests, Chosen]:
+    """Fills in `strength`."""
+    recipe, runs = stages.recipe, tests.project.runs
+    budget = USUAL_BUDGET if recipe.budget is None else recipe.budget
+    writer = StatementWriter(budget, BY_RUNS if runs else BY_TESTS, HiddenNumbers(runs).censored)
+    reached, unreached = stages.reached(tests, found.candidates)
+    tests, tried = stages.select(tests, reached, writer)
+    selected = sorted([*unreached, *tried], key=_place)
+    tasks = [(task, one.strength) for one in selected for task in _tasks(one, recipe, writer)]
+    strength |= {task.id: own for task, own in tasks if own}
+    refused = [
+        LeftOut(candidate.task.id, candidate.source.path, candidate.procedure.first_line, *objection)
+        for candidate, objection, *_ in selected
+        if objection
+    ]
+    kept, not_tried = len(selected) - len(refused), len(found.candidates) - len(selected)
+    return tests, Chosen("Procedures", [task for task, _ in tasks], kept, [*refused, *found.skipped], not_tried)
 
 
 def _runs(recipe: MakeOptions) -> list[ProjectRun]:

@@ -1,4 +1,4 @@
-"""Why a procedure gives no task, and what would change that."""
+"""Why a procedure, a file, a fault or a commit gives no task, and what would change that."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -19,6 +19,14 @@ class Why(StrEnum):
     NAN_PASSES = "the tests let NaN through"
     MISSES_FAULTS = "the tests and runs miss faults that are seeded in it"
     FAULTS_PASS = "the tests pass with each fault"
+    MOSTLY_UNREACHED = "no test or run reaches a quarter or more of it"
+    # Of a seeded fault, or a commit.
+    UNSEEN = "the tests and the shown run pass with it"
+    ONLY_SHOWN = "the hidden runs pass with it"
+    UNFIT = "it does not compile, meets a limit or fails only at times"
+    PASSES_BEFORE = "its tests pass before it"
+    FAILS_AFTER = "its tests fail after it, here"
+    NOT_TAKEN = "its tree cannot be taken"
     # Its prompt would be unfair.
     UNDOCUMENTED = "its comments say too little of what it does"
     UNEXPLAINED_ARGUMENTS = "nothing says what its arguments mean"

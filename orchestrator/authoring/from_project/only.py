@@ -1,19 +1,18 @@
 """`--only`: which procedures are wanted, and the files that must be read for them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from gauntlet_workers.errors import InputError
-from orchestrator.authoring.from_project.ignored import Patterns
 from orchestrator.authoring.from_project.procedures import Procedure
+from orchestrator.files.patterns import TOP, Patterns
 
 _PROCEDURE = re.compile(rb"(?:subroutine|function|procedure)[ \t]++(\w++)[ \t]*+(?:[($&!\r\n])")
 _MODULE = re.compile(rb"module(?: *+\([\w: ]++\))?[ \t]++(\w++)[ \t]*+[!\r\n]")
 _WORD = re.compile(rb"[a-z]\w*+")
-_TOP = Path("/")
 
 
 class Only:
@@ -21,7 +20,7 @@ class Only:
 
     def __init__(self, patterns: Sequence[str] = (), folder: Path = Path()) -> None:
         self._patterns = {given: _inside(given, folder) for given in patterns}
-        self._paths = {given: Patterns(_TOP, [pattern]) for given, pattern in self._patterns.items()}
+        self._paths = {given: Patterns(TOP, [pattern]) for given, pattern in self._patterns.items()}
         self._unmatched = dict.fromkeys(patterns)
 
     def files_to_read(self, files: Mapping[str, bytes], includers: Mapping[str, str]) -> list[str]:
@@ -53,6 +52,11 @@ class Only:
     def has_file(self, path: str) -> bool:
         return not self._patterns or bool(self._by_path(path))
 
+    def note_files(self, paths: Iterable[str]) -> None:
+        """A file with no procedure may be wanted too."""
+        for given in (given for path in paths for given in self._by_path(path)):
+            self._unmatched.pop(given, None)
+
     def has(self, procedure: Procedure, task_id: str) -> bool:
         names = (task_id, task_id.partition("-")[0], procedure.name, procedure.module or "")
         by_name = [given for given, one in self._patterns.items() if any(fnmatchcase(n, one.lower()) for n in names)]
@@ -71,9 +75,7 @@ class Only:
             )
 
     def _by_path(self, path: str) -> list[str]:
-        file = _TOP / path
-        steps = [(file, False), *((folder, True) for folder in file.parents[:-1])]
-        return [given for given, one in self._paths.items() if any(one.match(*step) for step in steps)]
+        return [given for given, one in self._paths.items() if one.has(path)]
 
 
 def _inside(pattern: str, folder: Path) -> str:

@@ -94,6 +94,7 @@ class Source:
     modules: tuple[Module, ...]
     conditionals: tuple[tuple[int, ...], ...]  # the lines of each one's directives
     wide: bool = False  # its fixed form goes past column 72
+    main: tuple[Clause, ...] = field(default=(), repr=False, compare=False)  # a main program's own statements
 
 
 @dataclass(eq=False)
@@ -165,7 +166,9 @@ def read_source(path: str, content: bytes, form: SourceForm | None = None, modul
         line = error_line(outline("\n".join(lines), form), form)  # it has no procedure, or none could be made out
     if line and not procedures:
         raise UnparsableError(path, line, f"`{lines[line - 1].strip()[:80]}` cannot be parsed as {form}-form Fortran")
-    return Source(path, form, tuple(lines), tuple(procedures), tuple(skipped), modules, tuple(marks), wide)
+    programs = [unit for unit in units if unit.scope.kind is ScopeKind.MAIN]
+    main = _merged(unit.clauses[unit.head_size :] for unit in programs)
+    return Source(path, form, tuple(lines), tuple(procedures), tuple(skipped), modules, tuple(marks), wide, main)
 
 
 def _lines(path: str, content: bytes) -> list[str]:

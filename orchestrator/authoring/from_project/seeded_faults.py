@@ -15,10 +15,10 @@ from orchestrator.authoring.from_project.implied_save import implied_saves
 from orchestrator.authoring.from_project.positions import Written
 from orchestrator.authoring.from_project.procedures import Procedure, Source
 
-_REAL = r"(?:\d++\.(?![a-z]{2,3}\.)\d*+|\.\d++|\d++(?=[ed][+-]?\d))(?:[ed][+-]?\d++)?+(?:_\w++)?+"
-_LITERAL = re.compile(rf"(?<![\w$])(?<![\d]\.){_REAL}")
+REAL = r"(?:\d++\.(?![a-z]{2,3}\.)\d*+|\.\d++|\d++(?=[ed][+-]?\d))(?:[ed][+-]?\d++)?+(?:_\w++)?+"
+_LITERAL = re.compile(rf"(?<![\w$])(?<![\d]\.){REAL}")
 _PARTS = re.compile(r"([\d.]++)(?:([ed])([+-]?\d++))?(?:_(\w++))?", re.IGNORECASE)
-_WHOLE = rf"{_REAL}|(?:real|dble|float)\({NAME}(?:[+-]\d++)?(?:,[\w=]++)?\)"
+_WHOLE = rf"{REAL}|(?:real|dble|float)\({NAME}(?:[+-]\d++)?(?:,[\w=]++)?\)"
 _QUOTIENT = re.compile(rf"(?<=[=(+-])(?<!\d[ed][+-])({_WHOLE})/({_WHOLE}|\d++|{NAME})(?![(%.]|\*\*)")
 LOOP = re.compile(rf"do(?:\d++,?)?{NAME}=")
 _SIGN = re.compile(r"[\w)](?<![\d.][ed])( ?)[-+]")
@@ -50,7 +50,8 @@ class SeededFault:
 def faults(procedure: Procedure, source: Source, seed: int) -> list[SeededFault]:
     """The kinds take turns, so that the first few faults are not all of the commonest."""
     found: dict[FaultKind, dict[str, int]] = {kind: {} for kind in FaultKind}
-    for kind, changes in _changes(procedure, source):
+    in_statements = small_faults((*procedure.head, *procedure.body), source)
+    for kind, changes in (*in_statements, *((FaultKind.IMPLIED_SAVE, one) for one in implied_saves(procedure, source))):
         lines = (changes.get(at, [source.lines[at - 1]]) for at in range(procedure.first_line, procedure.last_line + 1))
         found[kind].setdefault("\n".join(line for part in lines for line in part), next(iter(changes)))
     rng = random.Random(f"{seed} {procedure.file} {procedure.name}")
@@ -61,16 +62,17 @@ def faults(procedure: Procedure, source: Source, seed: int) -> list[SeededFault]
     return [fault for turn in zip_longest(*kinds) for fault in turn if fault]
 
 
-def _changes(procedure: Procedure, source: Source) -> Iterator[tuple[FaultKind, dict[int, list[str]]]]:
+def small_faults(clauses: Sequence[Clause], source: Source) -> Iterator[tuple[FaultKind, dict[int, list[str]]]]:
     """Each fault as the lines that take the place of some lines."""
-    loops = [clause for clause in procedure.body if LOOP.match(clause.code)]
+    body = [clause for clause in clauses if clause.role in (Role.ASSIGNMENT, Role.ACTION)]
+    loops = [clause for clause in body if LOOP.match(clause.code)]
     components = _array_components(source)
-    for clause in (*procedure.head, *procedure.body):
+    for clause in clauses:
         part = Written.of_clause(clause, source)
         if part is None or clause.scope.kind is ScopeKind.INTERFACE_BODY:
             continue
         edits = {
-            FaultKind.BOUND: bounds(clause, part, [[clause], loops, procedure.body]),
+            FaultKind.BOUND: bounds(clause, part, [[clause], loops, body]),
             FaultKind.INDEX_ORDER: _index_orders(clause, part, components),
             FaultKind.INTEGER_DIVISION: _integer_divisions(clause, part),
             FaultKind.SINGLE_PRECISION: _single_precisions(clause, part),
@@ -79,8 +81,6 @@ def _changes(procedure: Procedure, source: Source) -> Iterator[tuple[FaultKind, 
             for edit in some:
                 if changed := part.replaced(*edit):
                     yield kind, {changed[0]: [changed[1]]}
-    for changes in implied_saves(procedure, source):
-        yield FaultKind.IMPLIED_SAVE, changes
 
 
 def bounds(clause: Clause, written: Written, models: Sequence[Sequence[Clause]]) -> Iterator[Edit]:

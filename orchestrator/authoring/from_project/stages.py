@@ -33,6 +33,14 @@ _SEEDED_FAULTS = 3  # of one procedure
 class TaskKind(StrEnum):
     WRITE = "write"
     REPAIR = "repair"
+    BUG = "bug"
+    HISTORY = "history"
+    SPEED = "speed"
+    MODERNISE = "modernise"
+
+    @property
+    def is_change(self) -> bool:
+        return self not in (TaskKind.WRITE, TaskKind.REPAIR)
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class MakeOptions:
     kind: TaskKind
     limit: int | None
     seed: int
-    budget: int  # characters of code around the procedure
+    budget: int | None  # characters of code that a prompt shows
     exclude: Sequence[str]
     only: Sequence[str]
     build: str | None
@@ -50,6 +58,9 @@ class MakeOptions:
     outputs: Sequence[str] = ()
     ignore: Sequence[str] = ()
     hide: Sequence[str] = ()
+    threads: int | None = None
+    faults: int | None = None
+    hint: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +76,7 @@ class Stages:
     ) -> tuple[Proven, list[RunSummary]]:
         """The build and the tests first, and then the runs."""
         runs, files = tests.project.runs, self.recipe.outputs or ["*"]
-        proven = self._run(
+        proven = self.run(
             "building and testing the project", prove(tests.but(project=tests.project.but(runs=())), options, remedy)
         )
         passed = f"The tests have passed {proven.times} times." if tests.project.test else "The project builds."
@@ -74,7 +85,7 @@ class Stages:
             return proven._replace(tests=with_time_limit(proven.tests, options, proven.clean_s, proven.passed)), []
         tests = proven.tests.but(project=proven.tests.project.but(runs=runs))
         base, found = (
-            self._run("recording the runs", recording.baseline(tests, files, remedy)),
+            self.run("recording the runs", recording.baseline(tests, files, remedy)),
             dict[Condition, Result](),
         )
         self.show("measuring their tolerances", 0, 1)
@@ -85,16 +96,16 @@ class Stages:
             hidden=hidden_files(project, self.recipe.hide, HiddenNumbers(project.runs).holders(project))
         )
         tests = with_time_limit(base.tests.but(project=project), options, proven.clean_s, base.result)
-        self._run("checking the runs", recording.confirm(tests, remedy))
+        self.run("checking the runs", recording.confirm(tests, remedy))
         return proven._replace(tests=tests), [report for _, report in measured]
 
     def reached(self, tests: ProjectTests, candidates: list[Candidate]) -> tuple[list[Candidate], list[Selected]]:
         """Those that the tests may call, and the others."""
         files = sorted({one.source.path for one in candidates})
-        if not (covered := self._run("finding what the tests call", count_calls(tests, files))):
+        if not (counted := self.run("finding what the tests call", count_calls(tests, files))):
             self.notify("No call could be counted with gcov, so each procedure is tried by itself.")
             return candidates, []
-        coverage = Coverage(covered)
+        coverage = Coverage(counted.coverage)
         calls = [(one, coverage.calls(one.procedure)) for one in candidates]
         built = {one.source.path for one, count in calls if count is not None}
         unreached = [
@@ -138,10 +149,26 @@ class Stages:
             return sum(one.objection is not None for one in selected)
 
         self.show("trying procedures", 0, wanted)
-        # No more at once than keep the slots busy, so that trials end at a steady rate.
-        slots = self.dispatcher.session.slots() if self.dispatcher.session else 0
-        self.dispatcher.run(self.journal.recording(try_some()) for _ in range(2 * max(slots, 1)))
+        self.run_many(try_some)
         return selected
+
+    def run_many(self, life: Callable[[], Life[None]]) -> None:
+        """No more at once than keep the slots busy, so that trials end at a steady rate."""
+        slots = self.dispatcher.session.slots() if self.dispatcher.session else 0
+        self.dispatcher.run(self.journal.recording(life()) for _ in range(2 * max(slots, 1)))
+
+    def each(self, stage: str, lives: Sequence[Life[Value]]) -> list[Value]:
+        waiting, found = deque(enumerate(lives)), dict[int, Value]()
+
+        def live() -> Life[None]:
+            while waiting:
+                at, life = waiting.popleft()
+                found[at] = yield from life
+                self.show(stage, len(found), len(lives))
+
+        self.show(stage, 0, len(lives))
+        self.run_many(live)
+        return [found[at] for at in sorted(found)]
 
     def _try(self, one: Candidate, tests: ProjectTests, writer: StatementWriter) -> Life[Selected]:
         recipe, (_, procedure, source, sources) = self.recipe, one
@@ -153,7 +180,7 @@ class Stages:
         seeded, most = faults(procedure, source, recipe.seed), 1 if recipe.limit else _SEEDED_FAULTS
         return (yield from with_seeded_faults(one, tests, recipe.seed, seeded, most))
 
-    def _run(self, stage: str, life: Life[Value]) -> Value:
+    def run(self, stage: str, life: Life[Value]) -> Value:
         self.show(stage, 0, 1)
         end = self.dispatcher.start(self.journal.recording(life))
         self.dispatcher.run()

@@ -9,7 +9,7 @@ from orchestrator.authoring.from_project.objections import Why
 from orchestrator.authoring.from_project.procedures import LeftOut
 from orchestrator.authoring.from_project.runs.recording import RunSummary
 from orchestrator.reports.json_output import FORMAT, plain
-from orchestrator.reports.text import count
+from orchestrator.reports.text import count, some
 
 _NAMES_SHOWN, _LINES_SHOWN = 12, 40
 
@@ -24,10 +24,11 @@ def as_document(made: Made, out: Path) -> dict[str, Any]:
 
 
 def as_text(made: Made, out: Path) -> str:
-    counts = f"Procedures: {made.found:,} found, {made.kept:,} kept, {len(made.left_out):,} left out"
+    counts = f"{made.noun}: {made.found:,} found, {made.kept:,} kept, {len(made.left_out):,} left out"
     lines = [line for number, run in enumerate(made.runs, 1) for line in _of_run(number, run)]
     lines += [counts + (f", {made.not_tried:,} not tried (--limit)." if made.not_tried else ".")]
     lines += _by_reason([(one.why, one.name) for one in made.left_out])
+    lines += made.notes
     lines += _listed("To win tasks back:", _advice(made.left_out))
     lines += _listed("The strength of each task's judge:", [f"{name}: {own}" for name, own in made.strength.items()])
     for title, said in (
@@ -49,6 +50,8 @@ def as_text(made: Made, out: Path) -> str:
         return "\n".join([*lines, f"No task can be judged, so no suite was written.{hint * exits}"])
     tasks = f"{len(made.suite.tasks):,} task{'s' * (len(made.suite.tasks) > 1)}"
     reminder = "Its prompts hold your code. A sweep sends them to each model's provider."
+    if unfit := [task.id for task in made.suite.tasks if task.why_not_in_one_shot(made.suite)]:
+        lines.append(f"For agents only, since their files do not fit in --budget: {some(unfit, _NAMES_SHOWN)}.")
     return "\n".join([*lines, f"Wrote {tasks} to {out}.", reminder])
 
 

@@ -8,6 +8,13 @@ from pathlib import PurePosixPath
 from orchestrator.authoring.from_project.procedures import Procedure
 
 
+def file_ids(paths: Sequence[str]) -> dict[str, str]:
+    """Each file's stem, or its whole path where two share one."""
+    stems = Counter(PurePosixPath(path).stem.lower() for path in paths)
+    names = {path: own if stems[(own := PurePosixPath(path).stem).lower()] == 1 else path for path in paths}
+    return {path: re.sub(r"[^\w.-]", "_", name.replace("/", ".")) for path, name in names.items()}
+
+
 def task_ids(procedures: Sequence[Procedure]) -> list[str]:
     """Each procedure's shortest name that no other has. The order of `procedures` does not matter."""
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Answer, Covered, Recording, Result, Verdict
+from gauntlet_workers.contract import Answer, Recording, Result, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.grading.project import evidence
 from orchestrator.dispatch.dispatcher import Life
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.records.spec import Options, SuiteUse
 from orchestrator.runs.planning import job_for
-from orchestrator.suites.kinds import Task
+from orchestrator.suites.kinds import ChangeTask, Task
 from orchestrator.suites.model import Suite
 from orchestrator.suites.settings import TaskLimits
 
@@ -58,9 +58,17 @@ class ProjectTests:
         """`seconds` lowers the limit on time."""
         limits = self.suite.limits or TaskLimits()
         limits = limits.but(test_timeout=min(seconds, limits.test_timeout or seconds)) if seconds else limits
-        job = job_for(answer, self.suite, task.but(limits=limits, ranks=self.suite.ranks), self._use)
+        job = job_for(answer, self.suite, self.fitted(task).but(limits=limits), self._use)
         job = job.but(coverage=[job.answer.path]) if counted else job
         return JobRequest(job, self.suite.project_tests, f"suites make, {task.id}, {what}")
+
+    def fitted(self, task: Task) -> Task:
+        return task.but(limits=self.suite.limits, ranks=self.suite.ranks, threads=task.threads or self.suite.threads)
+
+    def of_start(self, task: ChangeTask, what: str, seconds: float | None = None, **more: object) -> JobRequest:
+        """Of its starting tree, with no answer. `more` are keys of the job."""
+        job, tests, label = self.request(Task(id=task.id, task=""), "", what, seconds)
+        return JobRequest(job.but(answer=task.baseline_answer(self.suite), tests=tests.id, **more), tests, label)
 
     def as_they_are(
         self, what: str, coverage: Sequence[str] = (), recording: Recording | None = None, seconds: float | None = None
@@ -121,14 +129,18 @@ def with_time_limit(tests: ProjectTests, options: Options, clean_s: float, passe
     return tests.but(limits=first_limits(options).but(test_timeout=seconds))
 
 
-def count_calls(tests: ProjectTests, files: Sequence[str]) -> Life[Sequence[Covered]]:
-    """Nothing, if the tests fail with the counters or no call is seen."""
+def once(request: JobRequest) -> Life[Result]:
+    result: Result = yield request
+    return result
+
+
+def count_calls(tests: ProjectTests, files: Sequence[str]) -> Life[Result | None]:
+    """None, if the tests fail with the counters or no call is seen."""
     for one in (tests, *tests.with_more_rebuilding()[-1:]):
         result = yield one.as_they_are("counting calls", files)
         if result.verdict is Verdict.PASSED and result.coverage:
-            covered: Sequence[Covered] = result.coverage
-            return covered if any(own.calls for own in covered) else ()
-    return ()
+            return result if any(own.calls for own in result.coverage) else None
+    return None
 
 
 def require_verdicts(results: Mapping[str, Result]) -> None:

@@ -11,8 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from gauntlet_workers.contract import DataFileName
 from gauntlet_workers.errors import InputError
-from orchestrator.authoring.from_project.ignored import Ignored, Patterns
+from orchestrator.authoring.from_project.ignored import Ignored
 from orchestrator.authoring.from_project.left_behind import is_history, why_not_file, why_not_folder
+from orchestrator.files.patterns import Patterns
 from orchestrator.suites.project import MAX_FILES, check_size
 
 KEEP = ".keep"  # stands for an empty folder

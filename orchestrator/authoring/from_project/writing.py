@@ -2,17 +2,14 @@
 
 import json
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import yaml
 
 from gauntlet_workers.contract import ProjectRun
-from gauntlet_workers.errors import InputError
-from orchestrator.suites.kinds import ProjectTask, Task
+from orchestrator.files.folders import new_folder
+from orchestrator.suites.kinds import ChangeTask, ProjectTask, Task
 from orchestrator.suites.model import Suite
 
 _PROJECT = "project"
@@ -28,22 +25,14 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def check_destination(out: Path) -> None:
-    with _reporting(out):
-        if out.exists() and (not out.is_dir() or any(out.iterdir())):
-            raise InputError(f"{out} is there already. Remove it, or give another -o.")
-        nearest = next(parent for parent in out.resolve().parents if parent.exists())
-        tempfile.TemporaryFile(dir=nearest).close()
-
-
 def write_suite(suite: Suite, out: Path) -> None:
-    project, target = suite.project, out.resolve()
+    project = suite.project
     assert project is not None
     files = {f"{_PROJECT}/{name}": content for name, content in project.files.items()}
     document = {
         "name": suite.name,
         "description": suite.description,
-        **suite.model_dump(mode="json", include={"flags", "ranks", "limits"}, exclude_defaults=True),
+        **suite.model_dump(mode="json", include={"flags", "ranks", "threads", "limits"}, exclude_defaults=True),
         "project": {
             "folder": _PROJECT,
             **project.model_dump(mode="json", exclude={"files", "runs"}, exclude_defaults=True),
@@ -52,14 +41,10 @@ def write_suite(suite: Suite, out: Path) -> None:
         "tasks": [_written(task, files) for task in suite.tasks],
     }
     files["suite.yaml"] = yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120).encode()
-    with _reporting(out):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
-            draft = Path(folder, "suite")
-            for name, content in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
-            draft.replace(target)
+    with new_folder(out) as draft:
+        for name, content in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)
 
 
 def _written_run(number: int, run: ProjectRun, files: dict[str, bytes]) -> dict[str, Any]:
@@ -72,6 +57,13 @@ def _written_run(number: int, run: ProjectRun, files: dict[str, bytes]) -> dict[
 
 def _written(task: Task, files: dict[str, bytes]) -> dict[str, Any]:
     """Adds the task's reference to `files`."""
+    if isinstance(task, ChangeTask):
+        own = task.model_dump(mode="json", include={"tags", "editable", "speed", "modernise"}, exclude_defaults=True)
+        for key, folder, patch in (("start", "starts", task.start), ("reference", "references", task.reference)):
+            if patch:
+                own[f"{key}_file"] = f"{folder}/{task.id}.patch"
+                files[own[f"{key}_file"]] = patch.encode()
+        return {"id": task.id, **own, "shown": list(task.shown or ()), "task": task.task}
     assert isinstance(task, ProjectTask) and task.reference is not None
     name = re.sub(r"[^\w.-]", "_", task.id.partition("/")[0])
     path = f"references/{name}{PurePosixPath(task.replaces.file).suffix}"
@@ -80,11 +72,3 @@ def _written(task: Task, files: dict[str, bytes]) -> dict[str, Any]:
         files[path] = task.reference.encode()
     keys = task.model_dump(mode="json", include={"tags", "form", "replaces"}, exclude_defaults=True)
     return {"id": task.id, **keys, "reference_file": path, "task": task.task}
-
-
-@contextmanager
-def _reporting(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}") from error

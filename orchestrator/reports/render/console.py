@@ -36,15 +36,19 @@ def print_line(console: Console, line: str, style: str = "") -> None:
     console.print(Text(one_line(line), style), soft_wrap=not console.is_terminal)
 
 
-def print_code(console: Console, code: str, language: str | None = None, numbered: bool = False) -> None:
-    """Nothing is cropped or wrapped, so that a compiler's line and column can be found."""
+def highlighted(console: Console, code: str, language: str | None) -> Text:
     text = Text(printable(code))
     if language and console.color_system and len(code) <= _LONGEST_HIGHLIGHTED:
         from rich.syntax import Syntax  # brings in Pygments, which a summary has no use for
 
         text = Syntax("", language, theme="ansi_dark", background_color="default").highlight(text.plain)
     text.rstrip()
-    lines = text.split(allow_blank=True)
+    return text
+
+
+def print_code(console: Console, code: str, language: str | None = None, numbered: bool = False) -> None:
+    """Nothing is cropped or wrapped, so that a compiler's line and column can be found."""
+    lines = highlighted(console, code, language).split(allow_blank=True)
     digits = len(str(len(lines)))
     shown = [Text.assemble((f"{n:>{digits}}  ", "dim"), line) if numbered else line for n, line in enumerate(lines, 1)]
     console.print(Text("\n").join(shown), soft_wrap=True)

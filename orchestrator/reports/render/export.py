@@ -1,6 +1,6 @@
 """A run sample by sample: our JSON Lines, a responses file, and Fortran HumanEval's detailed results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, assert_never
 
@@ -22,23 +22,24 @@ _PENDING = Result(verdict=Verdict.UNJUDGED, reason="pending")
 def export_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     """One for each entry and each further try at it, of the types that JSON has."""
     speeds = Speeds(run, store.batches(run))
-    tags = {(name, task.id): task.tags for name, suite in store.suites(run).items() for task in suite.tasks}
+    tasks = {(name, task.id): task for name, suite in store.suites(run).items() for task in suite.tasks}
     for one in chain.from_iterable(store.conversations(run)):
         for detail in one.entries:
-            yield _record(detail, one, tags[one.sample.suite, one.sample.task_id], speeds.of(detail.row))
+            yield _record(detail, one, tasks[one.sample.suite, one.sample.task_id], speeds.of(detail.row))
 
 
-def _record(detail: Detail, of: Try, tags: Sequence[str], measured: Measured | None) -> dict[str, Any]:
+def _record(detail: Detail, of: Try, task: Task, measured: Measured | None) -> dict[str, Any]:
     row, _, program, result = detail
     names = ("model", "suite", "task_id", "sample", "extraction", "compiler", "profile")
     return {
         **{key: getattr(row, key) for key in names},
         "round": of.round,
-        "tags": list(tags),
+        "tags": list(task.tags),
         "verdict": row.verdict.value,
         "reason": row.reason,
         "finish_reason": row.finish_reason,
         "code": program,
+        **({"patch": program} if task.answers_with == "diff" else {}),
         **plain(result or _PENDING),
         "speedup": measured.speedup if measured else None,
         **({"timing": plain(measured)} if measured else {}),
@@ -49,7 +50,9 @@ def _record(detail: Detail, of: Try, tags: Sequence[str], measured: Measured | N
 
 def reply_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
     """The lines of a responses file that gives the same samples again."""
+    suites = store.suites(run)
     for sample in (tries[0].sample for tries in store.conversations(run)):
+        is_patch = sample.form is Form.PROGRAM and suites[sample.suite].by_id[sample.task_id].answers_with == "diff"
         if sample.text is not None:
             yield {
                 "model": sample.model,
@@ -57,7 +60,7 @@ def reply_records(store: Reader, run: Run) -> Iterator[dict[str, Any]]:
                 **({"only_for": sample.suite} if len(run.spec.suites) > 1 else {}),
                 "task_id": sample.task_id,
                 "finish_reason": sample.finish_reason,
-                _KEYS[sample.form]: sample.text,
+                "patch" if is_patch else _KEYS[sample.form]: sample.text,
             }
 
 

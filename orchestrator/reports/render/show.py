@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, groupby
 
 from rich.console import Console
+from rich.table import Column, Table
 from rich.text import Text
 
 from gauntlet_workers.contract import Language
@@ -13,9 +14,9 @@ from orchestrator.records.runs import Detail, Row, Run, Try
 from orchestrator.reports import evidence
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.names import build_name
-from orchestrator.reports.render.console import COLOURS, print_code, print_line, print_marked
+from orchestrator.reports.render.console import COLOURS, highlighted, print_code, print_line, print_marked
 from orchestrator.reports.tables.speed import in_words
-from orchestrator.reports.text import clipped, count, some
+from orchestrator.reports.text import clipped, count, printable, some
 from orchestrator.scores.speedups import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.kinds import Task
@@ -89,8 +90,26 @@ def _print_try(console: Console, run: Run, language: Language, task: Task, one: 
     for group in alike.values():
         under = "" if reply is None else f", extracted by {', '.join(builds[0].row.extraction for builds in group)}"
         if (program := group[0][0].program) is not None:
-            _section(console, f"Program{under}", program, language)
+            if task.answers_with == "diff":
+                _print_change(console, f"Change{under}", program, task.reference)
+            else:
+                _section(console, f"Program{under}", program, language)
         _print_builds(console, run, task, group[0], speeds)
+
+
+def _print_change(console: Console, title: str, patch: str, reference: str | None) -> None:
+    """Side by side, where both fit."""
+    texts = {title: patch, **({"The reference's change": reference} if reference else {})}
+    texts = {name: clipped(text, 10 * _TEST_CHARS) for name, text in texts.items()}
+    widths = [max(map(len, [name, *printable(text).expandtabs().split("\n")])) for name, text in texts.items()]
+    if len(texts) == 1 or sum(widths) + 4 > console.width:
+        for name, text in texts.items():
+            _section(console, name, text, "diff")
+        return
+    grid = Table(*(Column(Text(name, "bold underline"), no_wrap=True) for name in texts), box=None, pad_edge=False)
+    grid.add_row(*(highlighted(console, text, "diff") for text in texts.values()))
+    console.print()
+    console.print(grid)
 
 
 def _print_builds(console: Console, run: Run, task: Task, builds: Sequence[Detail], speeds: Speeds) -> None:
@@ -158,10 +177,10 @@ def _output(console: Console, title: str, text: evidence.Marked) -> None:
     print_marked(console, *text)
 
 
-def _section(console: Console, title: str, body: str, language: Language | None = None) -> None:
+def _section(console: Console, title: str, body: str, language: str | None = None) -> None:
     console.print()
     print_line(console, title, "bold underline")
     if body.strip():
-        print_code(console, body, language, numbered=language is not None)
+        print_code(console, body, language, numbered=language not in (None, "diff"))
     else:
         console.print(Text("(nothing)", "dim"))

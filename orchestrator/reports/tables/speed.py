@@ -50,7 +50,8 @@ def in_words(measured: Measured) -> str:
         return f"Cut off after {duration(measured.seconds)}, against {baseline}. It counts as 1."
     figure = f"{times(measured.speedup)} {interval(measured.low, measured.high)}".rstrip()
     slower = " It counts as 1." if measured.speedup < 1 else ""
-    return f"Speed-up {figure}: {duration(measured.seconds)} against {baseline}.{slower}"
+    flags = f" Its changes to the build alone give {times(measured.flags_alone)}." if measured.flags_alone else ""
+    return f"Speed-up {figure}: {duration(measured.seconds)} against {baseline}.{slower}{flags}"
 
 
 def speed_tables(report: Report) -> Iterator[Table]:
@@ -113,6 +114,8 @@ def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
     ]
     columns = [Column(label(report, score), ColumnKind.SERIES) for score, _ in scores]
     notes = ["The baseline's median time over the answer's. In brackets: the 95% interval of the measurement."]
+    if any(answer.flags_alone for batch in speeds.batches if batch.suite == suite for answer in batch.answers):
+        notes.append("After `flags`: the speed-up by the change to the build files alone.")
     if any(len(own) > 1 for own in samples.values()):
         notes.append("Of several samples: the geometric mean of what they count as. `show` and `export` give each.")
     columns = [Column("Task", ColumnKind.NAME), *columns, *(Column(f"Reference{mark}") for mark in tuned)]
@@ -124,4 +127,5 @@ def _measured(measured: Measured | None) -> Cell:
         return Cell(NOTHING)
     if measured.cut_off:
         return Cell("cut off", Verdict.TIMEOUT)
-    return Cell(times(measured.speedup), remark=interval(measured.low, measured.high))
+    flags = f" flags {times(measured.flags_alone)}" if measured.flags_alone else ""
+    return Cell(times(measured.speedup), remark=(interval(measured.low, measured.high) + flags).strip())

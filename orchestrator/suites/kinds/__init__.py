@@ -4,14 +4,20 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, SerializeAsAny
 
+from orchestrator.suites.kinds.change import ChangeTask
 from orchestrator.suites.kinds.driver import DriverTask
 from orchestrator.suites.kinds.function import FunctionTask
 from orchestrator.suites.kinds.program import Task
 from orchestrator.suites.kinds.project import ProjectTask
 
-__all__ = ["AnyTask", "DriverTask", "FunctionTask", "ProjectTask", "Task"]
+__all__ = ["AnyTask", "ChangeTask", "DriverTask", "FunctionTask", "ProjectTask", "Task"]
 
-_BY_KEY: dict[str, type[Task]] = {"replaces": ProjectTask, "driver": DriverTask, "check": FunctionTask}
+_BY_KEY: dict[str, type[Task]] = {
+    "replaces": ProjectTask,
+    "driver": DriverTask,
+    "check": FunctionTask,
+    "start": ChangeTask,
+}
 
 
 def _of_its_kind(data: Any) -> Task:
@@ -27,5 +33,5 @@ def _of_its_kind(data: Any) -> Task:
     return kind.model_validate({key: value for key, value in data.items() if key not in foreign})
 
 
-_Written = Task | DriverTask | FunctionTask | ProjectTask
+_Written = Task | DriverTask | FunctionTask | ProjectTask | ChangeTask
 AnyTask = SerializeAsAny[Annotated[Task, PlainValidator(_of_its_kind, json_schema_input_type=_Written)]]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from gauntlet_workers.contract import Answer, Kind, Language, Result, SourceForm, Tests
+from gauntlet_workers.contract import Kind, Language, Result, SourceForm, Tests
 from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.emptied import MARGIN, emptied
 from gauntlet_workers.fortran.wrapping import in_module
@@ -60,8 +60,8 @@ class DriverTask(Task):
     def wanted(self, suite: "Suite") -> Wanted:
         return replace(super().wanted(suite), units=True, entry_point=self.procedure)
 
-    def answer(self, program: str, language: Language = Language.FORTRAN) -> Answer:
-        return super().answer(in_module(program, self.procedure) if self.procedure else program)
+    def source_of(self, program: str) -> str:
+        return in_module(program, self.procedure) if self.procedure else program
 
     def system_prompt(self, language: Language) -> str:
         return self._in_one_file(f"{self.source_form}-form source")
@@ -75,7 +75,7 @@ class DriverTask(Task):
     def fault(self, suite: "Suite") -> str | None:
         return None if self.driver else super().fault(suite)
 
-    def idle_answers(self) -> dict[str, str]:
+    def idle_answers(self, suite: "Suite") -> dict[str, str]:
         bare = "".join(f"{MARGIN}module {name}\n{MARGIN}end module\n" for name in self.modules or ["gauntlet_empty"])
         return dict.fromkeys(
             filter(None, [bare, emptied(self.reference or "", self.source_form)]), "empty_answer_passes"

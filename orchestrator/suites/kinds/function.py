@@ -37,7 +37,7 @@ class FunctionTask(Task):
             return f": its check is over the limit of {MAX_TEST_CHARS:,} characters"
         return None if suite.language is Language.PYTHON and "check" in self.check.code else super().fault(suite)
 
-    def idle_answers(self) -> dict[str, str]:
+    def idle_answers(self, suite: "Suite") -> dict[str, str]:
         return {
             f"def {self.check.entry_point}(*arguments, **_):\n    return {value}\n": _LAZY[value] for value in _LAZY
         }

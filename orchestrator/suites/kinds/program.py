@@ -1,7 +1,7 @@
 """A task whose answer is a whole program. The other kinds build on it, and say where they differ."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 class Task(TaskSettings):
     kind: ClassVar[Kind] = Kind.PROGRAM
     languages: ClassVar[tuple[Language, ...]] = tuple(Language)
+    answers_with: ClassVar[str | None] = None  # the language of an answer's text, if that is not the suite's
     user_prompt: ClassVar[str] = (
         "{{ task }}"
         "{% if signature %}\n\nSignature: {{ signature }}{% endif %}"
@@ -66,14 +67,14 @@ class Task(TaskSettings):
             floors=floors((*self.tests, *self.workloads), compare) if self.tolerance is None else (),
             checker=self.checker,
             workloads=self.workloads,
-            known=self.answer(right).text if right and (further or self.checker or self.workloads) else None,
+            known=self.source_of(right) if right and (further or self.checker or self.workloads) else None,
             given=self.given,
             **further,
         )
 
-    @cached_property
-    def workload_set(self) -> Tests:
-        return self.test_set.but(cases=self.workloads, workloads=(), known=None)
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.workloads)
 
     @property
     def source_form(self) -> SourceForm:
@@ -89,6 +90,9 @@ class Task(TaskSettings):
         """What a model is to write."""
         return "a main program"
 
+    def untimed(self) -> Self:
+        return self.but(baseline=None, workloads=())
+
     def tests_in(self, suite: "Suite") -> Tests:
         """All that decides an answer's verdict."""
         return self.test_set
@@ -97,12 +101,41 @@ class Task(TaskSettings):
         """For a job that only builds, and whose messages can quote nothing hidden."""
         return Tests(given=self.given)
 
+    def workloads_in(self, suite: "Suite") -> Tests:
+        """For a timing job."""
+        return self.test_set.but(cases=self.workloads, workloads=(), known=None)
+
     def wanted(self, suite: "Suite") -> Wanted:
         """What to look for in a reply."""
         return Wanted(self.source_form, given=tuple(self.given.values()), script=suite.language is Language.PYTHON)
 
-    def answer(self, program: str, language: Language = Language.FORTRAN) -> Answer:
-        return Answer(files={"main.f" if self.form is SourceForm.FIXED else language.main_file: program})
+    def source_of(self, program: str) -> str:
+        """As it is compiled."""
+        return program
+
+    def answer(self, program: str, suite: "Suite") -> Answer:
+        """Raises PatchError for a change that makes none."""
+        file = "main.f" if self.form is SourceForm.FIXED else suite.language.main_file
+        return Answer(files={file: self.source_of(program)})
+
+    def as_judged(self, program: str, suite: "Suite") -> str:
+        """What is stored and shown of it."""
+        return program
+
+    def baseline_answer(self, suite: "Suite") -> Answer | None:
+        return self.answer(self.baseline, suite) if self.baseline else None
+
+    def flags_alone(self, program: str, suite: "Suite") -> str:
+        """The part of an answer that changes only how the baseline is built. Blank if there is none."""
+        return ""
+
+    def files_to_show(self, suite: "Suite") -> dict[str, str]:
+        """In a prompt, as those that the answer may change."""
+        return {}
+
+    def why_not_in_one_shot(self, suite: "Suite") -> str | None:
+        """None if a prompt can hold all that an answer needs."""
+        return None
 
     def system_prompt(self, language: Language) -> str:
         python = "You write Python. Answer with one complete Python 3 program that uses only the standard library."
@@ -131,7 +164,7 @@ class Task(TaskSettings):
         """Why no answer could be judged, as the rest of a sentence about the task."""
         return None if self.tests else " has no tests, so every program would pass it. Add one, or remove the task"
 
-    def idle_answers(self) -> dict[str, str]:
+    def idle_answers(self, suite: "Suite") -> dict[str, str]:
         """Answers that do no work, each with the finding of `suites check` if it passes."""
         return {}
 

@@ -72,7 +72,7 @@ class ProjectTask(Task):
             shown=next(blocks, ""),
         )
 
-    def answer(self, program: str, language: Language = Language.FORTRAN) -> Answer:
+    def answer(self, program: str, suite: "Suite") -> Answer:
         span = Span(**self.replaces.model_dump(exclude={"file", "withheld"}), form=self.source_form)
         return Answer(files={**dict.fromkeys(self.replaces.withheld), self.replaces.file: program}, span=span)
 
@@ -108,7 +108,7 @@ class ProjectTask(Task):
             )
         return None
 
-    def idle_answers(self) -> dict[str, str]:
+    def idle_answers(self, suite: "Suite") -> dict[str, str]:
         return dict.fromkeys(filter(None, [emptied(self.reference or "", self.source_form)]), "empty_answer_passes")
 
     def compile_errors(self, suite: "Suite", program: str, result: Result) -> tuple[str, str] | None:

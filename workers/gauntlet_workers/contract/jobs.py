@@ -120,6 +120,8 @@ class Job(_BaseJob):
     build_only: bool = False  # run nothing: the answer passes if it builds
     coverage: tuple[DataFileName, ...] = ()  # sources of a project, in whose procedures the tests' calls are counted
     recording: Recording | None = None  # the output of a project's runs is brought back, and not compared
+    runs: tuple[int, ...] | None = None  # the positions of a project's runs to make, with no test before them
+    sampled: bool = False  # find where those runs spend their time
 
 
 class Contest(StrEnum):
@@ -131,7 +133,7 @@ class Contest(StrEnum):
 
 
 class TimingJob(_BaseJob):
-    """Programs to be timed in turn, alone on their host. Each test is a workload. It is answered by `Timings`."""
+    """Programs to be timed in turn, alone on their host, on each test or hidden run. It is answered by `Timings`."""
 
     kind: Literal["time"] = "time"
     programs: tuple[Answer, ...]
@@ -183,6 +185,9 @@ class Result(Frozen):
     coverage: tuple[Covered, ...] = ()
     line_counts: dict[int, int] = Field(default_factory=dict)  # with `coverage`, of the answer's lines
     outputs: tuple[Output, ...] = ()  # of a `recording`
+    samples: dict[str, int] = Field(default_factory=dict)  # of a `sampled` job: how often each symbol was running
+    generated: tuple[str, ...] = ()  # of a project as it is: the files that its build leaves
+    unoptimised: tuple[str, ...] = ()  # with `coverage`: the stems of the sources that are compiled without optimising
 
 
 class TimedRun(Frozen):

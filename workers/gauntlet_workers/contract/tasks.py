@@ -117,6 +117,7 @@ class Project(Frozen):
         (), exclude_if=lambda runs: not runs
     )  # after the test. All but the first are hidden
     hidden: tuple[DataFileName, ...] = Field((), exclude_if=lambda names: not names)  # put in place after the build
+    generated: tuple[str, ...] = Field((), exclude_if=lambda names: not names)  # what builds leave, as in .gitignore
 
     @property
     def commands(self) -> str:
@@ -133,11 +134,38 @@ class Span(Frozen):
     form: SourceForm = SourceForm.FREE
 
 
+class Modernisation(Frozen):
+    """Files of a starting tree that must come out in free form, with explicit types and nothing obsolescent."""
+
+    files: tuple[DataFileName, ...] = Field(min_length=1)
+    keep_common: bool = False  # `common` and `block data` may stay, since other files share them
+
+
+class Edit(Frozen):
+    """What makes an answer a change to a project. Each character of its files, and of these, stands for a byte."""
+
+    before: dict[DataFileName, str | None]  # the files that the model changed, as the starting tree has them
+    executable: tuple[DataFileName, ...] = ()  # beside the project's
+    dropped: tuple[str, ...] = ()  # files that it tried to change, and may not
+    modernise: Modernisation | None = None
+
+
 class Answer(Frozen):
-    """Files, by path. A program is one new file, and a procedure in its place changes a span of a project's."""
+    """Files, by path. A program is one new file, and a procedure in its place changes a span of a project's. A change
+    has all the files in which its tree differs from the project."""
 
     files: dict[DataFileName, str | None]  # None removes a file
     span: Span | None = None  # the text stands for only these lines of its file
+    edit: Edit | None = None
+
+    @cached_property
+    def contents(self) -> dict[str, bytes]:
+        encoding = "latin-1" if self.edit else "utf-8"
+        return {path: text.encode(encoding) for path, text in self.files.items() if text is not None}
+
+    def tree(self, project: Project) -> dict[str, bytes]:
+        """With whole files in place."""
+        return {path: content for path, content in project.files.items() if path not in self.files} | self.contents
 
     @property
     def path(self) -> str:
@@ -156,6 +184,11 @@ class Answer(Frozen):
     def name(self) -> str:
         """What diagnostics call that text."""
         return self.path if self.span is None else "main.f" if self.form is SourceForm.FIXED else "main.f90"
+
+    def undone(self) -> "Answer":
+        """Of a change: its starting tree."""
+        assert self.edit is not None
+        return Answer(files=self.files | self.edit.before, edit=self.edit.but(before={}))
 
     def with_text(self, text: str) -> "Answer":
         return self.but(files={**self.files, self.path: text})
@@ -192,6 +225,11 @@ class Tests(Frozen):
     @cached_property
     def id(self) -> str:
         return digest(self)
+
+    @property
+    def timed(self) -> int:
+        """How many workloads they are to a timing job."""
+        return len(self.project.runs[1:] if self.project else self.cases)
 
     @cached_property
     def floor_of(self) -> dict[float, float]:

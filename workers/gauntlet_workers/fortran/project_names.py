@@ -33,6 +33,21 @@ def included_by(content: bytes) -> set[str]:
     return {name.decode(errors="replace") for name in _INCLUDED.findall(content)}
 
 
+def stem(name: str) -> str:
+    """What a source has in common with its preprocessed copies and its object."""
+    return re.split(r"[\s/\0]", name)[-1].partition(".")[0].lower()
+
+
+def procedure_of(symbol: str) -> tuple[str, str]:
+    """Its module, if any, and its name. An optimiser's copies and parallel regions count as the procedure."""
+    module, _, name = symbol.removeprefix("master.").lstrip("0123456789.").partition(".")[0].rpartition("_MOD_")
+    return module.removeprefix("__"), name.rstrip("_").lower()
+
+
+def is_fortran(path: str) -> bool:
+    return path.lower().endswith(FORTRAN)
+
+
 class ProjectNames:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.files = files
@@ -86,7 +101,7 @@ class ProjectNames:
         return modules_in(outline_of(text, lexer.form_of(path, text.split("\n")))).get(module, [])
 
     def _sources(self) -> Iterator[tuple[str, bytes]]:
-        return ((path, text) for path, text in self.files.items() if path.lower().endswith(FORTRAN))
+        return ((path, text) for path, text in self.files.items() if is_fortran(path))
 
 
 def modules_in(clauses: list[Clause]) -> dict[str, list[Clause]]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from gauntlet_workers.contract import Construct, Job, Project, Result, Verdict
+from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.obsolescent import obsolescent
 from gauntlet_workers.fortran.outline import Clause, Role, Scope, ScopeKind, outline
 from gauntlet_workers.fortran.placing import placed
-from gauntlet_workers.fortran.project_names import ProjectNames
+from gauntlet_workers.fortran.project_names import ProjectNames, is_fortran
 from gauntlet_workers.fortran.quad import quad
 
 DESCRIPTIONS: dict[Construct, str] = {
@@ -32,26 +33,47 @@ def of_forbidden(job: Job, project: Project | None = None) -> Result | None:
     if not job.rules.forbid:
         return None
     answer, lines = job.answer, None
+    if answer.edit:
+        return _in_a_change(job)
     if project and answer.span:  # a procedure in its place has its host's `implicit none` and kinds
         file = project.files.get(answer.path, b"").decode(errors="replace")
         lines = placed(file, answer.span, answer.text, ProjectNames(project.files))
     clauses = (
         outline_of("\n".join(one.text for one in lines), answer.form) if lines else outline(answer.text, answer.form)
     )
-    uses = (
+    found = (
         (lines[at - 1].number if lines else at, one, what)
         for one in job.rules.forbid
-        for clause, what in _uses(one, clauses)
+        for clause, what in uses(one, clauses)
         if (at := clause.statement.line) and (not lines or lines[at - 1].of_answer)
     )
-    if (first := min(uses, default=None)) is None:
+    if (first := min(found, default=None)) is None:
         return None
-    line, construct, what = first
-    message = f"{job.answer.name}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
+    return _verdict(answer.name, *first)
+
+
+def _in_a_change(job: Job) -> Result | None:
+    """A file may keep as many uses as it had."""
+    assert job.answer.edit is not None
+    for path, before in job.answer.edit.before.items():
+        for construct in job.rules.forbid if is_fortran(path) else ():
+            now, then = (
+                list(uses(construct, outline_of(text or "", lexer.form_of(path, (text or "").split("\n")))))
+                for text in (job.answer.files[path], before)
+            )
+            if len(now) > len(then):
+                old = {clause.code for clause, _ in then}
+                clause, what = min(now, key=lambda use: use[0].code in old)
+                return _verdict(path, clause.statement.line, construct, what)
+    return None
+
+
+def _verdict(file: str, line: int, construct: Construct, what: str) -> Result:
+    message = f"{file}:{line}: Error: Line {line} has {what}, and this task forbids `{construct}`."
     return Result(verdict=Verdict.COMPILE_ERROR, reason="forbidden_construct", message=message)
 
 
-def _uses(construct: Construct, clauses: Sequence[Clause]) -> Iterator[tuple[Clause, str]]:
+def uses(construct: Construct, clauses: Sequence[Clause]) -> Iterator[tuple[Clause, str]]:
     match construct:
         case Construct.GOTO:
             return _statements(clauses, Role.ACTION, "goto", "a GO TO")

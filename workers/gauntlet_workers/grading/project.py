@@ -5,8 +5,9 @@ import signal
 from dataclasses import replace
 from typing import NamedTuple
 
-from gauntlet_workers.contract import Job, Result, Verdict
+from gauntlet_workers.contract import Job, Result, SourceForm, Verdict
 from gauntlet_workers.fortran.macros import outline_of
+from gauntlet_workers.fortran.project_names import stem
 from gauntlet_workers.grading.reasons import compile_reason, runtime_reason
 from gauntlet_workers.grading.reasons.reason import OTHER
 from gauntlet_workers.grading.reasons.runtime import NO_FINALIZE
@@ -111,6 +112,9 @@ def _build_reason(error: re.Match[str], message: str, job: Job) -> str:
         span = job.answer.span
         ours = span and error["symbol"].lower().rstrip("_").endswith(span.procedure.lower())
         return "interface_mismatch" if ours else "link_error"
+    if job.answer.edit:
+        path = next((one for one in job.answer.edit.before if stem(one) == stem(error["file"] or "")), "")
+        return compile_reason(message, job.answer.files.get(path) or "", SourceForm.of(path))
     if error["file"] == job.answer.name:
         return compile_reason(message, job.answer.text, job.answer.form)
     last = [clause.code for clause in outline_of(job.answer.text, job.answer.form)][-1:]

@@ -1,12 +1,18 @@
-"""The text that a run gives, as lines of words and numbers."""
+"""The text that a run gives, as lines of words and numbers, and how it differs from the right one.
+
+It uses the standard library only, since an exported task holds a copy.
+"""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+DIFFERS = "run_differs"
+Difference = tuple[str, str]  # a reason, and words
+_Right = tuple[str, Sequence[float | None]]  # a line, and the tolerance of each of its numbers
 MASK = "\N{HORIZONTAL ELLIPSIS}"
 # Fortran drops the E before an exponent of three digits, and runs fields together. Digits in a name are no number.
 NUMBER = (
@@ -102,3 +108,46 @@ def _masked(text: str, masks: Sequence[re.Pattern[str]]) -> str:
                 text = text[:start] + MASK + text[stop:] if start >= 0 else text
             break
     return text
+
+
+def differences(
+    text: str, ignore: Sequence[str], lines: Sequence[_Right], masks: Sequence[str], slack: Mapping[str, int]
+) -> Iterator[Difference]:
+    """The last three are the keys of an `Expected`."""
+    wanted = read_lines((line for line, _ in lines), masks, ignore)
+    got = read_lines(text.split("\n"), masks, ignore)
+    ours, theirs = places(wanted, slack), places(got, slack)
+    for place, line in theirs.items():
+        right = ours.get(place)
+        if not place[1] and (right is None or right.shape != line.shape):
+            yield DIFFERS, f"line {line.number}: expected {_quoted(right)}, got {_quoted(line)}"
+            return
+        if right and right.numbers != line.numbers:
+            yield from _in_line(right, line, lines[right.number - 1][1])
+    if missing := next((line for place, line in ours.items() if not place[1] and place not in theirs), None):
+        yield DIFFERS, f"line {got[-1].number + 1 if got else 1}: expected {_quoted(missing)}, got its end"
+        return
+    counts = loose_counts(ours), loose_counts(theirs)
+    for key in sorted({*counts[0], *counts[1]}):
+        if abs(counts[0][key] - counts[1][key]) > slack[key[1]]:
+            line = (theirs if counts[1][key] else ours)[(*key, 1)]
+            told = f"expected {counts[0][key]} lines like {_quoted(line)}, got {counts[1][key]}"
+            yield DIFFERS, f"line {line.number}: {told}, and the tolerance is {slack[key[1]]}"
+
+
+def _in_line(right: TextLine, line: TextLine, tolerances: Sequence[float | None]) -> Iterator[Difference]:
+    """A number for which the suite has no tolerance must be equal."""
+    for at, (ours, theirs) in enumerate(zip(right.numbers, line.numbers, strict=True)):
+        tolerance = tolerances[at] if at < len(tolerances) else 0
+        if tolerance is not None and ours != theirs:
+            wanted, got = Number.of(ours), Number.of(theirs)
+            room = 0 if wanted.is_integer or not math.isfinite(wanted.value) else 2 * math.ulp(wanted.value)
+            if (distance := wanted.distance(got)) > tolerance + room or distance == math.inf:
+                reason = DIFFERS if math.isfinite(got.value) else "not_finite"
+                told = f"expected {ours}, got {theirs}, and the tolerance is {tolerance:.2g}"
+                yield reason, f"line {line.number}: {told}. The line is {_quoted(line)}"
+                return
+
+
+def _quoted(line: TextLine | None) -> str:
+    return "its end" if line is None else f"`{' '.join(line.text.split())[:200]}`"

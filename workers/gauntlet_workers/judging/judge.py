@@ -31,6 +31,7 @@ from gauntlet_workers.judging import build
 from gauntlet_workers.judging.base_image import digest_of_files
 from gauntlet_workers.judging.kinds.driver import DriverTrial
 from gauntlet_workers.judging.kinds.program import ProgramTrial
+from gauntlet_workers.judging.kinds.project.changes import with_dropped
 from gauntlet_workers.judging.kinds.project.runner import ProjectRunner
 from gauntlet_workers.judging.kinds.python import judge_function
 from gauntlet_workers.judging.kinds.python_script import judge_script
@@ -124,7 +125,7 @@ class Judge:
         result = self._try(client, job, tests, saved, ticket)
         if isinstance(result, Doubtful):
             result = result.settled(self._of_right_answer(client, job, tests, ticket))
-        return result.but(worker=self.name)
+        return with_dropped(result, job.answer).but(worker=self.name)
 
     def _of_right_answer(self, client: Client, job: Job, tests: Tests, ticket: Ticket) -> Result | None:
         if tests.known is None:
@@ -187,7 +188,7 @@ class Judge:
         if forbidden := of_forbidden(job, tests.project):
             return forbidden
         if tests.kind is Kind.PROJECT and tests.project:
-            return self._projects.judge(job, tests.project, sandboxes)
+            return self._projects.judge(job, tests.project, sandboxes, saved)
         if job.rules.limits.ranks:
             job = self._mpi.added_to(job, sandboxes.for_program)
         trial = DriverTrial if tests.kind is Kind.DRIVER else ProgramTrial

@@ -25,3 +25,4 @@ class SavedBinary:
     """A timed program's binary between its runs. It is kept outside the sandbox, where no program can change it."""
 
     content: bytes | None = None
+    archives: tuple[bytes, ...] = ()  # in its place, a project's sources and what its build has made

@@ -1,8 +1,10 @@
 """The search for data races: a second build of an answer, with a hook at every access to memory, on the same tests."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
-from gauntlet_workers.contract import Case, Job, Result, Verdict
+from gauntlet_workers.contract import Answer, Case, Job, Result, Verdict
+from gauntlet_workers.fortran.project_names import stem
 from gauntlet_workers.grading import races
 from gauntlet_workers.sandbox.session import FileFault, Invocation, Sandbox
 
@@ -35,6 +37,18 @@ def with_report(result: Result, report: bytes | FileFault, job: Job, answer_path
         return race.but(**kept, tests_passed=0 if job.all_tests else None)
     why = races.why_unchecked(text)
     return unchecked(result, why) if why else None
+
+
+def in_files(result: Result, report: bytes | FileFault, job: Job, files: Mapping[str, bytes]) -> Result | None:
+    """As `with_report`, for a change to these files. What was compiled may be a preprocessed copy of one."""
+    named = set(re.findall(r"(?m)^(.*):\d", report.decode(errors="replace"))) if isinstance(report, bytes) else set()
+    found = None
+    for path, content in files.items():
+        own = job.but(answer=Answer(files={path: content.decode("latin-1")}))
+        for compiled in [one for one in named if stem(one) == stem(path)] or [f"/{path}"]:
+            if (found := with_report(result, report, own, compiled)) and found.reason == "data_race":
+                return found
+    return found
 
 
 def unchecked(result: Result, why: str) -> Result:

@@ -53,7 +53,7 @@ class _Stopwatch:
         self._job, self._tests, self._run_once, self._on_progress = job, tests, run_once, on_progress
         self._binaries: dict[int, SavedBinary] = defaultdict(SavedBinary)
         self.rules = job.rules
-        self.workloads = range(len(tests.cases))
+        self.workloads = range(tests.timed)
         self.times: dict[int, list[list[float]]] = defaultdict(lambda: [[] for _ in self.workloads])
         self.failed: set[int] = set()
         self.runs: list[TimedRun] = []
@@ -73,13 +73,20 @@ class _Stopwatch:
                 self.failed.add(program)
 
     def _measure(self, program: int, workload: int) -> Result:
-        job, case = self._job, self._tests.cases[workload]
-        if program == EMPTY_PROGRAM:
-            answer, tests = _EMPTY, Tests(cases=(Case(input=case.input, output=""),))
+        job, tests, runs = self._job, self._tests, None
+        answer = _EMPTY if program == EMPTY_PROGRAM else job.programs[program]
+        if tests.project:
+            runs = (workload + 1,)
+        elif program == EMPTY_PROGRAM:
+            tests = Tests(cases=(Case(input=tests.cases[workload].input, output=""),))
         else:
-            answer, tests = job.programs[program], self._tests.but(cases=(case,))
-        once = Job(answer=answer, tests=job.tests, rules=self.rules, toolchain=job.toolchain)
+            tests = tests.but(cases=(tests.cases[workload],))
+        once = Job(answer=answer, tests=job.tests, rules=self.rules, toolchain=job.toolchain, runs=runs)
         return self._run_once(once, tests, self._binaries[program])
+
+    def clock(self) -> float:
+        """Seconds. Of a project only the runs count: its builds and copies would use up any budget."""
+        return sum(run.result.wall_s for run in self.runs) if self._tests.project else time.monotonic()
 
 
 def _race(job: TimingJob, watch: _Stopwatch) -> None:
@@ -116,20 +123,20 @@ def _race(job: TimingJob, watch: _Stopwatch) -> None:
 
 def _measure_speedups(job: TimingJob, watch: _Stopwatch) -> None:
     """Program 0 is the baseline. It runs beside the others for as long as any of their speed-ups is in doubt."""
-    started, field = time.monotonic(), list(range(1, len(job.programs)))
+    started, field = watch.clock(), list(range(1, len(job.programs)))
     watch.run(0, [(0, workload) for workload in watch.workloads], USUAL_SPEED_ROUNDS * len(job.programs))
     if watch.failed:
         return
     watch.rules = job.rules.but(limits=job.rules.limits.but(test_timeout=_cut_off_seconds(job, watch.runs)))
     for number in range(job.repeats or MOST_ROUNDS):
-        began, order = time.monotonic(), random.Random(number)
+        began, order = watch.clock(), random.Random(number)
         programs = [0, *field] if number else field
         # A workload at a time, so that a drift of the machine's speed meets all programs alike.
         turns = [(one, workload) for workload in watch.workloads for one in order.sample(programs, len(programs))]
         watch.run(number, turns, (job.repeats or USUAL_SPEED_ROUNDS) - number)
-        spent = max((time.monotonic() - started) / job.budget_s, (number + 1) / MOST_ROUNDS)
+        spent = max((watch.clock() - started) / job.budget_s, (number + 1) / MOST_ROUNDS)
         field = [one for one in field if one not in watch.failed and (job.repeats or _in_doubt(watch, one, spent))]
-        over_budget = 2 * time.monotonic() - began - started > job.budget_s
+        over_budget = 2 * watch.clock() - began - started > job.budget_s
         if not field or 0 in watch.failed or (over_budget and not job.repeats and number + 1 >= FEWEST_ROUNDS):
             return
 

@@ -4,46 +4,29 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
-from pathlib import Path
 
 from gauntlet_workers.contract import Project, ProjectRun
 from gauntlet_workers.errors import InputError
-from gauntlet_workers.fortran.project_names import FORTRAN
+from gauntlet_workers.fortran.roles import is_build_file, is_source
 from gauntlet_workers.grading.run_text import MASK, Number
-from orchestrator.authoring.from_project.ignored import Patterns
+from orchestrator.files.patterns import TOP, Patterns
+from orchestrator.suites.editable import named_by
 
-_TOP = Path("/")
-_WORD = re.compile(r"[\w./+*?-]++")
-_OF_A_BUILD = re.compile(
-    rf"(?i)(?:{'|'.join(map(re.escape, FORTRAN))}|\.(?:inc|f?h|fi|c|cc|cpp|hpp|mk|cmake|in|am|ac)"
-    r"|makefile[^/]*|CMakeLists\.txt|meson[^/]*|fpm\.toml|configure)$"
-)
 _REAL = re.compile(r"(?<![\w.])\d*+\.\d++(?:[eEdD][-+]?\d{1,3}+)?")
 _TELLING_LINE = re.compile(r"\d\.\d{3}")
 
 
 def hidden_files(project: Project, patterns: Sequence[str], holders: Iterable[str] = ()) -> list[str]:
     """`patterns` are as in .gitignore, so one with `!` shows a file again. The build's own files are hidden only so."""
-    shown = _named(project, [project.build, project.test, *(run.command for run in project.runs[:1])])
-    by_commands = _named(project, [run.command for run in project.runs[1:]]) - shown
-    hidden = {name for name in (*by_commands, *holders) if not _OF_A_BUILD.search(name)}
+    shown = named_by(project.files, [project.build, project.test, *(run.command for run in project.runs[:1])])
+    by_commands = named_by(project.files, [run.command for run in project.runs[1:]]) - shown
+    hidden = {name for name in (*by_commands, *holders) if not (is_source(name) or is_build_file(name))}
     for pattern in patterns:
-        rule = Patterns(_TOP, [pattern.removeprefix("!").removeprefix("./")])
-        steps = {
-            name: [(_TOP / name, False), *((one, True) for one in (_TOP / name).parents[:-1])] for name in project.files
-        }
-        if not (matching := {name for name in project.files if any(rule.match(*step) for step in steps[name])}):
+        rule = Patterns(TOP, [pattern.removeprefix("!").removeprefix("./")])
+        if not (matching := {name for name in project.files if rule.has(name)}):
             raise InputError(f"--hide {pattern} matches no file that travels. Give it as in .gitignore.")
         hidden = hidden - matching if pattern.startswith("!") else hidden | matching
     return sorted(hidden)
-
-
-def _named(project: Project, commands: Iterable[str | None]) -> set[str]:
-    """A command may have changed its folder, so a path's end is enough."""
-    words = {re.sub(r"^(?:\.\.?/)++", "", word).strip("/") for one in commands for word in _WORD.findall(one or "")}
-    forms = [form for word in words if re.search(r"\w", word) for form in (f"*/{word}", f"*/{word}/*")]
-    return {name for name in project.files if any(fnmatchcase(f"/{name}", form) for form in forms)}
 
 
 class HiddenNumbers:
@@ -67,10 +50,15 @@ class HiddenNumbers:
         outputs = {name for run in project.runs[1:] for name in (*run.texts, *run.digests)}
         return [name for name, text in texts if name in outputs or ("\0" not in text and self._is_in(text))]
 
-    def censored(self, text: str) -> str:
+    def censored(self, text: str, in_code: bool = False) -> str:
+        """In code a number keeps its length, and stays a number."""
+
+        def blank(found: re.Match[str]) -> str:
+            return found[0] if not self._has(found[0]) else re.sub(r"\d", "0", found[0]) if in_code else MASK
+
         for command in sorted(self._commands, key=len, reverse=True):
-            text = re.sub(rf"(?<![\w/]){re.escape(command)}(?![\w/])", MASK, text)
-        return _REAL.sub(lambda found: MASK if self._has(found[0]) else found[0], text)
+            text = re.sub(rf"(?<![\w/]){re.escape(command)}(?![\w/])", "..." if in_code else MASK, text)
+        return _REAL.sub(blank, text)
 
     def _is_in(self, text: str) -> bool:
         has_line = any(" ".join(line.split()) in self._lines for line in text.split("\n"))

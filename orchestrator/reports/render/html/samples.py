@@ -101,7 +101,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
             {
                 "suite": printable(name),
                 "id": printable(task.id),
-                "language": suites[name].language,
+                "language": task.answers_with or suites[name].language,
                 "fixedForm": task.form is SourceForm.FIXED,
                 "tags": [printable(tag) for tag in task.tags],
                 "statement": shown(statement(task), _SEARCHED_CHARS),

@@ -77,7 +77,7 @@ class Packer:
             yield "program", shown(program, _LONGEST_PROGRAM)
             if len(program) > _LONGEST_PROGRAM:
                 yield "shortened", True
-            elif result and result.message:
+            elif result and result.message and not task.answers_with:
                 blamed = blamed_lines(result, program, suite.language, task.kind is Kind.PROJECT)[:_BLAMED_LINES]
                 yield "blamed", tuple((line, printable(words)) for line, words in blamed)
         if test:
@@ -95,7 +95,9 @@ def _of_test(test: evidence.FailedTest) -> Iterator[tuple[str, object]]:
 
 
 def _about(suite: Suite, task: Task) -> dict[str, Any]:
-    facts = [text for name, text in requirements(suite, task).items() if name not in ("given", "baseline")]
+    facts = [
+        text for name, text in requirements(suite, task, with_files=False).items() if name not in ("given", "baseline")
+    ]
     if task.checker:
         facts.append("A checker judges the output.")
     sources = {f"Given: {name}": text for name, text in task.given.items()}

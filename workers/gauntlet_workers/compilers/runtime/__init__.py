@@ -40,6 +40,7 @@ RACES = Instrument(
 )
 
 PROJECT_HOOKS, PROJECT_WRAPS, CONDITIONS = "project_hooks.c", "project_wraps.c", "conditions.c"
+PROJECT_PLACES = "project_places.c"
 
 
 def _wrapped_in_projects() -> list[str]:

@@ -13,6 +13,7 @@
 SHARED const char *gauntlet_checked(const char *path);
 #define CHECKED gauntlet_checked
 #include "seed.c"
+#include "project_places.c"
 
 SHARED __thread int gauntlet_depth, gauntlet_returned, gauntlet_opening;
 SHARED int gauntlet_serial; /* entered outside a parallel region, so that every thread is the answer's */
@@ -29,6 +30,7 @@ static void slurp(const char *path, char *text, size_t size) {
 __attribute__((constructor)) static void load(void) {
     slurp(HARNESS "/allowed", allowed, sizeof allowed);
     slurp(HARNESS "/console", console, sizeof console);
+    note_places(console[0]);
 }
 
 SHARED int gauntlet_inside(void) { return gauntlet_depth > 0 || gauntlet_serial > 0; }

@@ -68,7 +68,8 @@ REASONS: tuple[Reason, ...] = (
         Verdict.NO_CODE,
         empty="The reply is empty, or holds no program.",
         refusal="The provider refused the request, or filtered the reply.",
-        too_large="The reply or program that was given to a scorer is over the limit on size.",
+        too_large="A patch, or a reply or program that was given to a scorer, is over the limit on size.",
+        bad_patch="The change does not apply to the task's starting tree, or names a file outside it.",
     ),
     *_reasons(
         Verdict.UNJUDGED,

@@ -17,6 +17,7 @@ const fortran = (comment) => new RegExp(
 const TOKENS = {
   fortran: fortran("!.*"),
   fixed: fortran("^[c*].*|!.*"),
+  diff: /(?<keyword>^(?:diff|---|\+\+\+) .*)|(?<comment>^@@.*)|(?<added>^\+.*)|(?<removed>^-.*)/gm,
   python: new RegExp(
     String.raw`(?<comment>#.*)|(?<string>"""[^]*?"""|'''[^]*?'''|${STRING})|(?<keyword>\b(?:${PYTHON_WORDS})\b)|${NUMBER}`, "g"),
 };

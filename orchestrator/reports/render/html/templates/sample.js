@@ -96,14 +96,14 @@ function samplePane(entry, texts, picker) {
   return div("pane", picker,
     div("verdict", ...outcomeBlocks(entry, texts, program)),
     div("evidence", ...evidenceBlocks(entry, texts ?? {})),
-    div("program", ...(program ? [titled("Program", program, copy)] : [])),
+    div("program", ...(program ? [titled(INDEX.tasks[entry.task].language === "diff" ? "Change" : "Program", program, copy)] : [])),
     div("conversation", ...conversationBlocks(texts ?? {})));
 }
 
-function baselinePane(task, code, picker) {
+function baselinePane(task, [title, code], picker) {
   const program = listing(code, languageOf(task));
   return div("pane", picker, div("verdict"), div("evidence"),
-    div("program", titled("Baseline", program, copyButton(code, program))), div("conversation"));
+    div("program", titled(title, program, copyButton(code, program))), div("conversation"));
 }
 
 /** Where two programs are mostly alike, the lines that only one has are what the reader is looking for. */

@@ -121,6 +121,7 @@ function neighbour(entry, direction, { matching }) {
 
 function drawActions([entry, second], baseline, hasBaseline, selection) {
   const closed = without([...PANE_KEYS.map((key) => `beside_${key}`), "baseline"]);
+  if (INDEX.tasks[entry.task].language === "diff") closed.baseline = "0"; // a reference is shown unless it is put away
   for (const [id, direction] of [["previous", -1], ["next", 1]]) {
     const other = neighbour(entry, direction, selection);
     const beside = other && second && paneKeys(nearest(OF_TASK[other.task], second), "beside_");
@@ -157,18 +158,19 @@ async function drawSamples(entries, wantsBaseline, selection) {
   const [about, ...texts] = await Promise.all([aboutTask(entry.task), ...entries.map(textsOf)]);
   if (shown !== entries) return; // another was chosen while these were being unpacked
   const task = INDEX.tasks[entry.task];
-  const code = about.sources.find(([title]) => title === "Baseline")?.[1];
-  const baseline = wantsBaseline && code;
+  const code = about.sources.find(([title]) => ["Baseline", "Reference"].includes(title));
+  const name = code?.[0].toLowerCase();
+  const baseline = (wantsBaseline ?? (name === "reference" && !second)) && code;
   const picker = (prefix, own) => div("picker", ...chipRows(own, prefix, !(prefix && baseline)), ...(prefix && code
-    ? [div("choices", element("span", {}, "Or"), chip("baseline", "baseline", [], Boolean(baseline), () => go({ baseline: 1 })))]
+    ? [div("choices", element("span", {}, "Or"), chip(name, name, [], Boolean(baseline), () => go({ baseline: 1 })))]
     : []));
   const panes = [samplePane(entry, texts[0], picker("", entry))];
   if (baseline) panes.push(baselinePane(task, code, picker("beside_", second ?? entry)));
   else if (second) panes.push(samplePane(second, texts[1], picker("beside_", second)));
-  if (panes.length > 1) markUnlike(panes);
+  if (panes.length > 1 && task.language !== "diff") markUnlike(panes);
   const chipsNow = () => [...viewer.querySelectorAll(".chip")];
   const focused = chipsNow().indexOf(document.activeElement);
-  const beside = baseline ? " beside the baseline" : second ? ` beside ${titleOf(second)}` : "";
+  const beside = baseline ? ` beside the ${name}` : second ? ` beside ${titleOf(second)}` : "";
   byId("viewer-title").textContent = `Task ${task.id}: ${titleOf(entry)}${beside}`;
   viewer.classList.toggle("two", panes.length > 1);
   byId("sample").replaceChildren(taskBlock(task, about), div("panes", ...panes));
@@ -198,7 +200,7 @@ function drawViewer(state, selection) {
   const where = state.has("suite") ? ` in suite "${state.get("suite")}"` : "";
   if (state.has("task") && task < 0) lacking.push(`This report has no task "${state.get("task")}"${where}.`);
   if (task < 0 || lacking.length) hideViewer();
-  else drawSamples(entries, state.has("baseline"), selection);
+  else drawSamples(entries, state.has("baseline") ? state.get("baseline") !== "0" : null, selection);
   return lacking;
 }
 

@@ -10,6 +10,7 @@ import json
 import re
 import shlex
 import struct
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -41,13 +42,15 @@ CALLS, COVERAGE = f"{HARNESS}/calls", f"{HARNESS}/coverage.json"
 UNTRACKED_MODULES = f"{HARNESS}/modules"
 ALLOWED, ACCESSES, OUTPUT = f"{HARNESS}/allowed", f"{HARNESS}/accesses", f"{HARNESS}/output.json"
 BUILD_FAILED, MODULES_CHANGED = f"{HARNESS}/build-failed", f"{HARNESS}/modules-changed"
+ENDINGS, SAMPLES, UNOPTIMISED = f"{HARNESS}/endings", f"{HARNESS}/samples", f"{HARNESS}/unoptimised"
 GOLD = f"{HARNESS}/gold"
 """Where this file exists, gold links, in half the time. Linking each test again can cost more than compiling."""
-CHANGES, HIDDEN = "changes.tar", "hidden.tar"
+CHANGES, HIDDEN, WITHOUT = "changes.tar", "hidden.tar", "without"
 MAX_PRODUCTS_BYTES = 512 << 20
 _HERE = f"{SCRATCH}/{HARNESS}"
 _COUNTS = struct.Struct("=qq")
 _COVERED = TypeAdapter(tuple[tuple[Covered, ...], dict[int, int]])
+_OPTIMISES = re.compile(r"-O(?![0g])")
 _NEW_MODULES = rf"find {SCRATCH}/{PROJECT} -name '*.*mod' -newer {SCRATCH}/{BUILT} -print -quit"
 
 # fpm compiles all users of a changed file again. While no module has changed, their objects would come out the same.
@@ -73,6 +76,10 @@ case " $* " in *" -E "*) exit 0 ;; esac
 ! grep -qsF {ANSWER} "$source"
 """
 _COUNTING = f'-fprofile-arcs -ftest-coverage -dumpdir {_HERE}/gcov/ -dumpbase "$(mktemp -u XXXXXXXX)"'
+_NOTE_UNOPTIMISED = f"""\
+level=-O0; for option; do case $option in -O*) level=$option ;; esac; done
+case $level in -O0 | -Og) printf '%s\\n' "$source" >>{SCRATCH}/{UNOPTIMISED} ;; esac
+"""
 _LINE_BY_LINE = f'$(grep -qsF {ANSWER} "$source" && echo -O0)'
 _OTHERWISE = """\
 $(case " $* " in *" -mfma "*) echo -O1 -ffp-contract=off ;;
@@ -90,6 +97,7 @@ esac
 # If gold is missing or refuses, the default linker decides. A project's own -fuse-ld comes later, and so wins.
 _LINK = f"""\
 [ ! -d {_HERE}/gcov ] || set -- "$@" -lgcov -lc
+[ ! -f {_HERE}/openmp ] || case " $* " in *" -r "*) ;; *) set -- "$@" -lgomp ;; esac
 [ -f {SCRATCH}/{GOLD} ] && "$REAL_COLLECT2" -fuse-ld=gold $ours "$@" 2>/dev/null && exit
 exec "$REAL_COLLECT2" $ours "$@"
 """
@@ -139,6 +147,18 @@ export COMPILER_PATH={_HERE} FPM_FC={_HERE}/gfortran PATH="{_HERE}/bin:{TOOLS}/f
 export CTEST_OUTPUT_ON_FAILURE=1 MESON_TESTTHREADS=$OMP_NUM_THREADS USER=sandbox
 in_project() {{ [ -z "$1" ] || (cd {PROJECT} && exec bash -c "$1"); }}
 """
+# In a file of project_places.c, each place gives way to the name of its procedure.
+_NAME_PLACES = """\
+name_places() {
+    [ ! -s $1 ] || { {
+        grep -v '\t' $1 || :
+        grep '\t' $1 | cut -f 2 | sort -u | while read -r program; do
+            grep -F "\t$program" $1 | cut -f 1 | addr2line -f -e "$program" | sed -n 'p;n'
+        done
+    } 2>/dev/null | sort | uniq -c >$1.named; mv $1.named $1; }
+}
+"""
+_NOTE_MODULES = f'[ ! -f {UNTRACKED_MODULES} ] || [ -z "$({_NEW_MODULES})" ] || : >{MODULES_CHANGED}'
 _TEST = f"""\
 tar -xmf - --no-same-owner || exit
 exec 2>&1
@@ -149,7 +169,9 @@ in_project "$2" || {{ status=$?; : >{BUILD_FAILED}; }}
 printf /proc/$$/fd/1 >{HARNESS}/console
 [ $status != 0 ] || in_project "$3" || status=$?
 rm -f {HARNESS}/console
-[ ! -f {UNTRACKED_MODULES} ] || [ -z "$({_NEW_MODULES})" ] || : >{MODULES_CHANGED}
+{_NOTE_MODULES}
+{_NAME_PLACES}
+[ -z "$3" ] || name_places {ENDINGS}
 exit $status
 """
 _RUN = f"""\
@@ -161,11 +183,25 @@ exec "$OUR_PYTHON" -ESsB /sandbox/project_run.py {SCRATCH}/{OUTPUT} {MAX_OUTPUT_
 _COUNT = (
     f'"$1" -IS /sandbox/project_coverage.py "$(gfortran -print-prog-name=gcov)" {HARNESS}/gcov {ANSWER} >{COVERAGE}'
 )
+_PACK = f'pack() {{ "$OUR_PYTHON" -IS /sandbox/project_products.py $1 {BINARY} {MAX_PRODUCTS_BYTES}; }}'
+_WHOLE_BUILD = f"""\
+xargs -0 rm -f <{WITHOUT} && tar -xmf {CHANGES} --no-same-owner && rm {CHANGES} {WITHOUT} || exit
+exec 2>&1
+{_START}
+{_PACK}
+in_project "$2"
+{_NOTE_MODULES}
+[ ! -f {MODULES_CHANGED} ]
+pack whole
+"""
+_BEFORE_TIMING = f"tar -ixmf - --no-same-owner || exit\n{_START}\nexport -p >{HARNESS}/environment"
+TIMED = ["bash", "-c", f'. {HARNESS}/environment; cd {PROJECT}; unset OLDPWD; eval "$0"']
+"""With a run's command as a further argument. It does no more than that, so the sandbox's clock is the run's."""
 _FIRST_BUILD = f"""\
 tar -xmf {CHANGES} --no-same-owner && rm {CHANGES} || exit
 exec 2>&1
 {_START}
-pack() {{ "$OUR_PYTHON" -IS /sandbox/project_products.py $1 {BINARY} {MAX_PRODUCTS_BYTES}; }}
+{_PACK}
 in_project "$2"
 [ -z "$2" ] || pack all
 tar -xmf {HIDDEN} --no-same-owner
@@ -187,6 +223,25 @@ def run_command(python: str, run: ProjectRun, recording: Recording | None) -> li
     return ["env", *variables, "sh", "-c", _RUN, "sh", python, run.command, *files]
 
 
+def whole_build_command(python: str, build: str | None) -> list[str]:
+    """It takes the files CHANGES and WITHOUT, and leaves all that the build has made as the sandbox's binary."""
+    return ["sh", "-c", _WHOLE_BUILD, "sh", python, build or ""]
+
+
+def before_timing_command(python: str) -> list[str]:
+    """It takes archives of files on stdin."""
+    return ["sh", "-c", _BEFORE_TIMING, "sh", python]
+
+
+def gather_command(python: str, run: ProjectRun) -> list[str]:
+    """It leaves the run's files in OUTPUT, as they are."""
+    return ["sh", "-c", _RUN, "sh", python, "", "names", *filter(None, (*run.texts, *run.digests))]
+
+
+def name_samples_command() -> list[str]:
+    return ["sh", "-c", f"{_NAME_PLACES}\nname_places {SAMPLES}"]
+
+
 def count_command(python: str) -> list[str]:
     return ["sh", "-c", _COUNT, "sh", python]
 
@@ -204,6 +259,8 @@ def harness_files(job: Job, gold: bool, allowed: Collection[str]) -> dict[str, b
     more = f"{_COUNTING} {_LINE_BY_LINE}" if job.coverage else _OTHERWISE if rebuilt else ""
     compile_ = f'"$REAL_F951" "$@" {hooked} {more}'
     compile_ = f"{compile_} || exit\n{_END_AFTER_ANSWER}" if job.build_only else f"exec {compile_}\n"
+    if job.coverage and not job.answer.files:
+        compile_ = f"{_NOTE_UNOPTIMISED}{compile_}" if not any(map(_OPTIMISES.match, flags)) else compile_
     for_races = set(runtime.RACES.compiled) <= set(flags)
     scripts = {
         "f951": f"PROCEDURE={shlex.quote(span.procedure if span else '')}\n{_BEFORE_COMPILING}{compile_}",
@@ -211,13 +268,14 @@ def harness_files(job: Job, gold: bool, allowed: Collection[str]) -> dict[str, b
         "gfortran": _FOR_FPM,
         **{f"bin/{name}": _REAL + script for name, script in _IN_FRONT_OF.items()},
     }
-    ours = [runtime.SEED, runtime.PROJECT_HOOKS, runtime.PROJECT_WRAPS, *[runtime.CONDITIONS] * bool(job.recording)]
+    ours = [runtime.SEED, runtime.PROJECT_HOOKS, runtime.PROJECT_PLACES, runtime.PROJECT_WRAPS]
+    ours += [runtime.CONDITIONS] * bool(job.recording)
     ours += [*(runtime.RACES.before + runtime.RACES.after) * for_races, *[runtime.RANKS] * bool(job.rules.limits.ranks)]
     texts = {name: f"#!/bin/sh\n{script}" for name, script in scripts.items()}
     texts |= {name: runtime.source(name) for name in ours}
-    texts |= {
-        name: "" for name, wanted in (("gold", gold), ("gcov/.keep", job.coverage), ("rebuilt", rebuilt)) if wanted
-    }
+    switches = {"gold": gold, "gcov/.keep": job.coverage, "rebuilt": rebuilt, "openmp": "-fopenmp" in flags}
+    switches |= {"endings": job.answer.edit, "samples": job.sampled}
+    texts |= {name: "" for name, wanted in switches.items() if wanted}
     state = {CALLS: _COUNTS.pack(0, 0), ACCESSES: b"", ALLOWED: "\n".join(["", *sorted(allowed), ""]).encode()}
     return {f"{HARNESS}/{name}": text.encode() for name, text in texts.items()} | state
 
@@ -232,6 +290,12 @@ def read_coverage(content: bytes | FileFault) -> tuple[tuple[Covered, ...], dict
     with suppress(ValidationError):
         return _COVERED.validate_json(content if isinstance(content, bytes) else b"")
     return (), {}
+
+
+def read_places(content: bytes | FileFault) -> Counter[str]:
+    """How often each name stands in ENDINGS or SAMPLES."""
+    text = content.decode(errors="replace") if isinstance(content, bytes) else ""
+    return Counter({name: int(count) for count, name in re.findall(r"(?m)^ *(\d{1,9}) (.+)", text)})
 
 
 def read_output(outcome: Outcome) -> Output:

@@ -17,7 +17,7 @@ from gauntlet_workers.contract import Answer, Job, Project, Span
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.outline import Role
 from gauntlet_workers.fortran.placing import placed
-from gauntlet_workers.fortran.project_names import ProjectNames, included_by
+from gauntlet_workers.fortran.project_names import ProjectNames, included_by, stem
 from gauntlet_workers.judging.kinds.project.harness import (
     ANSWER,
     BUILT,
@@ -33,6 +33,7 @@ _NAMED_COMMON = re.compile(rb"common\s*/", re.IGNORECASE)
 _END_OF_A_SOURCES_NAME = re.compile(rb"\.[fF]\w{0,3}\0")
 _FROM_A_SOURCE = re.compile(r"\.(?:o|i\d*|s|f\d*|for|ftn|fpp|inc|h)(?:$|[.-])", re.IGNORECASE)
 _SOURCES_AGE = 1800  # seconds
+NO_FILES = bytes(tarfile.RECORDSIZE)
 _TELLING_LINES, _TELLING_BYTES = 3, 12
 
 
@@ -64,6 +65,10 @@ class Tree:
         return bool(self._products)
 
     @property
+    def generated(self) -> list[str]:
+        return [name.removeprefix(f"{PROJECT}/") for name in self._products]
+
+    @property
     def size(self) -> int:
         return sum(map(len, self.archives))
 
@@ -79,14 +84,19 @@ class Tree:
         tracks = any(name.endswith((".o.digest", "/CMakeCache.txt", "/build.ninja")) for name in self._products)
         return not tracks and any(name.endswith((".mod", ".smod")) for name in self._products)
 
+    def has_products_of(self, path: str) -> bool:
+        """If not, nothing would tell the build that they are stale."""
+        return bool(self._stale(frozenset(self._with_includers({path})), path, None))
+
     def changes(self, job: Job, allowed: Collection[str] = ()) -> tuple[bytes, list[str]]:
         """An archive to unpack over these, and the files of these to leave out."""
         answer, files = job.answer, harness_files(job, self.gold, allowed)
         executable = [*files, *(f"{PROJECT}/{name}" for name in self.project.executable)]
-        for path, text in answer.files.items():
-            if text is not None:
-                own = self._replaced(path, answer.span, text) if answer.span else text.encode()
-                files |= {f"{PROJECT}/{path}": own, ANSWER: text.encode()}  # from which the compiler quotes lines
+        executable += [f"{PROJECT}/{name}" for name in answer.edit.executable] if answer.edit else []
+        files |= {f"{PROJECT}/{path}": content for path, content in answer.contents.items()}
+        if answer.span:  # the compiler quotes lines from ANSWER
+            files[f"{PROJECT}/{answer.path}"] = self._replaced(answer.path, answer.span, answer.text)
+            files[ANSWER] = answer.text.encode()
         changed = self._with_includers({*answer.files, *job.coverage}) if self.is_built else set()
         files |= {UNTRACKED_MODULES: b""} if self._has_untracked_modules else {}
         files[TOUCHED] = "".join(f"{PROJECT}/{name}\0" for name in changed).encode()
@@ -95,6 +105,11 @@ class Tree:
             *self._stale(frozenset(changed), answer.path, answer.span),
         ]
         return _archive(files, executable, {}, 0), without
+
+    def harness(self, job: Job) -> bytes:
+        """An archive of our own files alone."""
+        files = harness_files(job, self.gold, ())
+        return _archive(files, files, {}, 0)
 
     def hidden(self, answer: Answer) -> bytes:
         """An archive of the files that are put in place after the build."""
@@ -142,8 +157,14 @@ class Tree:
                 if is_text and all(archive.find(line, start, stop) >= 0 for line in lines)
                 if named.search(archive, start, stop)
             }
-        stems = {_stem(name) for name in (*changed, *copies)}
+        stems = {stem(name) for name in (*changed, *copies)}
         return [name for name, one in self._products.items() if name in copies or not stems.isdisjoint(one.stems)]
+
+
+class FirstBuild(NamedTuple):
+    clean: Tree
+    built: Tree
+    cpu_s: float
 
 
 def _sources(project: Project) -> bytes:
@@ -184,12 +205,8 @@ def _index(archive: bytes) -> dict[str, _Product]:
             names = [archive[max(start, end.start() - 200) : end.start()].decode(errors="replace") for end in ends]
             names += [member.name] if _FROM_A_SOURCE.search(posixpath.basename(member.name)) else []
             is_text = archive.find(b"\0", start, min(stop, start + 512)) < 0
-            products[member.name] = _Product(start, stop, frozenset(map(_stem, names)), is_text)
+            products[member.name] = _Product(start, stop, frozenset(map(stem, names)), is_text)
     return products
-
-
-def _stem(name: str) -> str:
-    return re.split(r"[\s/\0]", name)[-1].partition(".")[0].lower()
 
 
 def _telling_lines(source: bytes, span: Span) -> list[bytes]:

@@ -1,0 +1,1 @@
+"""The kinds of change task that `suites make` makes."""
