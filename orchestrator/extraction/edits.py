@@ -24,6 +24,7 @@ _DELETE = re.compile(
 _RENAME = re.compile(
     r"(?im)^[\s*`#-]*+(?:rename|(?:git )?mv)[:*]*+ ++`?([\w.+/-]++)`? (?:to |-> )?`?([\w.+/-]*\w)[`*. ]*+$"
 )
+_PROSE = re.compile(r"(?m)^(?![-+ @\\\n]|diff |index |(?:new|deleted) file|rename |\*\*\* ).+")
 _LABEL = re.compile(r"(?i)\s*+(?:[!#]|c )?\s*+(?:file(?:name)?:)?\s*+[\w.+/-]++\s*+")
 _ELISION = re.compile(r"(?im)^\s*+[!c]?\s*+[(\[]?(?:\.\.\.|…|.{0,60}\b(?:unchanged|as before)\W*+$|rest of )")
 _MOST_BLOCKS = 500
@@ -54,6 +55,7 @@ def patch_of(answer: str, tree: Files) -> str:
                     _replace(edited, name, old, new)
             elif _IS_DIFF.search(text) or (stretch.fenced and stretch.lead.startswith(("diff", "patch"))):
                 text = text if _IS_DIFF.search(text) else f"@@\n{text}"
+                text = text if stretch.fenced else _PROSE.sub("```", text)  # which ends a hunk
                 for patch in read_patch(text):
                     _apply(edited, patch, _path_in(stretch.lead, edited))
             elif not _move_files(edited, text, stretch.fenced) and stretch.fenced:

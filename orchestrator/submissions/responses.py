@@ -82,8 +82,10 @@ def parse_responses(
                 raise _unmatched(name, f"over {count - 1}", suite)
             continue  # counted, for the message below
         task_id = _by_position(record, suite, count - 1, where) if named is None else task_id_in(named, suite, where)
-        if any(record.get(key) for key in _PATCHES) and suite.by_id[task_id].answers_with != "diff":
-            raise InputError(f"{where}: task {task_id} is not answered by a patch. Put its source under `code`.")
+        if suite.by_id[task_id].answers_with != "diff" and record.keys() & _PATCHES:
+            if not (rest := {key: record[key] for key in _FORMS if key in record and key not in _PATCHES}):
+                raise InputError(f"{where}: task {task_id} is not answered by a patch. Put its source under `code`.")
+            form, texts = _content(rest, where)
         model = _model(record, where) or default_model
         finish_reason = record.get("finish_reason")
         finish_reason = inputs.well_formed(finish_reason[:100]) if isinstance(finish_reason, str) else None

@@ -150,9 +150,11 @@ class ChangeTask(Task):
         return {idle: "baseline_fails" if self.speed else "empty_answer_passes"} if idle else {}
 
     def compile_errors(self, suite: "Suite", program: str, result: Result) -> tuple[str, str] | None:
-        names = (path.rpartition("/")[2] for path in self.starting_tree(suite).project.hidden)
-        is_open = not any(name in result.message for name in names)
-        return ("Your change does not build:", result.message) if is_open else None
+        project = self.starting_tree(suite).project
+        has_met_hidden = project.hidden and not project.build  # the tests build, and so have the hidden files
+        return (
+            ("Your change does not build.", "") if has_met_hidden else ("Your change does not build:", result.message)
+        )
 
     def _answer(self, start: Start, own: Patched, dropped: list[str]) -> Answer:
         def texts(files: Mapping[str, bytes | None]) -> dict[str, str | None]:

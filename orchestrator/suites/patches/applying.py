@@ -59,7 +59,7 @@ class Patched:
     def apply(self, patches: Iterable[FilePatch]) -> "Patched":
         for patch in patches:
             if patch.mode in ("120000", "160000") or (patch.is_binary and patch.new is not None):
-                self.irregular.add(ascii(patch.new or patch.old)[1:-1].removeprefix("b/")[:200])
+                self.irregular.add(ascii(patch.new or patch.old)[1:-1][:200])
             elif patch.old is not None or patch.new is not None:
                 self._apply(patch)
         return self
@@ -83,7 +83,7 @@ class Patched:
         if old is None and patch.old is not None and not (only_adds and patch.old):
             if not patch.old:
                 raise PatchError("names no file")
-            raise PatchError(f"is for {patch.old!r:.200}, which is not there")
+            raise PatchError(f"is for {patch.old!r:.200}, which is not there", path=ascii(patch.old)[1:-1][:200])
         if patch.new is None:
             self.put(old or "", None)
             return
@@ -100,13 +100,13 @@ class Patched:
         return self.get(name) is not None
 
     def _names_one_file(self, old: str, new: str) -> bool:
-        """As a/x and b/x do, and the two trees of `diff -r`."""
+        """As in the two trees of `diff -r`."""
         return old == new or ("/" in old and old.partition("/")[2] == new.partition("/")[2] and not self._has(old))
 
     def new_name(self, name: str) -> str:
         path = _inside(name)
         try:
-            return _NAME.validate_python(path[2:] if path.startswith("b/") and not self._has(path) else path)
+            return _NAME.validate_python(path)
         except ValidationError:
             raise PatchError(f"names {name!r:.200}, which is no name for a file of the project") from None
 

@@ -24,7 +24,7 @@ class Hunk:
 
 @dataclass
 class FilePatch:
-    old: str | None  # None for a new file, as is `new` for one that is deleted. A name may still begin with a/ or b/
+    old: str | None  # None for a new file, as is `new` for one that is deleted
     new: str | None
     hunks: list[Hunk] = field(default_factory=list)
     mode: str = ""
@@ -41,11 +41,12 @@ def read_patch(text: str) -> list[FilePatch]:
     while at < len(lines):
         line, at = lines[at], at + 1
         if found := _GIT.match(line):
-            patches.append(FilePatch(_name(found[1]), _name(found[2])))
+            patches.append(FilePatch(*_names(found[1], found[2])))
             has_names = False
         elif _names_begin(lines, at - 1):
             patches += [FilePatch("", "")] * (has_names or bool(patches[-1].hunks))
-            patches[-1].old, patches[-1].new, has_names, at = _name(line[4:]), _name(lines[at][4:]), True, at + 1
+            patches[-1].old, patches[-1].new = _names(line[4:], lines[at][4:])
+            has_names, at = True, at + 1
         elif found := _OPENAI.match(line):
             name = found[2].strip()
             patches.append(FilePatch(None if found[1] == "Add" else name, None if found[1] == "Delete" else name))
@@ -71,6 +72,14 @@ def _extend(patch: FilePatch, line: str) -> None:
         else:
             patch.mode = value
             patch.old, patch.new = None if "new file" in key else patch.old, None if "deleted" in key else patch.new
+
+
+def _names(first: str, second: str) -> tuple[str | None, str | None]:
+    """Without git's a/ and b/."""
+    old, new = _name(first), _name(second)
+    if (old or "a/").startswith("a/") and (new or "b/").startswith("b/"):
+        return old and old[2:], new and new[2:]
+    return old, new
 
 
 def _name(written: str) -> str | None:

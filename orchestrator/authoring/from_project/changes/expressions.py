@@ -20,10 +20,11 @@ _OFFSET = re.compile(rf"(?<=[(,]){NAME}([-+])1(?=[,)])")
 _FACTOR = re.compile(rf"(?<=[=(+-])(?<!\d[edq][-+])({REAL})\*(?!\*)")
 _EXTREME = re.compile(r"(?<![\w%])(?:max|min)(?=(?:val)?\()")
 _AXES = re.compile(r"[xyz]$|^[xyzuv]|(?<=_)[xyzuv]")
+_SIDES = ("left|right", "top|bottom", "upper|lower", "east|west", "north|south")
 _FAMILIES = (
     ("stale_value", re.compile(r"_?(?:old|new|prev|next|n[mp]1|[01]$)_?"), ""),
     ("wrong_variable", _AXES, "?"),
-    ("wrong_variable", re.compile(r"left|right|top|bottom|upper|lower|east|west|north|south"), "?"),
+    *(("wrong_variable", re.compile(pair), "?") for pair in _SIDES),
 )
 _MOST_CHARS = 2000
 

@@ -34,6 +34,7 @@ from orchestrator.suites.editable import Editable
 from orchestrator.suites.kinds import ChangeTask
 from orchestrator.suites.patches.applying import PatchError
 from orchestrator.suites.patches.writing import as_patch
+from orchestrator.suites.secret_scan import blanked, secrets_in
 
 _MOST_COMMITS = 5000
 _TESTS_CHARS = 30_000
@@ -106,7 +107,10 @@ class _History:
             again = (yield tests.of_start(task, "before it, again")), (yield requests[1])
             if [one.verdict is Verdict.PASSED for one in again] != [False, True]:
                 return LeftOut(name, "", 0, Why.UNFIT)
-        message = _TRAILER.sub("", commit.message.decode(errors="replace")).strip()
+        written = Project(files={"message": commit.message})
+        message = _TRAILER.sub(
+            "", blanked(written, secrets_in(written)).files["message"].decode(errors="replace")
+        ).strip()
         told = [
             f"Make this change to the project:\n{fenced(message, 'text')}",
             f"Its tests are in place already. They have changed so:\n{fenced(clipped(of_tests, _TESTS_CHARS), 'diff')}",

@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.orchestrator.authoring.from_project.test_changes import LIBRARY, TESTED, by_hand, diff, judged
 from tests.servers import ModelServer
 from tests.support import exported, in_process, orchestrator, real_responses
 
@@ -71,3 +72,17 @@ def test_each_published_failure_opens_on_its_first_error_or_wrong_value(data, vi
         if line["stdout"].strip() and line["reason"] != "not_text" and task != "111":  # which expects a mapping
             expect(tab.locator(".difference")).to_be_in_viewport()
         tab.keyboard.press("ArrowRight")
+
+
+def test_a_change_is_drawn_beside_the_references(tmp_path, visit):
+    faulty = TESTED | {"scale.f": LIBRARY.replace("+ 1", "- 1")}
+    patches = {"start": diff(TESTED, scale_f=faulty["scale.f"]), "reference": diff(faulty, scale_f=LIBRARY)}
+    suite = by_hand(tmp_path, TESTED, {"test": "make test"}, **patches)
+    judged(suite, "own", {"m": diff(faulty, scale_f=LIBRARY.replace("+ 1", "+ 2"))}, "--sandbox", "bubblewrap")
+    tab = visit(page())
+    tab.locator("#grid .cell").first.click()
+    expect(tab.locator(".program h3")).to_have_text(["Change", "Reference"])
+    expect(tab.locator(".program .added")).to_contain_text(["*F + 2", "*F + 1"])
+    expect(tab.locator(".diagnostic")).to_contain_text("ERROR STOP wrong")
+    tab.locator("#beside").click()
+    expect(tab.locator(".program h3")).to_have_text(["Change"])
