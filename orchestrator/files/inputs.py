@@ -96,7 +96,7 @@ def within_memory(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
+def _opened(path: Path, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
     try:
         _record(path)
         with within_memory(path), ExitStack() as stack:
@@ -105,7 +105,7 @@ def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
             )
             if raw.peek(2)[:2] == b"\x1f\x8b":
                 raw = stack.enter_context(gzip.open(raw))
-            yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")  # `_checked` finds the line
+            yield io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape", newline)  # `_checked` finds the line
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"cannot read {display(path)}: {getattr(error, 'strerror', None) or error}") from error
 
@@ -129,8 +129,8 @@ def _too_long(what: str, limit: int) -> InputError:
     return InputError(f"{what} is over the limit of {limit:,} characters. Is it the right file? If so, split it.")
 
 
-def read_text(path: Path, limit: int = MAX_DOCUMENT_CHARS) -> str:
-    with _opened(path) as file, _measured(file, limit, display(path)) as copy:
+def read_text(path: Path, limit: int = MAX_DOCUMENT_CHARS, newline: str | None = None) -> str:
+    with _opened(path, newline) as file, _measured(file, limit, display(path)) as copy:
         return _checked(copy.read(), display(path), 1)
 
 

@@ -48,9 +48,11 @@ def requirements(suite: Suite, task: Task, with_files: bool = True) -> dict[str,
     if task.threads:
         told["threads"] = f"It is built with OpenMP, and runs on {task.threads} thread{'s' * (task.threads > 1)}."
     if task.ranks:
-        kind = "coarray images" if "coarrays" in (task.libraries or ()) else "MPI ranks"
+        kind = "coarray image" if "coarrays" in (task.libraries or ()) else "MPI rank"
         streams = " Only the first has standard input, and their outputs are joined in their order."
-        told["ranks"] = f"It runs on {task.ranks} {kind}.{streams * (task.kind is not Kind.PROJECT)}"
+        told["ranks"] = (
+            f"It runs on {task.ranks} {kind}{'s' * (task.ranks > 1)}.{streams * (task.kind is not Kind.PROJECT)}"
+        )
     if task.forbid:
         told["forbidden"] = f"These are forbidden: {'; '.join(DESCRIPTIONS[one] for one in task.forbid)}."
     if task.baseline is not None:

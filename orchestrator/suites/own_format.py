@@ -9,6 +9,7 @@ from orchestrator.files import inputs
 from orchestrator.suites.project import read_project
 
 _IN_FILES = ("reference", "tests", "given", "driver", "checker", "baseline", "workloads", "start")
+_OF_A_CHANGE = {"start", "start_file", "editable", "shown", "speed", "modernise"}
 _OF_OTHER_KINDS = {"replaces", "driver", "driver_file", "check", "tests", "tests_file"}
 
 
@@ -35,15 +36,16 @@ def _task(task: Any, position: int, path: Path, has_project: bool) -> Any:
     for key in _IN_FILES:
         if key in task and (file_key := "given_files" if key == "given" else f"{key}_file") in task:
             raise InputError(f"{place} has both `{key}` and `{file_key}`. Keep one.")
+    if (has_project and _OF_OTHER_KINDS.isdisjoint(task)) or task.keys() & _OF_A_CHANGE:
+        for key in ("start", "reference"):
+            if f"{key}_file" in task:  # a patch's line ends are those of its files
+                task[key] = inputs.read_text(path.parent / str(task.pop(f"{key}_file")), inputs.MAX_PATCH_CHARS, "")
+        task["start"] = task.get("start") or ""
     if "driver_file" in task:
         task["driver_extension"] = Path(str(task["driver_file"])).suffix
     for key in ("reference", "driver", "checker", "baseline"):
         if f"{key}_file" in task:
             task[key] = _source(path.parent / str(task.pop(f"{key}_file")))
-    if "start_file" in task:
-        task["start"] = inputs.read_text(path.parent / str(task.pop("start_file")), inputs.MAX_PATCH_CHARS)
-    if (has_project and _OF_OTHER_KINDS.isdisjoint(task)) or task.keys() & {"editable", "shown", "speed", "modernise"}:
-        task["start"] = task.get("start") or ""
     if isinstance(task.get("editable"), str):
         task["editable"] = [task["editable"]]
     if "given_files" in task:

@@ -133,7 +133,7 @@ class _History:
         texts = {path: new for path, new in texts.items() if path not in binary}  # those stay as they are today
         patch = as_patch(project.files, texts, after.executable, brief=True)
         reference = as_patch(start, {path: after.files.get(path) for path in fixed})
-        if max(len(patch) / inputs.MAX_PATCH_CHARS, len(reference) / inputs.MAX_PROGRAM_CHARS) > 1:
+        if max(len(patch), len(reference)) > inputs.MAX_PATCH_CHARS:
             raise PatchError("from today's tree to it is too large")
         of_tests = {path: after.files.get(path) for path in changed.difference(fixed, project.hidden)}
         task = ChangeTask(id=task_id, task="", start=patch, reference=reference, tags=("history",))

@@ -1,12 +1,13 @@
 """`--kind modernise`: bring files out of Fortran 77, with the same numbers."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import Modernisation
-from gauntlet_workers.fortran.project_names import included_by, stem
-from gauntlet_workers.fortran.roles import is_build_file
+from gauntlet_workers.fortran.project_names import included_by, looks_like_a_test, stem
+from gauntlet_workers.fortran.roles import is_build_file, is_source
 from gauntlet_workers.grading.modern import relics
 from orchestrator.authoring.from_project.changes.bench import Bench, Chosen
 from orchestrator.authoring.from_project.objections import Why
@@ -21,6 +22,8 @@ _GOAL = (
     "deleted, such as labelled `do`, arithmetic `if`, computed `go to`, `equivalence`, `entry`, statement functions, "
     "`character*n`, and specific intrinsic names like `dsqrt` and `float`."
 )
+_COMMON = {True: "`common` and `block data` may stay.", False: "`common` blocks must become modules."}
+_BLOCK = re.compile(rb"(?im)^[ \t]*+common\b[ \t]*+(?:/[ \t]*+(\w*+))?")
 _RULES = (
     "The same holds for every file that you add. Each procedure must keep its name. Free form needs another ending, "
     "such as `.f90`, so rename files, and mend their callers and the build files."
@@ -30,7 +33,7 @@ _RULES = (
 def tasks(bench: Bench) -> Chosen:
     recipe, tree = bench.stages.recipe, bench.tests.project.files
     units = [one for one in bench.sources if one.procedures or one.main or one.modules or _is_block_data(one)]
-    old = {one.path: one for one in units if relics(one.path, tree, keep_common=False)}
+    old = {one.path: one for one in units if relics(one.path, tree, _shares_common_with_tests([one.path], bench))}
     objections = {path: _objection(source, bench) for path, source in old.items()}
     chosen = [path for path in old if objections[path] is None]
     alone = [path for path in chosen if len(chosen) == 1 or relics(path, tree, keep_common=True)]
@@ -63,22 +66,32 @@ def _objection(source: Source, bench: Bench) -> tuple[Why, str] | None:
 
 def _of_one(path: str, name: str, bench: Bench) -> ChangeTask:
     has_more = bool(relics(path, bench.tests.project.files, keep_common=True))
-    wanted = Modernisation(files=(path,), keep_common=has_more)
-    common = "`common` and `block data` may stay." if has_more else "Its `common` blocks must become modules."
+    keeps = has_more or _shares_common_with_tests([path], bench)
+    wanted = Modernisation(files=(path,), keep_common=keeps)
     task = ChangeTask(id=f"modernise-{name}", task="", start="", modernise=wanted, tags=("modernise", path))
-    told = [f"Rewrite `{path}` {_GOAL} {common}", _RULES]
+    told = [f"Rewrite `{path}` {_GOAL} {_COMMON[keeps]}", _RULES]
     return bench.with_statement(task, told, _needed([path], bench), fill=False)
 
 
 def _of_all(paths: Sequence[str], bench: Bench) -> ChangeTask:
     tree = bench.tests.project.files
     paths = [*paths, *(one for one in _included(paths, bench) if one not in paths and relics(one, tree, False))]
-    task = ChangeTask(
-        id="modernise", task="", start="", modernise=Modernisation(files=tuple(paths)), tags=("modernise",)
-    )
-    listed = ", ".join(f"`{path}`" for path in paths)
-    told = [f"Rewrite these files {_GOAL} Their `common` blocks must become modules.", listed, _RULES]
+    wanted = Modernisation(files=tuple(paths), keep_common=_shares_common_with_tests(paths, bench))
+    task = ChangeTask(id="modernise", task="", start="", modernise=wanted, tags=("modernise",))
+    told = [
+        f"Rewrite these files {_GOAL} {_COMMON[wanted.keep_common]}",
+        ", ".join(f"`{one}`" for one in paths),
+        _RULES,
+    ]
     return bench.with_statement(task, told, _needed(paths, bench), fill=True)
+
+
+def _shares_common_with_tests(paths: Sequence[str], bench: Bench) -> bool:
+    """No answer may change a test, so no module could then take the block's place."""
+    tree, headers = bench.tests.project.files, {PurePosixPath(path).name for path in paths}
+    own = {name.lower() for path in paths for name in _BLOCK.findall(tree[path])}
+    tests = (text for path, text in tree.items() if own and is_source(path) and looks_like_a_test(path, text))
+    return any(own.intersection(map(bytes.lower, _BLOCK.findall(one))) or headers & included_by(one) for one in tests)
 
 
 def _included(paths: Sequence[str], bench: Bench) -> list[str]:

@@ -268,6 +268,12 @@ def test_modernise(tmp_path):
     assert reasons(lines) == {"modules": "passed", "common": "forbidden_construct"}
 
 
+def test_a_block_that_the_tests_share_may_stay(tmp_path):
+    files = TESTED | {"test/t.f90": "common /c/ f\n" + TESTED["test/t.f90"]}
+    make(write(tmp_path / "code", files), out := tmp_path / "suite", "make test", "--kind", "modernise")
+    assert load_suite(out).by_id["modernise"].modernise.keep_common
+
+
 def test_history(tmp_path):
     code, test = write(tmp_path / "code", TESTED), TESTED["test/t.f90"]
     commits = {
