@@ -1,5 +1,6 @@
 """What every kind of change task is made from, and what they say alike."""
 
+import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,7 +66,10 @@ class Bench:
         room = PROMPT_CHARS if self.stages.recipe.budget is None else self.stages.recipe.budget
         shown = [path for path in dict.fromkeys(needed) if path in start.files]
         room -= sum(len(start.files[path]) for path in shown)
-        for path in sorted(sources_of(start), key=lambda path: len(start.files[path])) if fill and room >= 0 else ():
+        own = {source.path for source in self.survey.sources}
+        others = [path for path in sources_of(start) if path in own or "/" not in path] if fill and room >= 0 else []
+        near = {posixpath.dirname(path) for path in shown}
+        for path in sorted(others, key=lambda path: (posixpath.dirname(path) not in near, len(start.files[path]))):
             if path not in shown and len(start.files[path]) <= room:
                 shown, room = [*shown, path], room - len(start.files[path])
         statement = "\n\n".join([*told, self._how_it_is_judged(task)])

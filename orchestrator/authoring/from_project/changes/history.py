@@ -18,7 +18,7 @@ from dulwich.repo import Repo
 from gauntlet_workers.contract import Project, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.fortran.project_names import is_fortran, looks_like_a_test
-from gauntlet_workers.fortran.roles import is_document
+from gauntlet_workers.fortran.roles import is_build_file, is_document, is_source
 from orchestrator.authoring.from_project.changes.bench import Bench, Chosen
 from orchestrator.authoring.from_project.changes.symptoms import symptom
 from orchestrator.authoring.from_project.collect import collect
@@ -78,6 +78,7 @@ def _repository(folder: Path) -> Repo:
 class _History:
     def __init__(self, repository: Repo, bench: Bench) -> None:
         self._repository, self._bench, self._project = repository, bench, bench.tests.project
+        self._built = " ".join(bench.passed.generated)  # the names of objects, which hold those of their sources
         inner = bench.folder.resolve().relative_to(Path(repository.path).resolve())
         self._prefix = "".join(f"{part}/" for part in inner.parts)
 
@@ -88,7 +89,7 @@ class _History:
                 changes = tree_changes(store, self._parent(commit).tree, commit.tree)
                 names = [os.fsdecode(entry.path) for one in changes if (entry := one.new or one.old)]
                 paths = [name.removeprefix(self._prefix) for name in names if name.startswith(self._prefix)]
-                tests = {path for path in paths if is_test(path, self._project) or looks_like_a_test(path, b"")}
+                tests = set(filter(self._is_test, paths))
                 if tests and any(is_fortran(p) and p not in tests and self._bench.only.has_file(p) for p in paths):
                     yield commit
 
@@ -135,9 +136,14 @@ class _History:
         reference = as_patch(start, {path: after.files.get(path) for path in fixed})
         if max(len(patch), len(reference)) > inputs.MAX_PATCH_CHARS:
             raise PatchError("from today's tree to it is too large")
-        of_tests = {path: after.files.get(path) for path in changed.difference(fixed, project.hidden)}
+        tests = [path for path in changed.difference(fixed, project.hidden) if self._is_test(path) and path in start]
+        tests.sort(key=lambda path: (not is_source(path), Path(path).name not in self._built, path))
+        of_tests = "".join(as_patch(before.files, {path: start[path]}) for path in tests if not is_build_file(path))
         task = ChangeTask(id=task_id, task="", start=patch, reference=reference, tags=("history",))
-        return task, as_patch(before.files, of_tests, brief=True), [path for path in fixed if not is_document(path)]
+        return task, of_tests, [path for path in fixed if not is_document(path)]
+
+    def _is_test(self, path: str) -> bool:
+        return is_test(path, self._project) or looks_like_a_test(path, b"")
 
     def _parent(self, commit: Commit) -> Commit:
         parent = self._repository[commit.parents[0]]
