@@ -20,6 +20,7 @@ UNCONFINED = (
     "suite or the original project. Such a model is labelled as unconfined."
 )
 _OF_A_BUILD = {"CMakeCache.txt", "meson-private", "CMakeFiles", "cache.toml", "pyvenv.cfg"}
+_MOST_OTHER_BYTES = 1 << 18
 _TOO_LARGE = "+" * (inputs.MAX_PATCH_CHARS + 1)
 
 
@@ -45,7 +46,7 @@ def read_folder(folder: Path, model: str, suite: Suite) -> Iterator[Sample]:
 
 
 def _patch_of(folder: Path, start: Start) -> str:
-    """Builds and runs leave files too. Of the new ones, sources, build files and what a change names count."""
+    """Builds and runs leave files too. So of the new ones that may not be added, only sources are named."""
     entries = dict(_entries(folder, start))
     links = [path for path, status in entries.items() if stat.S_ISLNK(status.st_mode)]
     changes: dict[str, bytes | None] = {path: None for path in start.files if path not in entries}
@@ -60,9 +61,8 @@ def _patch_of(folder: Path, start: Start) -> str:
             room -= max(0, len(changes[path] or b"") - len(old or b""))
         if room < 0 or len(changes) > MAX_CHANGED_FILES:
             return _TOO_LARGE
-    texts = b"\n".join(content or b"" for content in changes.values())
-    for path in (one for one in others if one not in start.files and one in start.editable):
-        if Path(path).name.encode() in texts and b"\0" not in (new := _read(folder, path, room + 1) or b"\0"):
+    for path in [one for one in others if one not in start.files and entries[one].st_size < _MOST_OTHER_BYTES][:1000]:
+        if b"\0" not in (new := _read(folder, path, _MOST_OTHER_BYTES) or b"\0") and start.editable.allows(path, new):
             changes[path] = new
     executable = [path for path in changes if path in entries and entries[path].st_mode & stat.S_IXUSR]
     new_links = (link_patch(path) for path in links if path in start.files or is_source(path) or is_build_file(path))

@@ -9,6 +9,7 @@ from gauntlet_workers.fortran.project_names import looks_like_a_test
 from gauntlet_workers.fortran.roles import is_build_file, is_document, is_source
 from orchestrator.files.patterns import TOP, Patterns
 
+_SETS_FLAGS = re.compile(rb"(?m)^[ \t]*+(?:export )?(?:F|FC|F77|F90|LD|C|CPP)_?(?:FLAGS|OPTIM|OPTS)\w*+ ?[:+?]?=")
 _WORD = re.compile(r"[\w./+*?-]++")
 
 
@@ -35,14 +36,19 @@ class Editable:
         self._of_judge = _naming([project.test, *(run.command for run in project.runs)], with_folders=False)
 
     def __contains__(self, path: str) -> bool:
+        return self.allows(path, None)
+
+    def allows(self, path: str, new: bytes | None) -> bool:
+        """`new` tells what a file is that the tree lacks."""
         if path in self._fixed or self.is_generated(path):
             return False
-        return own if (own := self._own.has(path)) is not None else self._by_default and self._is_by_default(path)
+        own = self._own.has(path)
+        return self._by_default and self._is_by_default(path, self._tree.get(path, new or b"")) if own is None else own
 
     def is_generated(self, path: str) -> bool:
         return path not in self._tree and bool(self._generated.has(path))
 
-    def _is_by_default(self, path: str) -> bool:
+    def _is_by_default(self, path: str, content: bytes) -> bool:
         """Any other file may be a run's input or a test's right output."""
         if is_build_file(path):
             return self._with_build
@@ -50,5 +56,5 @@ class Editable:
             return False
         if is_source(path):
             return True
-        is_ours = is_document(path) or (self._with_build and self._of_build.match(path) is not None)
-        return is_ours and not self._of_judge.match(path)
+        builds = self._with_build and bool(self._of_build.match(path) or _SETS_FLAGS.search(content, 0, 1 << 16))
+        return (builds or is_document(path)) and not self._of_judge.match(path)

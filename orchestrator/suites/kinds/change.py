@@ -207,7 +207,11 @@ def _edited(start: Start, patch: str) -> tuple[Patched, list[str]]:
     folders = {path[:at] for path in everything for at, char in enumerate(path) if char == "/"}
     for path in list(own.changes):
         is_in_a_file = any(path[:at] in everything for at, char in enumerate(path) if char == "/")
-        if path not in start.editable or is_in_a_file or (path in folders and path not in start.files):
+        if (
+            not start.editable.allows(path, own.changes[path])
+            or is_in_a_file
+            or (path in folders and path not in start.files)
+        ):
             dropped.add(path)
             del own.changes[path]
     own.executable &= own.changes.keys()

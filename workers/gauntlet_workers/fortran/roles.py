@@ -4,7 +4,9 @@ import re
 
 from gauntlet_workers.fortran.project_names import FORTRAN
 
-_SOURCE = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, FORTRAN))}|\.(?:inc|f?h|fi|i90|c|cc|cpp|hpp))(?:\.in)?$")
+_SOURCE = re.compile(
+    rf"(?i)(?:{'|'.join(map(re.escape, FORTRAN))}|\.(?:inc|f?h|fi|i90|c|cc|cpp|hpp|m4|template))(?:\.in)?$"
+)
 _BUILD_FILE = re.compile(
     r"(?i)(?:(?:^|/)(?:(?:gnu)?makefile[^/]*|make\.[^/]+|CMakeLists\.txt|meson[^/]*|fpm\.toml|configure|build\.sh)"
     r"|\.(?:mk|mak|make|cmake|am|ac))(?:\.in)?$"

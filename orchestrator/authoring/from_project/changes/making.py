@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from gauntlet_workers.contract import STDOUT, Project, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.fortran import lexer
-from gauntlet_workers.fortran.project_names import is_fortran
 from gauntlet_workers.fortran.roles import is_build_file, is_document, is_source
 from orchestrator.authoring.from_project.candidates import survey
 from orchestrator.authoring.from_project.changes import bug, history, modernise, speed
@@ -52,16 +51,22 @@ def change_tasks(bench: Bench) -> tuple[ProjectTests, Chosen]:
 
 
 def _generated(project: Project, products: Sequence[str]) -> list[str]:
-    """Patterns for what the build and the shown run leave. Where a folder holds no source, all that is new in it is."""
-    homes = {str(folder) for path in project.files if is_fortran(path) for folder in PurePosixPath(path).parents}
+    """Patterns for what the build and the shown run leave. They are wide only where no source could fit."""
+    known, homes = (
+        {str(folder) for path in paths for folder in PurePosixPath(path).parents}
+        for paths in (project.files, filter(is_source, project.files))
+    )
     outputs = [name for run in project.runs[:1] for name in (*run.texts, *run.digests) if name != STDOUT]
 
-    def pattern(path: str) -> str:
-        folders = [str(folder) for folder in PurePosixPath(path).parents if str(folder) not in {*homes, "."}]
-        suffix = PurePosixPath(path).suffix
-        return f"{exactly(folders[-1])}/" if folders else f"*{suffix}" if suffix in _COMPILED else exactly(path)
+    def pattern(path: PurePosixPath) -> str:
+        if new := [str(folder) for folder in path.parents if str(folder) not in known]:
+            return f"{exactly(new[-1])}/"
+        if path.suffix in _COMPILED:
+            return f"*{path.suffix}"
+        is_one_of_many = path.suffix[1:].isalnum() and str(path.parent) not in homes
+        return f"{exactly(str(path.parent))}/*{path.suffix}" if is_one_of_many else exactly(str(path))
 
-    return sorted({pattern(path) for path in (*products, *outputs) if path not in project.files})
+    return sorted({pattern(PurePosixPath(path)) for path in (*products, *outputs) if path not in project.files})
 
 
 def _without_hints(bench: Bench) -> ProjectTests:

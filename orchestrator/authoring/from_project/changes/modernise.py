@@ -25,7 +25,8 @@ _GOAL = (
 _COMMON = {True: "`common` and `block data` may stay.", False: "`common` blocks must become modules."}
 _BLOCK = re.compile(rb"(?im)^[ \t]*+common\b[ \t]*+(?:/[ \t]*+(\w*+))?")
 _RULES = (
-    "The same holds for every file that you add. Each procedure must keep its name. Free form needs another ending, "
+    "The same holds for every file that you add. Each procedure must keep its name, in a module or not. "
+    "Free form needs another ending, "
     "such as `.f90`, so rename files, and mend their callers and the build files."
 )
 
@@ -69,7 +70,7 @@ def _of_one(path: str, name: str, bench: Bench) -> ChangeTask:
     keeps = has_more or _shares_common_with_tests([path], bench)
     wanted = Modernisation(files=(path,), keep_common=keeps)
     task = ChangeTask(id=f"modernise-{name}", task="", start="", modernise=wanted, tags=("modernise", path))
-    told = [f"Rewrite `{path}` {_GOAL} {_COMMON[keeps]}", _RULES]
+    told = [f"Rewrite `{path}` {_goal(wanted, bench)}", _RULES]
     return bench.with_statement(task, told, _needed([path], bench), fill=False)
 
 
@@ -79,11 +80,17 @@ def _of_all(paths: Sequence[str], bench: Bench) -> ChangeTask:
     wanted = Modernisation(files=tuple(paths), keep_common=_shares_common_with_tests(paths, bench))
     task = ChangeTask(id="modernise", task="", start="", modernise=wanted, tags=("modernise",))
     told = [
-        f"Rewrite these files {_GOAL} {_COMMON[wanted.keep_common]}",
+        f"Rewrite these files {_goal(wanted, bench)}",
         ", ".join(f"`{one}`" for one in paths),
         _RULES,
     ]
     return bench.with_statement(task, told, _needed(paths, bench), fill=True)
+
+
+def _goal(wanted: Modernisation, bench: Bench) -> str:
+    paths = [*wanted.files, *_included(wanted.files, bench)]
+    has_common = any(_BLOCK.search(bench.tests.project.files[path]) for path in paths)
+    return f"{_GOAL} {_COMMON[wanted.keep_common]}" if has_common else _GOAL
 
 
 def _shares_common_with_tests(paths: Sequence[str], bench: Bench) -> bool:

@@ -8,7 +8,9 @@ import sys
 import pytest
 import yaml
 
+from gauntlet_workers.contract import Project
 from orchestrator.suites.catalog import load_suite
+from orchestrator.suites.editable import Editable
 from orchestrator.suites.patches.writing import as_patch
 from tests.orchestrator.authoring.from_project.test_make import content, make
 from tests.servers import ModelServer
@@ -338,6 +340,22 @@ def test_a_task_by_hand_with_hostile_patches_as_swe_bench_has_them(tmp_path):
     }
     assert lines["with more"]["patch"] == right and "Makefile, scale.f/x.f, test." in lines["with more"]["message"]
     assert not (tmp_path / "escaped.f").exists()
+
+
+def test_what_may_be_edited_by_default():
+    tree = {
+        "options/linux": b"FFLAGS=-O2\n",
+        "data": b"&in n=3 /",
+        "run.sh": b"FFLAGS=\n",
+        "go.sh": b"",
+        "out/.keep": b"",
+    }
+    project = Project(files=tree, build="sh go.sh", runs=[{"command": "sh run.sh"}], generated=["/out/*.f"])
+    names = [*tree, "src/new.F90", "Makefile", "README.md", "tests/t.f90", "out/made.f", "model.in"]
+    with_build, without = ([one for one in names if one in Editable(project, tree, (), on)] for on in (True, False))
+    assert with_build == ["options/linux", "go.sh", "src/new.F90", "Makefile", "README.md"]
+    assert without == ["src/new.F90", "README.md"]
+    assert [one for one in names if one in Editable(project, tree, ["data", "out"], True)] == ["data", "out/.keep"]
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ class Tree:
     def __init__(self, project: Project, archives: tuple[bytes, ...] = (), gold: bool = False) -> None:
         self.project, self.gold, self.names = project, gold, ProjectNames(project.files)
         self.archives = archives or (_sources(project),)
-        self._products = _index(self.archives[1]) if self.archives[1:] else {}
+        self._products, self._links = _index(self.archives[1]) if self.archives[1:] else ({}, [])
         self._stale = lru_cache(256)(self._made_from)
 
     def with_products(self, archive: bytes, gold: bool) -> "Tree":
@@ -66,7 +66,7 @@ class Tree:
 
     @property
     def generated(self) -> list[str]:
-        return [name.removeprefix(f"{PROJECT}/") for name in self._products]
+        return [name.removeprefix(f"{PROJECT}/") for name in (*self._products, *self._links)]
 
     @property
     def size(self) -> int:
@@ -194,8 +194,8 @@ def _archive(files: Mapping[str, bytes], executable: Iterable[str], links: Mappi
     return archive.getvalue()
 
 
-def _index(archive: bytes) -> dict[str, _Product]:
-    """An object holds the name of its source, and a preprocessed copy is mostly named after it."""
+def _index(archive: bytes) -> tuple[dict[str, _Product], list[str]]:
+    """With the links. An object holds the name of its source, and a preprocessed copy is mostly named after it."""
     products = {}
     with tarfile.open(fileobj=io.BytesIO(archive), mode="r:") as opened:
         for member in (one for one in opened if one.isreg() and one.name.startswith(f"{PROJECT}/")):
@@ -206,7 +206,7 @@ def _index(archive: bytes) -> dict[str, _Product]:
             names += [member.name] if _FROM_A_SOURCE.search(posixpath.basename(member.name)) else []
             is_text = archive.find(b"\0", start, min(stop, start + 512)) < 0
             products[member.name] = _Product(start, stop, frozenset(map(stem, names)), is_text)
-    return products
+        return products, [one.name for one in opened if one.issym()]
 
 
 def _telling_lines(source: bytes, span: Span) -> list[bytes]:
