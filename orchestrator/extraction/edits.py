@@ -37,7 +37,7 @@ class _Stretch(NamedTuple):
     fenced: bool
 
 
-class _Unit(NamedTuple):
+class _Extent(NamedTuple):
     first: int  # the index of its first line
     stop: int
     is_procedure: bool
@@ -202,10 +202,10 @@ def _is_part(edited: Patched, name: str, lines: list[str]) -> bool:
     return 2 * len(lines) < (edited.get(name) or b"").count(b"\n")
 
 
-def _units(path: str, lines: list[str]) -> dict[str, _Unit]:
+def _units(path: str, lines: list[str]) -> dict[str, _Extent]:
     """Its modules and programs, and the procedures that stand alone or in a module, if they are complete."""
     forms = [lexer.form_of(path, lines)] if is_fortran(path) else [SourceForm.FREE, SourceForm.FIXED]
-    found: dict[str, _Unit] = {}
+    found: dict[str, _Extent] = {}
     for form in forms:
         starts: dict[Scope, int] = {}
         for clause in outline_of("\n".join(lines), form) if not found else ():
@@ -213,11 +213,11 @@ def _units(path: str, lines: list[str]) -> dict[str, _Unit]:
             starts.setdefault(scope, clause.statement.line - 1)
             is_outer = scope.kind is not ScopeKind.INTERFACE_BODY and (not scope.host or scope.host.kind in _HOSTS)
             if clause.role is Role.END and is_outer:
-                found[scope.name] = _Unit(starts[scope], clause.statement.stop, scope.kind is ScopeKind.PROCEDURE)
+                found[scope.name] = _Extent(starts[scope], clause.statement.stop, scope.kind is ScopeKind.PROCEDURE)
     return found
 
 
-def _home_of(units: dict[str, _Unit], edited: Patched) -> str | None:
+def _home_of(units: dict[str, _Extent], edited: Patched) -> str | None:
     """The only file that has the last of these. That is the module, if there is one."""
     name = [*units][-1]
     heading = re.compile(rb"(?im)^[^!\n]*\b(?:module|program|subroutine|function) ++%s\b" % re.escape(name.encode()))

@@ -22,7 +22,7 @@ class Relic(NamedTuple):
     what: str
 
 
-class _File:
+class _Inspected:
     def __init__(self, path: str, tree: Mapping[str, bytes]) -> None:
         self.path, self.lines = path, _lines(tree.get(path, b""))
         self.first_fixed = _first_fixed(self.lines)
@@ -53,7 +53,7 @@ class _File:
 
 def relics(path: str, tree: Mapping[str, bytes], keep_common: bool) -> list[Relic]:
     """What stands between a file and modern Fortran."""
-    return [] if _is_c(path, tree) else _File(path, tree).relics(keep_common)
+    return [] if _is_c(path, tree) else _Inspected(path, tree).relics(keep_common)
 
 
 def of_change(wanted: Modernisation, before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Result | None:
@@ -69,12 +69,12 @@ def _faults(wanted: Modernisation, before: Mapping[str, bytes], after: Mapping[s
     changed = sorted(path for path in after if after[path] != before.get(path) or path in wanted.files)
     included = {name for path in changed for name in included_by(after[path])}
     paths = (one for one in changed if is_fortran(one) or one in wanted.files or one.rpartition("/")[2] in included)
-    files = [_File(path, after) for path in paths if not _is_c(path, after)]
-    old, moved = [_File(path, before) for path in wanted.files], 0
+    files = [_Inspected(path, after) for path in paths if not _is_c(path, after)]
+    old, moved = [_Inspected(path, before) for path in wanted.files], 0
     for file in files:
         found = file.relics(wanted.keep_common)
         if file.path in before and file.path not in wanted.files:  # a caller, which may stay as old as it was
-            was = _File(file.path, before)
+            was = _Inspected(file.path, before)
             moved += max(0, file.fixed_work - was.fixed_work)
             now, then = (one.relics(wanted.keep_common, with_form=False) for one in (file, was))
             found = now[:1] if len(now) > len(then) else []

@@ -57,6 +57,9 @@ def _objection(source: Source, bench: Bench) -> tuple[Why, str] | None:
     covered = bench.coverage.in_file(source.path)
     if (calls or source.main) and not covered and all(count is None for count in calls.values()):
         return Why.NOT_BUILT, ""
+    compiled = {PurePosixPath(path).stem.lower() for path in bench.passed.generated if path.endswith(".mod")}
+    if compiled and source.modules and not calls and compiled.isdisjoint(one.name for one in source.modules):
+        return Why.NOT_BUILT, ""
     main = len(source.main) * any(one.calls for one in covered)
     reached = main + sum(one.size for one, count in calls.items() if count)
     if reached < _REACHED * (len(source.main) + sum(one.size for one in calls)):

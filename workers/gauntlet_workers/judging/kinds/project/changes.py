@@ -22,7 +22,7 @@ _DEPENDENCY = re.compile(rb"(?im)^[ \t]*+(use\b[ \t:]*+|module[ \t]++(?!procedur
 _LACKING = re.compile(r"not found|No such file|No rule to make|Cannot open module|Can't open module")
 
 
-class Changes:
+class ChangeTrials:
     """Safe from many threads."""
 
     def __init__(self) -> None:

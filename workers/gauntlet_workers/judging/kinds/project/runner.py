@@ -52,7 +52,7 @@ class ProjectRunner:
             key=lambda job, project, _: (name(job, project), job.rules.flags, job.rules.limits.ranks),
             condition=threading.Condition(),
         )(self._build)
-        self._access, self._changes = access.AccessRules(), changes.Changes()
+        self._access, self._changes = access.AccessRules(), changes.ChangeTrials()
         self._prove_runs = cached(
             LRUCache(256),
             key=lambda job, *_: (job.tests, job.rules.flags, job.rules.limits.ranks, job.rules.limits.threads),
