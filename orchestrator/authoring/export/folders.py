@@ -92,7 +92,7 @@ def _tools(project: Project, task: ChangeTask) -> dict[str, bytes]:
     about = {
         "builds": int(bool(project.build)),
         "commands": [command for command in (project.build, project.test) if command],
-        "environment": {"OMP_NUM_THREADS": str(task.threads or 1)},
+        "environment": {"OMP_NUM_THREADS": str(task.threads or 1), "USER": "sandbox", "LC_ALL": "C"},
         "run": shown and shown.model_dump(mode="json"),
     }
     found = {name: package_files(package).joinpath(file).read_bytes() for name, (package, file) in _COPIED.items()}
