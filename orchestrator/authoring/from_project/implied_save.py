@@ -36,9 +36,10 @@ def implied_saves(procedure: Procedure, source: Source) -> Iterator[dict[int, li
                 yield {changed[0]: [changed[1]], **removed}
         elif "::" not in declared.code and (not value[0].isalpha() or _is_constant(procedure, value)):
             last = procedure.head[-1].statement
-            data = (
-                f"{'DATA' if source.lines[last.line - 1].isupper() else 'data'} {written.text(0, len(name))} /{text}/"
+            is_upper = len(re.findall(r"\b(?:END|IF|DO|CALL|INTEGER|REAL)\b", procedure.text)) > len(
+                re.findall(r"(?m)^\s++(?:end|if|do|call|integer|real)\b", procedure.text)
             )
+            data = f"{'DATA' if is_upper else 'data'} {written.text(0, len(name))} /{text}/"
             lines = as_lines(margin_of(last, source) + data, source.form)
             yield {last.stop: [source.lines[last.stop - 1], *lines], **removed}
 

@@ -19,7 +19,7 @@ from orchestrator.authoring.from_project.procedures import LeftOut, is_comment
 from orchestrator.authoring.from_project.testing import once, seconds_for
 from orchestrator.dispatch.dispatcher import Life
 from orchestrator.generation.task_text import fenced
-from orchestrator.reports.text import count
+from orchestrator.reports.text import count, some
 from orchestrator.suites.kinds import ChangeTask
 from orchestrator.suites.kinds.change import sources_of
 from orchestrator.suites.patches.applying import decoded
@@ -47,7 +47,13 @@ def tasks(bench: Bench) -> Chosen:
         caught = [one for one in tried if isinstance(one, _Caught)]
     found = [seeder.task(number, one) for number, one in enumerate(caught[:wanted], 1)]
     short = f"Only {count(len(faults), 'fault')} could be seeded, for {count(len(found), 'task')}."
-    return Chosen("Faults", found, len(faults), seeder.left_out, notes=[short] * (len(found) < wanted))
+    notes = [short] * (len(found) < wanted)
+    if holders := sorted({file for files in seeder.copied.values() for file in files}):
+        notes.append(
+            f"No fault is seeded in {count(len(seeder.copied), 'procedure')} of which {some(holders, 5)} would give "
+            "the fix away. If the build needs no such copy, leave it behind with --exclude."
+        )
+    return Chosen("Faults", found, len(faults), seeder.left_out, notes=notes)
 
 
 def _groups(faults: Sequence[Slip], size: int, seed: int) -> Iterator[Sequence[Slip]]:
@@ -64,6 +70,7 @@ def _groups(faults: Sequence[Slip], size: int, seed: int) -> Iterator[Sequence[S
 class _Seeder:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._project, self.left_out = bench, bench.tests.project, list[LeftOut]()
+        self.copied: dict[str, list[str]] = {}  # procedures, with the files that hold a copy
         self._plain = ChangeTask(id="bug", task="", start="")
         self._start = self._plain.starting_tree(bench.tests.suite)
         self._seconds = self._time_limit() if bench.sources else None
@@ -161,7 +168,9 @@ class _Seeder:
         wanted = {one.procedure for one in bench.survey.candidates}
         for source in (one for one in bench.sources if one.path in self._start.editable):
             units = [one for one in source.procedures if one in wanted and bench.coverage.calls(one)]
-            units = [one for one in units if not copies.holders(one.file, one.first_line, one.last_line)]
+            holders = {one: copies.holders(one.file, one.first_line, one.last_line) for one in units}
+            self.copied |= {one.name: files for one, files in holders.items() if files}
+            units = [one for one in units if not holders[one]]
             main = (
                 source.main
                 and bench.only.has_file(source.path)

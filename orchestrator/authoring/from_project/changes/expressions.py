@@ -68,7 +68,9 @@ def edits(clause: Clause, written: Written, alike: Siblings) -> Iterator[tuple[s
     for found in _EXTREME.finditer(code, start):
         yield "operator", (*found.span(), written.text(*found.span()).translate(str.maketrans("axinAXIN", "inaxINAX")))
     for found in _FACTOR.finditer(code, start):
-        if found.end() < len(code) and not re.fullmatch(r"1\.?0*(?:[ed]0++)?(?:_\w++)?", found[1]):
+        if code[found.end() : found.end() + 1].isalpha() and not re.fullmatch(
+            r"1\.?0*(?:[ed]0++)?(?:_\w++)?", found[1]
+        ):
             yield "dropped_factor", (found.start(), found.end() + 1, written.text(found.end(), found.end() + 1))
     for found in _NAME.finditer(code, start):
         for other, kind in alike.get(found[0], ()):

@@ -224,6 +224,12 @@ def test_bugs_in_folders_and_in_one_shot(tmp_path):
     assert [line["verdict"] for line in exported()] == ["compile_error", "passed"] * 2
 
 
+def test_no_fault_is_seeded_where_a_copy_would_give_it_away(tmp_path):
+    code = write(tmp_path / "code", MODEL | {"large.in": "77\n", "notes/listing.txt": PHYSICS})
+    made = make(code, tmp_path / "suite", None, "--kind", "bug", "--only", "physics.f90", *RUNS, status=1)
+    assert made["tasks"] == 0 and "notes/listing.txt would give the fix away" in made["notes"][-1]
+
+
 def test_with_one_run_its_numbers_may_not_be_copied(tmp_path):
     made = make(
         write(tmp_path / "code", MODEL), out := tmp_path / "suite", None, "--kind", "bug", "--limit", 1, *RUNS[:4]
