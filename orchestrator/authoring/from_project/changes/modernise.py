@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from gauntlet_workers.contract import Modernisation
+from gauntlet_workers.contract import Modernisation, SourceForm
 from gauntlet_workers.fortran.project_names import included_by, looks_like_a_test, stem
 from gauntlet_workers.fortran.roles import is_build_file, is_source
 from gauntlet_workers.grading.modern import relics
@@ -24,11 +24,8 @@ _GOAL = (
 )
 _COMMON = {True: "`common` and `block data` may stay.", False: "`common` blocks must become modules."}
 _BLOCK = re.compile(rb"(?im)^[ \t]*+common\b[ \t]*+(?:/[ \t]*+(\w*+))?")
-_RULES = (
-    "The same holds for every file that you add. Each procedure must keep its name, in a module or not. "
-    "Free form needs another ending, "
-    "such as `.f90`, so rename files, and mend their callers and the build files."
-)
+_RULES = "The same holds for every file that you add. Each procedure must keep its name, in a module or not."
+_RENAME = "Free form needs another ending, such as `.f90`, so rename files, and mend their callers and the build files."
 
 
 def tasks(bench: Bench) -> Chosen:
@@ -93,7 +90,8 @@ def _of_all(paths: Sequence[str], bench: Bench) -> ChangeTask:
 def _goal(wanted: Modernisation, bench: Bench) -> str:
     paths = [*wanted.files, *_included(wanted.files, bench)]
     has_common = any(_BLOCK.search(bench.tests.project.files[path]) for path in paths)
-    return f"{_GOAL} {_COMMON[wanted.keep_common]}" if has_common else _GOAL
+    has_fixed = any(SourceForm.of(path) is SourceForm.FIXED for path in wanted.files)
+    return " ".join([_GOAL, *[_COMMON[wanted.keep_common]] * has_common, *[_RENAME] * has_fixed])
 
 
 def _shares_common_with_tests(paths: Sequence[str], bench: Bench) -> bool:
