@@ -1,6 +1,7 @@
 """Answers as exported folders, in which any tool or person has worked. They are untrusted, and only read."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from gauntlet_workers.fortran.roles import is_build_file, is_source
 from orchestrator.files import inputs
 from orchestrator.files.patterns import Patterns
 from orchestrator.records.samples import Form, Sample
+from orchestrator.suites.editable import sets_flags
 from orchestrator.suites.exported import STAMP, STATEMENT, folder_name, stamp_of
 from orchestrator.suites.kinds.change import MAX_CHANGED_FILES, ChangeTask, Start
 from orchestrator.suites.model import Suite
@@ -46,7 +48,7 @@ def read_folder(folder: Path, model: str, suite: Suite) -> Iterator[Sample]:
 
 
 def _patch_of(folder: Path, start: Start) -> str:
-    """Builds and runs leave files too. So of the new ones that may not be added, only sources are named."""
+    """Runs leave files too. So a new one counts only if it is a source, builds, or is named by a change."""
     entries = dict(_entries(folder, start))
     links = [path for path, status in entries.items() if stat.S_ISLNK(status.st_mode)]
     changes: dict[str, bytes | None] = {path: None for path in start.files if path not in entries}
@@ -61,8 +63,10 @@ def _patch_of(folder: Path, start: Start) -> str:
             room -= max(0, len(changes[path] or b"") - len(old or b""))
         if room < 0 or len(changes) > MAX_CHANGED_FILES:
             return _TOO_LARGE
+    named = set(re.findall(rb"[\w.+-]++", b"\n".join(content or b"" for content in changes.values())))
     for path in [one for one in others if one not in start.files and entries[one].st_size < _MOST_OTHER_BYTES][:1000]:
-        if b"\0" not in (new := _read(folder, path, _MOST_OTHER_BYTES) or b"\0") and start.editable.allows(path, new):
+        new = _read(folder, path, _MOST_OTHER_BYTES) or b"\0"
+        if b"\0" not in new and path in start.editable and (Path(path).name.encode() in named or sets_flags(new)):
             changes[path] = new
     executable = [path for path in changes if path in entries and entries[path].st_mode & stat.S_IXUSR]
     new_links = (link_patch(path) for path in links if path in start.files or is_source(path) or is_build_file(path))

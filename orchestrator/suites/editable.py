@@ -18,6 +18,10 @@ def named_by(paths: Iterable[str], commands: Iterable[str | None]) -> set[str]:
     return set(filter(_naming(commands, with_folders=True).match, paths))
 
 
+def sets_flags(content: bytes) -> bool:
+    return _SETS_FLAGS.search(content, 0, 1 << 16) is not None
+
+
 def _naming(commands: Iterable[str | None], with_folders: bool) -> re.Pattern[str]:
     words = {re.sub(r"^(?:\.\.?/)++", "", word).strip("/") for one in commands for word in _WORD.findall(one or "")}
     ends = [end for word in words if re.search(r"\w", word) for end in (word, f"{word}/*")[: 1 + with_folders]]
@@ -36,25 +40,20 @@ class Editable:
         self._of_judge = _naming([project.test, *(run.command for run in project.runs)], with_folders=False)
 
     def __contains__(self, path: str) -> bool:
-        return self.allows(path, None)
-
-    def allows(self, path: str, new: bytes | None) -> bool:
-        """`new` tells what a file is that the tree lacks."""
         if path in self._fixed or self.is_generated(path):
             return False
-        own = self._own.has(path)
-        return self._by_default and self._is_by_default(path, self._tree.get(path, new or b"")) if own is None else own
+        return own if (own := self._own.has(path)) is not None else self._by_default and self._is_by_default(path)
 
     def is_generated(self, path: str) -> bool:
         return path not in self._tree and bool(self._generated.has(path))
 
-    def _is_by_default(self, path: str, content: bytes) -> bool:
-        """Any other file may be a run's input or a test's right output."""
+    def _is_by_default(self, path: str) -> bool:
+        """Any other file that is there may be a run's input or a test's right output."""
         if is_build_file(path):
             return self._with_build
         if looks_like_a_test(path, self._tree.get(path, b"")):
             return False
         if is_source(path):
             return True
-        builds = self._with_build and bool(self._of_build.match(path) or _SETS_FLAGS.search(content, 0, 1 << 16))
-        return (builds or is_document(path)) and not self._of_judge.match(path)
+        builds = path not in self._tree or bool(self._of_build.match(path)) or sets_flags(self._tree[path])
+        return ((builds and self._with_build) or is_document(path)) and not self._of_judge.match(path)

@@ -192,7 +192,9 @@ def test_bugs_in_folders_and_in_one_shot(tmp_path):
     assert not [one for one in (PHYSICS, "large.in", hidden) if one.encode() in everything]
     check = [sys.executable, first / ".gauntlet" / "check.py"]
     assert "The output is wrong" in subprocess.run(check, capture_output=True, text=True).stderr
-    write(first, {"physics.f90": FAST, "small.in": "20 \n", "notes.txt": "Mended.\n"})
+    write(
+        first, {"physics.f90": "include 'body.txt'\n", "body.txt": FAST, "small.in": "20 \n", "notes.txt": "Mended.\n"}
+    )
     os.utime(first / "physics.o", (0, 0))
     assert subprocess.run(check, capture_output=True).returncode == 0
     (tmp_path / "secret").write_text("kept outside")
@@ -201,7 +203,7 @@ def test_bugs_in_folders_and_in_one_shot(tmp_path):
     report = as_json("submit", folders, "--suite", out)
     lines = exported()
     assert [line["verdict"] for line in lines] == ["passed", "no_code", "no_code"] and "outside" not in str(lines)
-    assert lines[0]["patch"].count("diff --git") == 1 and "small.in" in lines[0]["message"]
+    assert lines[0]["patch"].count("diff --git") == 2 and "small.in" in lines[0]["message"]
     assert report["scores"][0]["model"] == "tool (unconfined)"
     shown = in_process("show", "latest", "bug-1").stdout
     assert "+    total = 0; part = 0" in shown and "The reference's change" in shown
@@ -357,9 +359,9 @@ def test_what_may_be_edited_by_default():
         "out/.keep": b"",
     }
     project = Project(files=tree, build="sh go.sh", runs=[{"command": "sh run.sh"}], generated=["/out/*.f"])
-    names = [*tree, "src/new.F90", "Makefile", "README.md", "tests/t.f90", "out/made.f", "model.in"]
+    names = [*tree, "src/new.F90", "Makefile", "README.md", "tests/t.f90", "out/made.f", "new.awk"]
     with_build, without = ([one for one in names if one in Editable(project, tree, (), on)] for on in (True, False))
-    assert with_build == ["options/linux", "go.sh", "src/new.F90", "Makefile", "README.md"]
+    assert with_build == ["options/linux", "go.sh", "src/new.F90", "Makefile", "README.md", "new.awk"]
     assert without == ["src/new.F90", "README.md"]
     assert [one for one in names if one in Editable(project, tree, ["data", "out"], True)] == ["data", "out/.keep"]
 
