@@ -207,11 +207,9 @@ def _edited(start: Start, patch: str) -> tuple[Patched, list[str]]:
     folders = {path[:at] for path in everything for at, char in enumerate(path) if char == "/"}
     for path in list(own.changes):
         is_in_a_file = any(path[:at] in everything for at, char in enumerate(path) if char == "/")
-        if (
-            not start.editable.allows(path, own.changes[path])
-            or is_in_a_file
-            or (path in folders and path not in start.files)
-        ):
+        is_binary = (new := own.changes[path]) is not None and b"\0" in new + start.files.get(path, b"")
+        is_a_folder = path in folders and path not in start.files
+        if path not in start.editable or is_in_a_file or is_a_folder or is_binary:
             dropped.add(path)
             del own.changes[path]
     own.executable &= own.changes.keys()

@@ -25,7 +25,7 @@ _GOAL = (
 _COMMON = {True: "`common` and `block data` may stay.", False: "`common` blocks must become modules."}
 _BLOCK = re.compile(rb"(?im)^[ \t]*+common\b[ \t]*+(?:/[ \t]*+(\w*+))?")
 _RULES = "The same holds for every file that you add. Each procedure must keep its name, in a module or not."
-_RENAME = "Free form needs another ending, such as `.f90` or `.F90`, so rename files, and mend their callers and the build files."
+_RENAME = "Free form needs an ending such as `.f90` or `.F90`, so rename files, and mend callers and build files."
 
 
 def tasks(bench: Bench) -> Chosen:

@@ -325,6 +325,7 @@ def test_a_task_by_hand_with_hostile_patches_as_swe_bench_has_them(tmp_path):
         "escapes": right + new(f"b/../../../../..{tmp_path}/escaped.f"),
         "absolute": new(tmp_path / "escaped.f"),
         "link": "diff --git a/l.f b/l.f\nnew file mode 120000\n" + new("b/l.f"),
+        "binary": new("b/nul.f").replace("+x", "+\0"),
         "huge": new("b/big.f") + "+x\n" * 3_000_000,
         "many": "".join(new(f"b/{n}.f") for n in range(5000)),
         "stale": diff(TESTED, scale_f="x\n"),
@@ -341,7 +342,7 @@ def test_a_task_by_hand_with_hostile_patches_as_swe_bench_has_them(tmp_path):
     lines = {line["model"]: line for line in exported()}
     assert reasons(lines) == {
         **dict.fromkeys(["right", "with more"], "passed"),
-        **dict.fromkeys(["build", "link", "none"], "empty"),
+        **dict.fromkeys(["build", "link", "binary", "none"], "empty"),
         **dict.fromkeys(["escapes", "absolute", "stale", "prose"], "bad_patch"),
         **dict.fromkeys(["huge", "many"], "too_large"),
         **dict.fromkeys(ends, "early_stop"),
