@@ -76,11 +76,14 @@ def _patch_of(folder: Path, start: Start) -> str:
 def _entries(folder: Path, start: Start) -> Iterator[tuple[str, os.stat_result]]:
     """No link is followed."""
     known = {str(parent) for path in start.files for parent in Path(path).parents}
+    bare = known - {str(parent) for path in filter(is_source, start.files) for parent in Path(path).parents}
     ignored = Patterns(folder, (start.files.get(".gitignore") or b"").decode(errors="replace").splitlines())
     for parent, folders, names in os.walk(folder, onerror=_raise):
         inner = Path(parent).relative_to(folder)
         if str(inner) not in known and _OF_A_BUILD.intersection(folders + names):
             folders[:], names = [], []
+        elif str(inner) in bare and any(name.endswith(".o") for name in names):  # a build has made the sources here
+            names = [name for name in names if not is_source(name)]
         folders[:] = [name for name in folders if name[0] != "." or str(inner / name) in known]
         for path in (str(inner / name) for name in sorted(names)):
             is_new = path not in start.files
