@@ -114,8 +114,8 @@ def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
     ]
     columns = [Column(label(report, score), ColumnKind.SERIES) for score, _ in scores]
     notes = ["The baseline's median time over the answer's. In brackets: the 95% interval of the measurement."]
-    if any(answer.flags_alone for batch in speeds.batches if batch.suite == suite for answer in batch.answers):
-        notes.append("After `flags`: the speed-up by the change to the build files alone.")
+    if any("flags" in cell.remark for row in rows for cell in row):
+        notes.append("After `flags`: the speed-up by the change to the build files alone, if that works by itself.")
     if any(len(own) > 1 for own in samples.values()):
         notes.append("Of several samples: the geometric mean of what they count as. `show` and `export` give each.")
     columns = [Column("Task", ColumnKind.NAME), *columns, *(Column(f"Reference{mark}") for mark in tuned)]
