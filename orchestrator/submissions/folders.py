@@ -29,6 +29,8 @@ _TOO_LARGE = "+" * (inputs.MAX_PATCH_CHARS + 1)
 def read_folder(folder: Path, model: str, suite: Suite) -> Iterator[Sample]:
     """One sample for each task that has a folder in it. It may also be one task's own."""
     tasks = {folder_name(task.id): task for task in suite.tasks if isinstance(task, ChangeTask)}
+    if not tasks:
+        raise InputError(f"{folder} is a folder, and {suite.name} has no change task. Give a file of responses.")
     found = {name: folder / name for name in tasks if (folder / name).is_dir()}
     if (folder / STAMP).is_file() and folder.resolve().name in tasks:
         found = {folder.resolve().name: folder}

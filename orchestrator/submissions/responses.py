@@ -49,7 +49,7 @@ def read_responses(paths: Sequence[Path], suite: Suite, repeats: Repeats | None 
 
 
 def is_folder(path: Path) -> bool:
-    return path != inputs.STDIN and path.is_dir()
+    return path != inputs.STDIN and os.path.isdir(path)
 
 
 def refuse_suite_as_responses(path: Path) -> None:
