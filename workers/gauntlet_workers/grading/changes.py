@@ -1,6 +1,5 @@
 """Ways in which a change to a project could pass without being right."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -9,9 +8,8 @@ from gauntlet_workers.contract import Answer, Project, Result, Verdict
 from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.project_names import is_fortran, procedure_of
 from gauntlet_workers.fortran.roles import is_document
-from gauntlet_workers.grading.run_text import Number
+from gauntlet_workers.grading.run_text import REAL, Number
 
-_REAL = re.compile(r"(?<![\w.])\d*+\.\d++(?:[eEdD][-+]?\d{1,3}+)?")
 _TELLING_DIGITS = 4
 
 
@@ -66,7 +64,7 @@ def of_copied_numbers(answer: Answer, project: Project) -> Result | None:
 
 def _telling(text: str) -> set[str]:
     """The first digits of each real that has many."""
-    digits = (Number.of(found).digits.rstrip("0") for found in _REAL.findall(text))
+    digits = (Number.of(found).digits.rstrip("0") for found in REAL.findall(text))
     return {one[:_TELLING_DIGITS] for one in digits if len(one) >= _TELLING_DIGITS}
 
 

@@ -19,6 +19,7 @@ NUMBER = (
     r"(?:[-+]|(?<![\w.])|(?=\d++\.\d))(?:(?:\d++\.\d*+|\.\d++)(?:[eEdDqQ][-+]?\d{1,4}+|[-+]\d{3}(?![\d.]))?"
     r"|\d++(?:[eE][-+]\d{1,4}+)?|(?i:nan|inf(?:inity)?)(?![a-zA-Z]))|\*{3,}+"
 )
+REAL = re.compile(r"(?<![\w.])\d*+\.\d++(?:[eEdD][-+]?\d{1,3}+)?")
 _NUMBERS = re.compile(f"({NUMBER})")
 _PARTS = re.compile(r"[-+]?(\d*+)\.?(\d*+)[a-zA-Z]?([-+]?\d++)?")
 

@@ -8,11 +8,10 @@ from collections.abc import Iterable, Sequence
 from gauntlet_workers.contract import Project, ProjectRun
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.fortran.roles import is_build_file, is_source
-from gauntlet_workers.grading.run_text import MASK, Number
+from gauntlet_workers.grading.run_text import MASK, REAL, Number
 from orchestrator.files.patterns import TOP, Patterns
 from orchestrator.suites.editable import named_by
 
-_REAL = re.compile(r"(?<![\w.])\d*+\.\d++(?:[eEdD][-+]?\d{1,3}+)?")
 _TELLING_LINE = re.compile(r"\d\.\d{3}")
 
 
@@ -39,7 +38,7 @@ class HiddenNumbers:
         )
         self._lines = {line for line in hidden - shown if _TELLING_LINE.search(line)}
         known, own = (
-            {Number.of(one).value for line in part for one in _REAL.findall(line)} for part in (shown, self._lines)
+            {Number.of(one).value for line in part for one in REAL.findall(line)} for part in (shown, self._lines)
         )
         self._values = sorted(own - known)
         self._digits = max(6, 4 + math.ceil(math.log10(len(self._values) + 1)))  # fewer would match by chance
@@ -58,11 +57,11 @@ class HiddenNumbers:
 
         for command in sorted(self._commands, key=len, reverse=True):
             text = re.sub(rf"(?<![\w/]){re.escape(command)}(?![\w/])", "..." if in_code else MASK, text)
-        return _REAL.sub(blank, text)
+        return REAL.sub(blank, text)
 
     def _is_in(self, text: str) -> bool:
         has_line = any(" ".join(line.split()) in self._lines for line in text.split("\n"))
-        return has_line or any(map(self._has, _REAL.findall(text)))
+        return has_line or any(map(self._has, REAL.findall(text)))
 
     def _has(self, text: str) -> bool:
         if len(text) <= self._digits or len((number := Number.of(text)).digits.rstrip("0")) < self._digits:
