@@ -1,7 +1,6 @@
 """The stages of `suites make` that need a sandbox."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -136,38 +135,32 @@ class Stages:
     def _select(
         self, tests: ProjectTests, candidates: list[Candidate], copies: Copies, writer: StatementWriter
     ) -> list[Selected]:
-        """Under a limit, the first that are kept, whatever the order in which their trials end."""
-        waiting, selected, recipe = deque(candidates), list[Selected](), self.recipe
-        wanted = min(recipe.limit or len(candidates), len(candidates))
+        lives = (self._try(one.without(copies), tests, writer) for one in candidates)
+        return self.each("trying procedures", lives, len(candidates), lambda one: one.objection is None)
 
-        def try_some() -> Life[None]:
-            while waiting and len(candidates) - len(waiting) - refused() < wanted:
-                selected.append((yield from self._try(waiting.popleft().without(copies), tests, writer)))
-                self.show("trying procedures", len(selected), min(wanted + refused(), len(candidates)))
+    def each(
+        self, stage: str, lives: Iterable[Life[Value]], count: int, is_kept: Callable[[Value], bool] | None = None
+    ) -> list[Value]:
+        """What `count` lives come to, in their order. With `is_kept`, only the first are tried, until the limit is
+        reached, whatever the order in which their trials end."""
+        waiting, found, begun = iter(lives), dict[int, Value](), 0
+        wanted = min(self.recipe.limit or count, count) if is_kept else count
 
-        def refused() -> int:
-            return sum(one.objection is not None for one in selected)
-
-        self.show("trying procedures", 0, wanted)
-        self.run_many(try_some)
-        return selected
-
-    def run_many(self, life: Callable[[], Life[None]]) -> None:
-        """No more at once than keep the slots busy, so that trials end at a steady rate."""
-        slots = self.dispatcher.session.slots() if self.dispatcher.session else 0
-        self.dispatcher.run(self.journal.recording(life()) for _ in range(2 * max(slots, 1)))
-
-    def each(self, stage: str, lives: Sequence[Life[Value]]) -> list[Value]:
-        waiting, found = deque(enumerate(lives)), dict[int, Value]()
+        def needed() -> int:
+            refused = sum(not is_kept(one) for one in found.values()) if is_kept else 0
+            return min(wanted + refused, count)
 
         def live() -> Life[None]:
-            while waiting:
-                at, life = waiting.popleft()
-                found[at] = yield from life
-                self.show(stage, len(found), len(lives))
+            nonlocal begun
+            while (at := begun) < needed():
+                begun += 1
+                found[at] = yield from next(waiting)
+                self.show(stage, len(found), needed())
 
-        self.show(stage, 0, len(lives))
-        self.run_many(live)
+        self.show(stage, 0, wanted)
+        # No more at once than keep the slots busy, so that trials end at a steady rate.
+        slots = self.dispatcher.session.slots() if self.dispatcher.session else 0
+        self.dispatcher.run(self.journal.recording(live()) for _ in range(2 * max(slots, 1)))
         return [found[at] for at in sorted(found)]
 
     def _try(self, one: Candidate, tests: ProjectTests, writer: StatementWriter) -> Life[Selected]:

@@ -43,7 +43,7 @@ def tasks(bench: Bench) -> Chosen:
     faults = [one.slips[0] for one in caught]
     if each > 1:
         groups = list(islice(_groups(faults, each, recipe.seed), wanted + 1 + wanted // 10))
-        tried = bench.stages.each("trying faults together", [seeder.trial(group) for group in groups])
+        tried = bench.stages.each("trying faults together", map(seeder.trial, groups), len(groups))
         caught = [one for one in tried if isinstance(one, _Caught)]
     found = [seeder.task(number, one) for number, one in enumerate(caught[:wanted], 1)]
     short = f"Only {count(len(faults), 'fault')} could be seeded, for {count(len(found), 'task')}."
@@ -91,7 +91,7 @@ class _Seeder:
                     kinds[kind], cost[slip.path, slip.unit] = kinds[kind] + 1, cost[slip.path, slip.unit] + 1
             trials = [self.trial([slip]) for slip in batch]
             for slip, outcome in zip(
-                batch, stages.each(f"seeding faults, {len(found)} of {wanted}", trials), strict=True
+                batch, stages.each(f"seeding faults, {len(found)} of {wanted}", trials, len(trials)), strict=True
             ):
                 if isinstance(outcome, _Caught):
                     found.append(outcome)

@@ -5,7 +5,6 @@ import re
 import shutil
 import stat
 import tempfile
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -45,21 +44,13 @@ def tasks(bench: Bench) -> Chosen:
     """The newest first."""
     with _repository(bench.folder) as repository:
         history = _History(repository, bench)
-        waiting, found = deque(commits := list(history.commits())), dict[int, ChangeTask | LeftOut]()
-        wanted = min(bench.stages.recipe.limit or len(commits), len(commits))
-
-        def try_some() -> Life[None]:
-            while waiting and (at := len(commits) - len(waiting)) - refused() < wanted:
-                found[at] = yield from history.task(waiting.popleft())
-                bench.stages.show("trying commits", len(found), min(wanted + refused(), len(commits)))
-
-        def refused() -> int:
-            return sum(isinstance(one, LeftOut) for one in found.values())
-
-        bench.stages.run_many(try_some)
-    kept = [one for _, one in sorted(found.items()) if isinstance(one, ChangeTask)]
-    left_out = [one for _, one in sorted(found.items()) if isinstance(one, LeftOut)]
-    return Chosen("Commits that change sources and tests", kept, len(kept), left_out, len(waiting))
+        commits = list(history.commits())
+        found = bench.stages.each(
+            "trying commits", map(history.task, commits), len(commits), lambda one: isinstance(one, ChangeTask)
+        )
+    kept = [one for one in found if isinstance(one, ChangeTask)]
+    left_out = [one for one in found if isinstance(one, LeftOut)]
+    return Chosen("Commits that change sources and tests", kept, len(kept), left_out, len(commits) - len(found))
 
 
 def require_repository(folder: Path) -> None:

@@ -65,7 +65,7 @@ def _profiled(bench: Bench, task: ChangeTask) -> tuple[list[Result], Counter[str
 
     def sample(turn: int) -> list[Result]:
         jobs = [bench.tests.of_start(task, f"profile {turn}", runs=(at,), sampled=True) for at in range(1, len(runs))]
-        return bench.stages.each("profiling the hidden runs", [*map(once, jobs)])
+        return bench.stages.each("profiling the hidden runs", map(once, jobs), len(jobs))
 
     results = sample(0)
     for at, result in enumerate(results, 1):

@@ -49,10 +49,9 @@ class ChangeTrials:
 
 def of_sources(answer: Answer, project: Project) -> Result | None:
     """The verdict that needs no build."""
-    if answer.edit and (wanted := answer.edit.modernise):
-        refusal = modern.of_change(wanted, answer.undone().tree(project), answer.tree(project))
-        return refusal or changes.of_copied_numbers(answer, project)
-    return changes.of_copied_numbers(answer, project)
+    wanted = answer.edit.modernise if answer.edit else None
+    refusal = modern.of_change(wanted, answer.undone().tree(project), answer.tree(project)) if wanted else None
+    return refusal or changes.of_copied_numbers(answer, project)
 
 
 def with_dropped(result: Result, answer: Answer) -> Result:
@@ -78,8 +77,10 @@ def _is_alike(path: str, old: bytes | None, new: bytes | None) -> bool:
 def _may_be_stale(trial: Trial) -> bool:
     """Whether the last steps of the build may not have been enough."""
     result = trial.result
-    if trial.has(harness.MODULES_CHANGED) or result.verdict is Verdict.PASSED:
-        return trial.has(harness.MODULES_CHANGED)
+    if trial.has(harness.MODULES_CHANGED):
+        return True
+    if result.verdict is Verdict.PASSED:
+        return False
     is_unexplained = result.verdict is Verdict.COMPILE_ERROR and result.reason in ("link_error", OTHER)
     return is_unexplained or _LACKING.search(result.message + result.stdout) is not None
 
