@@ -164,3 +164,29 @@ class _ChatHandler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def calling(*commands, text=None, **fields):
+    """A reply that calls the tool `bash`. A command that is no text is the call's whole `function`."""
+    status, body, headers = completion(text, "tool_calls")
+    functions = [
+        {"name": "bash", "arguments": json.dumps({"command": one})} if isinstance(one, str) else one for one in commands
+    ]
+    calls = [{"id": f"call{n}", "type": "function", "function": function} for n, function in enumerate(functions)]
+    body["choices"][0]["message"] |= {"tool_calls": calls, **fields}
+    return status, body, headers
+
+
+def step_of(request):
+    return sum(message["role"] == "assistant" for message in request["messages"])
+
+
+def scripted(*commands):
+    """An agent that runs these, one at a step, and then stops. With no tools offered, it writes fences."""
+
+    def answer(request):
+        if (step := step_of(request)) >= len(commands):
+            return "Done."
+        return calling(commands[step]) if "tools" in request else f"Next:\n```bash\n{commands[step]}\n```"
+
+    return answer

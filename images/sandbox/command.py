@@ -73,6 +73,10 @@ class Command:
     def over(self) -> bool:
         return self.status is not None or self.limit is not None
 
+    @property
+    def printed(self) -> int:
+        return sum(self._printed.values())
+
     def feed(self, data: bytes, until_line: bool = False) -> None:
         """Write `data` to the command and watch it until it is over or, with `until_line`, has printed a line."""
         if self._paused:

@@ -11,7 +11,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from command import Command
 from confinement import confine, stay_on_this_core
@@ -33,6 +33,7 @@ class Supervisor:
         self._binary: int | None = None
         self._peer: Command | None = None
         self._kept = KeptFiles()
+        self._news: Callable[[Header], Message] | None = None  # of a workspace's files
         self._scratch_mode = os.stat(SCRATCH).st_mode
         self._also_writable: list[str] = []
 
@@ -141,6 +142,24 @@ class Supervisor:
         outcome, printed = self._finish(peer)
         self._wipe()
         return {"outcomes": [outcome]}, printed
+
+    def open_workspace(self, request: Header, blobs: list[bytes]) -> Message:
+        """Unpack what was loaded. From now on the files stay, and only `shell` is asked for."""
+        from workspace_files import WorkspaceFiles  # its imports would slow the start of every sandbox
+
+        self._unpack([])
+        self._drop_binary()
+        self._kept, self._news = KeptFiles(), WorkspaceFiles(request).news
+        return {}, []
+
+    def shell(self, request: Header, blobs: list[bytes]) -> Message:
+        """Run a command that prints to stderr, and say which files have changed."""
+        assert self._news is not None
+        command = self._start(request["argv"], request["limits"])
+        command.feed(blobs[0])
+        outcome = {**command.finish(), "printed": command.printed}
+        news, contents = self._news(request["limits"])
+        return {"outcome": outcome, **news}, [bytes(command.stderr), *contents]
 
     def wipe(self, request: Header, blobs: list[bytes]) -> Message:
         """All but a project's unchanged files."""

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from orchestrator.records.runs import Progress
 from orchestrator.reports.json_output import json_text
-from orchestrator.reports.text import printable
+from orchestrator.reports.text import count, printable
 from orchestrator.runs.progress import Watcher
 
 _LOG_SECONDS = 10
@@ -33,14 +33,16 @@ def counts(progress: Progress) -> str:
     if progress.rate and progress.seconds_left is not None:
         parts += [f"{progress.rate:.3g}/s" if progress.rate < 100 else f"{progress.rate:,.0f}/s"]
         parts += [f"{timedelta(seconds=round(progress.seconds_left))} left"] if progress.seconds_left else []
-    if progress.replies_awaited:
+    if progress.episodes:
+        parts.append(f"{count(len(progress.episodes), 'episode')} under way")
+    elif progress.replies_awaited:
         parts.append(f"{progress.replies_awaited:,} replies to come")
     return ", ".join(parts)
 
 
 def verdicts(progress: Progress) -> str:
     return ", ".join(
-        f"{count:,} {name}" for name, count in sorted(progress.verdicts.items(), key=lambda item: -item[1])
+        f"{number:,} {name}" for name, number in sorted(progress.verdicts.items(), key=lambda item: -item[1])
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import time
+from pathlib import Path
 
 import click
 
@@ -10,12 +11,13 @@ from orchestrator.cli.display import console, counts, notify, print_json, print_
 from orchestrator.cli.output import check_output, format_for, write_figures, write_output, write_page
 from orchestrator.reports.comparison import comparison
 from orchestrator.reports.leaderboard import leaderboard
+from orchestrator.reports.render.atif import write_trajectories
 from orchestrator.reports.render.comparison import ComparisonPage
 from orchestrator.reports.render.export import export_records, reply_records
 from orchestrator.reports.render.leaderboard import LeaderboardPage
 from orchestrator.reports.render.run import RunPage, status_record
 from orchestrator.reports.render.show import print_task
-from orchestrator.reports.text import printable
+from orchestrator.reports.text import count, printable
 from orchestrator.runs.status import status_of
 from orchestrator.store.reader import Reader
 
@@ -69,6 +71,7 @@ def status(which: str, as_json: bool) -> None:
     ]
     if found.state == "running":
         lines.append(f"Workers: {'; '.join(found.progress.workers) or 'none'}")
+        lines += [f"Episode: {label}" for label in found.progress.episodes]
     elif found.run.imported:
         lines.append(f"It came from a bundle. `orchestrator rescore {found.run.id}` judges its replies here.")
     elif found.state != "complete":
@@ -133,9 +136,21 @@ def compare(which: tuple[str, ...], form: str | None, as_json: bool, output: str
 @click.option("--replies", is_flag=True, help="The raw replies, as a responses file that `submit` takes.")
 @click.option("--bundle", metavar="FILE", help="Write the whole run to FILE, which `import` takes.")
 @click.option("--with-project", is_flag=True, help="Put a project's files into the bundle, so that it can be rescored.")
+@click.option(
+    "--atif", type=click.Path(path_type=Path), metavar="DIR", help="Write each episode there, in Harbor's ATIF."
+)
 @options.output
-def export(which: str, replies: bool, bundle: str | None, with_project: bool, output: str | None) -> None:
+def export(
+    which: str, replies: bool, bundle: str | None, with_project: bool, atif: Path | None, output: str | None
+) -> None:
     """Print one JSON line for each sample and variant, or write the run as a bundle."""
+    if atif is not None:
+        if replies or with_project or bundle or output:
+            raise click.UsageError("--atif names its own folder. Give it alone.")
+        with Reader() as store:
+            written = write_trajectories(store, store.run(which), atif)
+        click.echo(printable(f"Wrote {count(written, 'trajectory', 'trajectories')} to {atif}."))
+        return
     if with_project and bundle is None:
         raise click.UsageError("--with-project goes with --bundle.")
     if bundle is not None:

@@ -83,7 +83,9 @@ def write_bundle(which: str, path: str, with_project: bool) -> None:
         draft.seek(0)
         write_bytes(path, iter(lambda: draft.read(1 << 20), b""))
     if lacks_project:
-        notify("The project's files are left out, but its prompts and references hold parts of it. See --with-project.")
+        notify(
+            "The project's files are left out, but prompts, references and agents' steps quote it. See --with-project."
+        )
     if redacted:
         notify(f"What may be a key or a password was replaced by {MARK} in the bundle.")
     if run.state is not State.COMPLETE:

@@ -1,5 +1,7 @@
 """Commands about suites and examples."""
 
+import re
+import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -8,8 +10,10 @@ from typing import Any
 
 import click
 
+from gauntlet_workers.sandbox.backends.image import OFFICIAL_BASE
 from orchestrator.authoring.check import check_suite
-from orchestrator.authoring.export.folders import export_folders
+from orchestrator.authoring.export.folders import export, write_folder
+from orchestrator.authoring.export.harbor import HarborWriter
 from orchestrator.authoring.from_project import summary
 from orchestrator.authoring.from_project.make import make_suite
 from orchestrator.authoring.from_project.stages import MakeOptions, TaskKind
@@ -95,20 +99,32 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
 @suites.command("export", short_help="Write a folder for each task, for any tool or person to work in.")
 @click.argument("name", metavar="SUITE")
 @click.option("--output", "-o", "out", required=True, type=click.Path(path_type=Path), help="A new folder.")
-@click.option("--format", type=click.Choice(["folders"]), expose_value=False, help="[folders]")
+@click.option("--format", "form", type=click.Choice(["folders", "harbor"]), default="folders", help="[folders]")
 @click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
-def export_suite(name: str, out: Path, tasks: str | None) -> None:
-    """Write each change task of SUITE as a git repository, with its statement in TASK.md. `orchestrator submit DIR
-    --suite SUITE` judges what was changed in them."""
+@click.option("--base-image", metavar="IMAGE", help=f"Of Harbor's containers. [{OFFICIAL_BASE}]")
+@click.option("--open-network", is_flag=True, help="Let Harbor's agents reach the internet, and so a public original.")
+def export_suite(
+    name: str, out: Path, form: str, tasks: str | None, base_image: str | None, open_network: bool
+) -> None:
+    """Write each task of SUITE as a git repository with its statement in TASK.md, or as a task for Harbor.
+    `orchestrator submit DIR --suite SUITE` judges the changed folders, or Harbor's job."""
+    if form != "harbor" and (base_image or open_network):
+        raise click.UsageError("--base-image and --open-network go with --format harbor.")
+    if base_image is not None and not re.fullmatch(r"\w[\w./:@-]*", base_image):
+        raise click.UsageError(f"{base_image!r} is not the name of an image.")
     suite = load_suite(name)
+    write = HarborWriter(base_image or OFFICIAL_BASE, open_network) if form == "harbor" else write_folder
     with watching() as watcher:
 
         def show(done: int, total: int) -> None:
             watcher.show(Progress(stage="writing folders", done=done, total=total))
 
-        written = export_folders(suite, select_tasks(suite, tasks), out, show)
+        written = export(suite, select_tasks(suite, tasks), out, write, show)
     click.echo(printable(f"Wrote {count(written, 'task')} to {out}."))
-    click.echo("Give a tool one folder at a time: beside another, or the suite, it can find the answer.")
+    if form == "harbor":
+        click.echo(printable(f"Next: harbor run -p {shlex.quote(str(out))} -a AGENT -m MODEL"))
+    else:
+        click.echo("Give a tool one folder at a time: beside another, or the suite, it can find the answer.")
 
 
 @suites.command(short_help="Find a suite's faults.")

@@ -17,9 +17,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from gauntlet_workers.contract import Compiler, Job, Result, TimingJob, Toolchain
+from gauntlet_workers.contract import AnyJob, Compiler, JobResult, Result, TimingJob, Toolchain
 from gauntlet_workers.errors import GauntletError
-from orchestrator.dispatch.session import JobRequest, JobResult, Needs, Notify, Session
+from orchestrator.dispatch.session import JobRequest, Needs, Notify, Session
 from orchestrator.records.spec import Placement
 
 _LIVES_AT_ONCE = 250
@@ -63,7 +63,7 @@ class Dispatcher:
         self._ready: deque[tuple[_Living, Future[Any]]] = deque()
         self._together: dict[Callable[[list[Any]], Any], list[tuple[_Living, Together]]] = defaultdict(list)
         self._wanted: dict[str, list[_Living]] = {}  # by job id
-        self._sent: dict[str, tuple[JobRequest, Job | TimingJob]] = {}  # each also as it was sent, with its toolchain
+        self._sent: dict[str, tuple[JobRequest, AnyJob]] = {}  # each also as it was sent, with its toolchain
 
     @contextmanager
     def connected(self, placement: Placement, client: str, needs: Needs, notify: Notify) -> Iterator[Session]:
@@ -93,6 +93,10 @@ class Dispatcher:
             living.end.add_done_callback(lambda end: self._drop(living) if end.cancelled() else None)
             self.wake()
         return living.end
+
+    def close_workspace(self, name: str) -> None:
+        if session := self.session:
+            session.close_workspace(name)
 
     def wake(self) -> None:
         self._woken.set()
@@ -138,6 +142,12 @@ class Dispatcher:
                 self._drop(living)
                 with suppress(InvalidStateError):  # it has just been cancelled
                     living.end.set_exception(error)
+
+    def close(self) -> None:
+        """Have the lives that are left let go of what they hold."""
+        with self.lock:
+            for living in list(self.lives):
+                living.steps.close()
 
     def counts(self) -> tuple[int, int]:
         """The requests that wait, and those whose jobs have been sent."""

@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import cache, partial
 
-from gauntlet_workers.contract import Compiler, Job, Result, Tests, TimingJob, Toolchain, Verdict
+from gauntlet_workers.contract import CommandJob, Compiler, Job, JobResult, Result, Tests, TimingJob, Toolchain, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.host.cores import usable_cores
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.judging.version import judge_version
 from gauntlet_workers.sandbox.choice import open_backend
 from gauntlet_workers.sandbox.pool import Client, ClientClosedError, Ticket
-from orchestrator.dispatch.session import JobRequest, JobResult, Needs, Notify
+from orchestrator.dispatch.session import JobRequest, Needs, Notify
 from orchestrator.records.spec import Placement
 
 OUTAGE_SECONDS = 30.0
@@ -74,6 +74,10 @@ class EmbeddedSession:
             for judge in self._judges.values():
                 judge.stop(ticket)
 
+    def close_workspace(self, name: str) -> None:
+        for judge in self._judges.values():
+            judge.workspaces.remove(self._client, [name])
+
     def wake(self) -> None:
         with self._changed:
             self._woken = True
@@ -117,6 +121,8 @@ class EmbeddedSession:
             judge = self._judges[job.rules.compiler]
             if isinstance(job, TimingJob):
                 answer = judge.time(job, tests, self._client, self._on_wait, self._on_progress)
+            elif isinstance(job, CommandJob):
+                answer = judge.act(job, tests, self._client, self._on_wait)
             elif self._client.interactive:
                 answer = self._judge_patiently(judge, job, tests, ticket)
             else:

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from gauntlet_workers.contract import Compiler, Job, Limits, Result, Tests, TimingJob, Timings, Toolchain
+from gauntlet_workers.contract import AnyJob, Compiler, JobResult, Limits, Tests, Toolchain
 
 Notify = Callable[[str], None]
-JobResult = Result | Timings
-"""A timing job that could not be done at all is answered by an `unjudged` result."""
 
 
 class JobRequest(NamedTuple):
-    job: Job | TimingJob
+    job: AnyJob
     tests: Tests
     label: str  # model, task and sample, for people who watch
 
@@ -49,6 +47,9 @@ class Session(Protocol):
 
     def withdraw(self, job_id: str) -> None:
         """Nobody wants this job's answer any more. One may come all the same."""
+
+    def close_workspace(self, name: str) -> None:
+        """A workspace is opened by its first job."""
 
     def wake(self) -> None:
         """Have the present or the next `collect` return at once. Any thread may call this, and it never blocks."""

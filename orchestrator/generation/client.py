@@ -5,15 +5,16 @@ import re
 import threading
 import time
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential_jitter
 
 from orchestrator.files.inputs import MAX_REPLY_CHARS, well_formed
-from orchestrator.generation import endings
+from orchestrator.generation import endings, shell
 from orchestrator.generation.concessions import Concessions
 from orchestrator.generation.config import VARIABLE, ModelEntry
-from orchestrator.generation.environment import expanded, is_ollama_as_openai
+from orchestrator.generation.environment import expanded, is_ollama_as_openai, route_of
 from orchestrator.generation.faults import ModelError, PassingError, RequestError, classified
 from orchestrator.generation.library import litellm
 from orchestrator.generation.prompts import Messages, seed_for
@@ -72,11 +73,15 @@ class ModelClient:
             body.update(endings.parsed(call.get("original_response")))
 
         parameters: dict[str, Any] = {}
+        is_marked = self._entry.agent and (
+            "claude" in self._entry.model.lower() or route_of(self._entry) == "anthropic"
+        )
+        sent = shell.with_cache_mark(messages) if is_marked else messages
         while True:
             try:
-                parameters = self._parameters(sample, sum(len(message["content"]) for message in messages))
+                parameters = self._parameters(sample, shell.size_of(messages))
                 started = time.monotonic()
-                response = litellm().completion(messages=messages, logger_fn=keep_body, **parameters)
+                response = litellm().completion(messages=deepcopy(sent), logger_fn=keep_body, **parameters)
                 return self._reply(response, body, parameters, time.monotonic() - started)
             except RequestError:
                 raise
@@ -117,6 +122,7 @@ class ModelClient:
             "num_ctx": ollama_context(entry, prompt_chars) if setting(extra, "num_ctx") is None else None,
             "seed": seed_for(entry, sample) if takes_seed and not self._concessions.no_seed else None,
             "timeout": entry.request_timeout or max(_LEAST_TIMEOUT, (limit or 0) / _SLOWEST_RATE),
+            "tools": [deepcopy(shell.TOOL)] if entry.agent and entry.agent.tools else None,
             **extra,
             # Its own retries do not wait, and repeat a 401.
             "max_retries": 0,
@@ -132,19 +138,25 @@ class ModelClient:
         if len(text) > MAX_REPLY_CHARS:
             text, finish_reason = text[:MAX_REPLY_CHARS], "length"
         thought = well_formed(str(getattr(choice.message, "reasoning_content", None) or ""))[:MAX_REPLY_CHARS]
+        calls = shell.calls_in(choice.message) if "tools" in parameters else None
         for secret in self._secrets:
             if len(secret) >= 16:  # a short one, such as "dummy", may well be a word of the program
                 text, thought = text.replace(secret, "***"), thought.replace(secret, "***")
+                calls = calls and calls.replace(secret, "***")
         counted = getattr(getattr(usage, "completion_tokens_details", None), "reasoning_tokens", None) or 0
         reasoning = Reasoning(thought, counted, False) if thought or counted else None
         if usage is None or not usage.total_tokens:
-            return Reply(text, finish_reason, None, None, None, seconds, reasoning)
+            return Reply(text, finish_reason, None, None, None, seconds, reasoning, calls=calls)
         limit = parameters.get("max_tokens")
         if self._entry.model.startswith("ollama/") and limit and usage.completion_tokens >= limit:
             finish_reason = "length"  # that route says "stop" regardless
         # LiteLLM takes the provider's own figure, or else prices cached tokens and the service tier by its list.
-        cost = 0.0 if parameters["model"].startswith("ollama") else response._hidden_params.get("response_cost")
-        return Reply(text, finish_reason, usage.prompt_tokens, usage.completion_tokens, cost, seconds, reasoning)
+        # It says 0 of many a model whose price it does not know.
+        cost = response._hidden_params.get("response_cost") or (0.0 if getattr(usage, "cost", None) == 0 else None)
+        tokens, cached = (usage.prompt_tokens, usage.completion_tokens), getattr(usage, "prompt_tokens_details", None)
+        return Reply(
+            text, finish_reason, *tokens, cost, seconds, reasoning, getattr(cached, "cached_tokens", None), calls
+        )
 
     def _fault(self, error: Exception, body: dict[str, Any]) -> RequestError:
         entry, status = self._entry, getattr(error, "status_code", None)

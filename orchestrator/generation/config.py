@@ -2,17 +2,42 @@
 
 import re
 from collections import Counter
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from gauntlet_workers.contract import Frozen
+from orchestrator.generation.reply import Reply
 from orchestrator.suites.model import Prompt
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 SECRET_NAME = re.compile(r"(^|[-_])(key|apikey|secret|password|credentials|authorization|cookie|token)$", re.I)
 _OURS = {"model", "messages", "n", "stream", "api_base", "base_url", "temperature", "max_tokens", "seed", "timeout"}
+
+
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Price(Frozen):
+    """US dollars for a million tokens."""
+
+    input: Dollars
+    output: Dollars
+    cached_input: Dollars | None = None  # None: as `input`
+
+    def of(self, prompt_tokens: int, cached_tokens: int, completion_tokens: int) -> float:
+        saved = 0 if self.cached_input is None else (self.input - self.cached_input) * min(cached_tokens, prompt_tokens)
+        return (self.input * prompt_tokens - saved + self.output * completion_tokens) / 1e6
+
+
+class Agent(Frozen):
+    """The limits of one episode."""
+
+    steps: int = Field(60, gt=0, le=10_000, strict=True)  # commands
+    max_cost: Dollars | None = 2.0
+    command_timeout: float = Field(300, gt=0, le=1e6)
+    tools: bool = True  # or else it writes its commands in fences
 
 
 class ModelEntry(Frozen):
@@ -29,6 +54,18 @@ class ModelEntry(Frozen):
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     ignore_env: tuple[str, ...] = ()  # variables whose values do not shape a reply
     prompt: Prompt = Field(default_factory=Prompt)
+    agent: Agent | None = None
+    price: Price | None = None  # outranks the provider's figure and LiteLLM's
+
+    def cost_of(self, reply: Reply) -> float | None:
+        if self.price is None or reply.prompt_tokens is None:
+            return reply.cost
+        return self.price.of(reply.prompt_tokens, reply.cached_tokens or 0, reply.completion_tokens or 0)
+
+    @field_validator("agent", mode="before")
+    @classmethod
+    def _yes_or_no(cls, agent: Any) -> Any:
+        return ({} if agent else None) if isinstance(agent, bool) else agent
 
     @model_validator(mode="before")
     @classmethod
@@ -83,7 +120,7 @@ class Generation(Frozen):
     samples: int = Field(1, gt=0, le=100_000)
     prompt: Prompt = Field(default_factory=Prompt)
     repair: int = Field(0, ge=0, le=100, strict=True)  # the most further tries for a sample
-    max_cost: float | None = Field(None, ge=0, allow_inf_nan=False)  # US dollars, for all the replies of a run
+    max_cost: Dollars | None = None  # for all the replies of a run
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -106,5 +143,8 @@ class Generation(Frozen):
                 for key in ("api_base", "temperature", "max_tokens", "seed", "extra")
                 if any(getattr(other, key) != getattr(entry, key) for other in twins)
             ]
+            if entry.agent and any(other.agent != entry.agent for other in twins):
+                own = entry.agent.model_dump(exclude_defaults=True)
+                differences += ["agent", *(f"{key}={value}" for key, value in own.items())]
             labels.append(entry.name or entry.model + (f" ({', '.join(differences)})" if differences else ""))
         return labels

@@ -27,6 +27,7 @@ _CONTEXT = re.compile(
     r"|exceeds the maximum number of tokens|too many (input )?tokens",
     re.IGNORECASE,
 )
+_NO_TOOLS = re.compile(r"not support (parameters: \W*)?tool|enable-auto-tool-choice|support tool use|requires --jinja")
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
@@ -67,6 +68,8 @@ def classified(error: Exception, message: str) -> RequestError:
         return ModelError(f"{message} (`api_key_env` names the variable whose key is sent)")
     if _THINKING_BUDGET.search(said):
         return ModelError(f"{message} (raise `max_tokens`, or leave it out)")
+    if _NO_TOOLS.search(said):
+        return ModelError(f"{message} (for a model without tools, write `agent: {{tools: false}}`)")
     if status == 404 or _LASTING.search(message) or type(error).__name__ == "UnsupportedParamsError":
         return ModelError(message)
     if isinstance(status, int) and 400 <= status < 500 and status not in (408, 409, 425, 429):

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from gauntlet_workers.contract import Case, Kind, Result, Verdict
 from gauntlet_workers.fortran.stops import can_stop
 from gauntlet_workers.grading.compare import number, render
-from orchestrator.generation.task_text import example_of, fenced
+from orchestrator.files.markdown import fenced
+from orchestrator.generation.task_text import example_of
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
 

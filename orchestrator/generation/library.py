@@ -42,7 +42,7 @@ def price(model: str, prompt_tokens: int, completion_tokens: int) -> float | Non
     """In US dollars, by LiteLLM's bundled list. None for a model that is not on it."""
     library = litellm()
     if model.startswith(("ollama/", "ollama_chat/")):
-        return 0.0  # and LiteLLM would ask a server about the model
+        return None  # LiteLLM would ask a server about the model, and then say 0
     if not {model, model.partition("/")[2]} & library.model_cost.keys():
         return None
     try:

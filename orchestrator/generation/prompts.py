@@ -2,38 +2,54 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from gauntlet_workers.contract import Compare, digest
+from gauntlet_workers.contract import Compare, Kind, digest
 from gauntlet_workers.errors import InputError
+from orchestrator.generation import shell
 from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.generation.task_text import examples_with_files_or_args, requirements, values_of
 from orchestrator.generation.token_limits import SHORT_LIMIT
+from orchestrator.suites.exported import how_to_check
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Prompt, Suite
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-Messages = list[dict[str, str]]
+Messages = list[shell.Message]
 
 _WHOLE_EXAMPLE = re.compile(r"""[.'"](?:text|args|files|output_files)\b""")
 
 
 def messages_for(generation: Generation, entry: ModelEntry, suite: Suite, task: Task) -> Messages:
     """The model's own template outranks the sweep's, that the suite's, and that ours. An empty one is left out."""
+    contents = _contents([entry.prompt, generation.prompt], suite, task, entry.agent is not None)
+    if entry.agent:
+        contents["system"] = f"{contents['system']}\n\n{shell.system_prompt(entry.agent.tools)}".lstrip()
+    return [{"role": role, "content": content} for role, content in contents.items() if content]
+
+
+def statement_for(suite: Suite, task: Task) -> str:
+    """For an agent that is not ours, and has a system prompt of its own."""
+    return "\n\n".join(filter(None, _contents([], suite, task, for_agent=True).values()))
+
+
+def _contents(own: Sequence[Prompt], suite: Suite, task: Task, for_agent: bool) -> dict[str, str]:
     if task.compare is Compare.TOKENS and not task.task.strip():
         raise InputError(
             f"{suite.name}: task {task.id} has no statement to ask a model with. Add a statement.md to its folder, "
             "or `question` to its record."
         )
+    task, project = task.for_agents() if for_agent else task, suite.project if task.kind is Kind.PROJECT else None
     values = values_of(suite, task)
-    default = Prompt(system=task.system_prompt(suite.language), user=task.user_prompt)
+    # Of a project's task, it tells only the form of a reply.
+    default = Prompt(system="" if for_agent and project else task.system_prompt(suite.language), user=task.user_prompt)
     sources, contents = {}, {}
     for role in ("system", "user"):
-        prompts = (entry.prompt, generation.prompt, suite.prompt, default)
+        prompts = (*own, suite.prompt, default)
         sources[role] = next(text for prompt in prompts if (text := getattr(prompt, role)) is not None)
         try:
             contents[role] = _template(sources[role], role)[0].render(values)
@@ -41,8 +57,8 @@ def messages_for(generation: Generation, entry: ModelEntry, suite: Suite, task: 
             raise
         except Exception as error:  # a template is a small program of the user's
             raise InputError(f"the {role} prompt is broken: {error}. It may use {', '.join(values)}.") from error
-    contents["user"] = "\n\n".join([contents["user"], *_left_out(sources, suite, task)])
-    return [{"role": role, "content": content} for role, content in contents.items() if content]
+    how = [task.where_to_answer(suite) + (f" {how_to_check(project)}" if project else "")] if for_agent else []
+    return contents | {"user": "\n\n".join([contents["user"], *_left_out(sources, suite, task), *how])}
 
 
 def _left_out(sources: Mapping[str, str], suite: Suite, task: Task) -> list[str]:
@@ -89,3 +105,19 @@ def request_key(entry: ModelEntry, messages: Messages, sample: int, values: Mapp
     parameters = [entry.temperature, entry.max_tokens, seed_for(entry, sample), entry.extra]
     parts = [entry.model, place, messages, parameters, sample]
     return digest(json.dumps([*parts, values] if values else parts, sort_keys=True))
+
+
+def workspace_key(entry: ModelEntry, suite: Suite, task: Task) -> str:
+    """Names what an agent's commands meet. Options of judging are no part of it, so that they cost no new episode."""
+    assert entry.agent is not None
+    start = task.starting_tree(suite)
+    shown = [start.project.build, start.project.test, *map(digest, start.project.runs[:1])]
+    return digest(json.dumps([start.stamp, shown, entry.agent.command_timeout]))
+
+
+def sample_key(entry: ModelEntry, suite: Suite, task: Task, first_request: str) -> str:
+    """That of a sample's reply, which for an agent is its whole episode."""
+    if entry.agent is None:
+        return first_request
+    limits = [digest(one) for one in (entry.agent, entry.price) if one]
+    return digest(json.dumps([first_request, workspace_key(entry, suite, task), limits]))

@@ -1,6 +1,17 @@
-"""What a model answered to one request."""
+"""What a model answered to one request. An agent's whole episode is a reply too, whose text is its answer."""
 
+from enum import StrEnum
 from typing import NamedTuple
+
+
+class Ending(StrEnum):
+    """Of an episode."""
+
+    FINISHED = "finished"
+    STEPS = "steps"
+    COST = "cost"
+    CONTEXT = "context"
+    TIME = "time"  # only under Harbor
 
 
 class Reasoning(NamedTuple):
@@ -19,3 +30,7 @@ class Reply(NamedTuple):
     cost: float | None  # US dollars; None where the model's price is unknown
     seconds: float
     reasoning: Reasoning | None = None
+    cached_tokens: int | None = None  # among the prompt's
+    calls: str | None = None  # as JSON: its tool calls, with what a provider wants sent back beside them
+    steps: int | None = None  # of an episode: the commands that it ran
+    ending: Ending | None = None

@@ -1,6 +1,5 @@
 """What a prompt tells of a task beyond its statement. Nothing here shows a driver, a checker, a test or a workload."""
 
-import re
 import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from gauntlet_workers.contract import Case, Kind, SourceForm
 from gauntlet_workers.grading.compare import render
 from gauntlet_workers.grading.forbidden import DESCRIPTIONS
+from orchestrator.files.markdown import fenced
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
 
@@ -87,9 +87,3 @@ def example_of(task: Task, case: Case) -> dict[str, Any]:
 def _files(lead: str, files: Mapping[str, str]) -> Iterator[str]:
     for name, text in files.items():
         yield f"{lead}{name}:\n{fenced(text)}"
-
-
-def fenced(text: str, language: str = "") -> str:
-    fence = "`" + max(["``", *re.findall("`++", text)], key=len)
-    lines = text.removesuffix("\n")
-    return f"{fence}{language}\n{lines}\n{fence}"

@@ -1,13 +1,16 @@
 """How long a reply may be, and how much context Ollama must be asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from orchestrator.generation.config import ModelEntry
 from orchestrator.generation.environment import is_ollama_as_openai, route_of
 from orchestrator.generation.feedback import MAX_MESSAGE_CHARS
 from orchestrator.generation.library import listing
+from orchestrator.generation.reply import Reply
+from orchestrator.generation.shell import size_of
 
 CHARS_PER_TOKEN = 4
 SHORT_LIMIT = 4096
@@ -52,6 +55,15 @@ def ollama_context(entry: ModelEntry, prompt_chars: int) -> int | None:
     stated = entry.extra.get("max_completion_tokens", entry.max_tokens)
     needed = _most_tokens(prompt_chars) + (stated if isinstance(stated, int) else reply)
     return max(1 << (needed - 1).bit_length(), SHORT_LIMIT)
+
+
+def has_outgrown_ollama(entry: ModelEntry, replies: Sequence[Reply], messages: Sequence[dict[str, Any]]) -> bool:
+    """Ollama does not refuse such a conversation, but drops its start. Then it counts fewer tokens than before."""
+    if not replies or (context := ollama_context(entry, size_of(messages))) is None:
+        return False
+    counts = [one.prompt_tokens or 0 for one in replies[-2:]]
+    heard = size_of(list(takewhile(lambda message: message["role"] != "assistant", reversed(messages))))
+    return counts[-1] < counts[0] or counts[-1] + (replies[-1].completion_tokens or 0) + heard / 3 >= context
 
 
 def _most_tokens(chars: int) -> int:

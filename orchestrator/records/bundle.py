@@ -3,11 +3,13 @@
 Later releases read what earlier ones wrote, so a field may be added, with a default, and none may change.
 """
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from gauntlet_workers.contract import EMPTY_PROGRAM, Compiler, Frozen, Result, Toolchain
+from orchestrator.generation.reply import Ending
+from orchestrator.records.episodes import Amount, Count, Turn
 from orchestrator.records.runs import State
 from orchestrator.records.samples import Form
 from orchestrator.records.spec import RunSpec
@@ -15,8 +17,6 @@ from orchestrator.records.timings import Batch
 from orchestrator.suites.kinds import AnyTask
 from orchestrator.suites.model import Suite
 
-Count = Annotated[int, Field(ge=0, le=10**12)]  # sums of them must fit in 64 bits
-Amount = Annotated[float, Field(ge=0, le=1e12)]
 Check = Literal["compiles", "passes_examples"]
 
 
@@ -56,6 +56,9 @@ class Spending(Frozen):
     completion_tokens: Count | None = None
     cost: Amount | None = None
     seconds: Amount
+    cached_tokens: Count | None = None
+    steps: Count | None = None
+    ending: Ending | None = None
 
 
 class EntryRecord(Frozen):
@@ -71,6 +74,7 @@ class TryRecord(Frozen):
     usage: Spending | None = None
     reasoning: ReasoningRecord | None = None
     outcomes: tuple[EntryRecord, ...] = ()
+    turns: tuple[Turn, ...] = ()
 
 
 class SampleRecord(Frozen):

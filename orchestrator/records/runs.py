@@ -9,6 +9,7 @@ from pydantic import Field
 
 from gauntlet_workers.contract import Compiler, Frozen, Result, Toolchain, Verdict
 from orchestrator.generation.reply import Reply
+from orchestrator.records.episodes import Turn
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.records.variants import NOT_AVAILABLE, Variant
@@ -31,6 +32,7 @@ class Progress(Frozen):
     done: int = 0
     verdicts: dict[Verdict, int] = Field(default_factory=dict)
     replies_awaited: int = 0
+    episodes: tuple[str, ...] = ()  # those under way, each with its step
     rate: float | None = None  # per second
     workers: tuple[str, ...] = ()
 
@@ -71,6 +73,8 @@ class Row(NamedTuple):
     reason: str | None
     finish_reason: str | None
     round: int = 0
+    cost: float | None = None  # of its reply
+    steps: int | None = None  # of an episode
 
     @property
     def extraction(self) -> str:
@@ -115,6 +119,7 @@ class Try(NamedTuple):
     reply: Reply | None  # what it took to generate, and the reasoning
     entries: Sequence[Detail]  # one for each variant
     checks: Mapping[FeedbackCheck, tuple[str | None, Result | None]]  # each with its program
+    turns: Sequence[Turn] = ()  # of an agent, so far
 
 
 class Usage(NamedTuple):

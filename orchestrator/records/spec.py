@@ -27,7 +27,7 @@ from gauntlet_workers.errors import InputError
 from gauntlet_workers.sandbox.choice import SandboxChoice
 from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
-from orchestrator.generation.config import Generation
+from orchestrator.generation.config import Generation, ModelEntry
 from orchestrator.records.variants import DEFAULT_BUILD, Build, Compilers, Profiles, Strategies, Variant
 from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
@@ -196,12 +196,20 @@ class RunSpec(Frozen):
         """`fields` are further ones, and the variants that hold where the options name none."""
         named = {"extractions": options.extract, "compilers": options.compiler, "profiles": options.profile}
         fields |= {name: value for name, value in named.items() if value}
-        return cls(suites=tuple(SuiteUse.of(suite, options) for suite in suites), no_cache=options.no_cache, **fields)
+        spec = cls(suites=tuple(SuiteUse.of(suite, options) for suite in suites), no_cache=options.no_cache, **fields)
+        if spec.generate_only and (agents := [label for label, entry in spec.models.items() if entry.agent]):
+            raise InputError(f"{agents[0]} is an agent, whose commands need a sandbox. Leave out --generate-only.")
+        return spec
 
     def same_work(self) -> "RunSpec":
         """Without what may differ when the same command is given again."""
         race = self.race and self.race.but(timed_bounds=(), timed_answers=())
         return self.but(warnings=(), race=race, generation=self.generation and self.generation.but(max_cost=None))
+
+    @property
+    def models(self) -> dict[str, ModelEntry]:
+        """By label."""
+        return self.generation.by_label if self.generation else {}
 
     @property
     def feedback_rounds(self) -> int:

@@ -20,7 +20,9 @@ _KEYS = {
     "Limits": "timeout test_timeout compile_timeout memory_mib cpus stack_mib? threads? ranks?",
     "Generation": "models samples prompt repair? max_cost?",
     "ModelEntry": "model name api_base api_key_env temperature max_tokens seed concurrency retries "
-    "request_timeout extra ignore_env? prompt",
+    "request_timeout extra ignore_env? prompt agent? price?",
+    "Agent": "steps max_cost command_timeout tools",
+    "Price": "input output cached_input",
     "Prompt": "system user",
     "Race": "problem bounds answers repeats budget_s timed_bounds? timed_answers?",
     "Toolchain": "judge sandbox machine libc compiler python image base?",
@@ -28,7 +30,7 @@ _KEYS = {
     "Result": "message test stdout compile_s wall_s cpu_s peak_kib tests_passed? exit_code? stderr?",
     "Reasoning": "reasoning=text reasoning_tokens=tokens reasoning_tokens_estimated=estimated",
     "Score": "model suite extraction tasks tasks_with_samples tasks_in_suite samples cut_off pass_at intervals "
-    "verdicts reasons reasons_by_verdict compiler profile by_tag",
+    "verdicts reasons reasons_by_verdict compiler profile by_tag cost cost_per_solved steps",
     "TagScore": "tag tasks judged passed pass_at_1 low high speedup speedup_low speedup_high",
     "SpeedScore": "speedup low high tasks samples at_least reference_speedup share_of_reference by_task",
     "Measured": "low high seconds baseline_s rounds cut_off worker flags_alone?",
@@ -46,7 +48,7 @@ _KEYS = {
     "Changes": "a b model judged samples",
     "Change": "task_id sample a_verdict a_reason b_verdict b_reason",
     "Board": "board=name tasks left_out",
-    "Progress": "stage total done verdicts replies_awaited rate workers seconds_left",
+    "Progress": "stage total done verdicts replies_awaited rate workers seconds_left episodes?",
     "Estimate": "model samples cached requests max_cost max_repair_requests",
     "Finding": "task_id kind fault detail",
     "Made": "found kept not_tried left_out unparsed left_behind secrets skipped_tests? ignored_failures? "

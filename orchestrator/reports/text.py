@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from orchestrator.files.markdown import fenced as in_fence
+
 NOTHING = "-"
 """In place of a figure that is not known."""
 
@@ -28,8 +30,7 @@ def markdown(text: str) -> str:
 
 
 def fenced(code: str, language: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{fence}{language}\n{printable(code).rstrip()}\n{fence}"
+    return in_fence(printable(code).rstrip(), language)
 
 
 def spreadsheet(text: str) -> str:

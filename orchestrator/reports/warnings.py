@@ -19,7 +19,7 @@ _MESSAGE_CHARS = 300
 
 def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
     found = [*_unfinished(run), *run.spec.warnings, *_unjudged(store, run, rows), *_cut_off(rows)]
-    found += _not_available(store, run, rows)
+    found += [*_idle_agents(run, rows), *_not_available(store, run, rows)]
     found += _not_compiling(store, run, rows, scores)
     if faulty := list(dict.fromkeys(row.task_id for row in rows if row.reason == "bad_task_input")):
         found.append(
@@ -116,11 +116,19 @@ def _cut_off(rows: Sequence[Row]) -> Iterator[str]:
         yield f"Cut off at the token limit: {counts}. Such a reply counts as it is; a larger max_tokens may help."
 
 
+def _idle_agents(run: Run, rows: Sequence[Row]) -> Iterator[str]:
+    for model, entry in run.spec.models.items():
+        steps = [*{row.seq: row.steps for row in rows if row.model == model and row.steps is not None}.values()]
+        if entry.agent and steps.count(0) > len(steps) / 2:
+            advice = "If it cannot call tools, write `agent: {tools: false}`" if entry.agent.tools else "See `show`"
+            yield f"{model} ran no command in {steps.count(0):,} of {count(len(steps), 'episode')}. {advice}."
+
+
 def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> Iterator[str]:
     groups: dict[tuple[str, str], list[Score]] = defaultdict(list)
     builds: dict[tuple[str, str, str], list[Score]] = defaultdict(list)
     for score in scores:
-        if score.judged >= _ENOUGH_TO_TELL:
+        if score.judged >= _ENOUGH_TO_TELL and score.steps is None:
             builds[score.model, score.suite, score.extraction].append(score)
     for own in builds.values():
         score = min(own, key=lambda one: _unbuilt(one) / one.judged)  # what one build compiles is rightly extracted

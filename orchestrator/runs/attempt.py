@@ -8,6 +8,7 @@ from contextlib import closing
 from gauntlet_workers.contract import Compiler, Result, Toolchain
 from orchestrator.dispatch.dispatcher import Dispatcher
 from orchestrator.records.runs import Run, State
+from orchestrator.runs.episodes import Episodes
 from orchestrator.runs.lives import Lives
 from orchestrator.runs.planning import Planner, compilers_needed
 from orchestrator.runs.progress import ProgressCounter, Watcher
@@ -28,6 +29,7 @@ class Attempt:
 
     _run: Run
     _replies: ReplyFetcher
+    _episodes: Episodes
 
     def __init__(self, store: Store, suites: Mapping[str, Suite], watcher: Watcher) -> None:
         self._store, self._suites, self._watcher = store, suites, watcher
@@ -39,8 +41,9 @@ class Attempt:
     def execute(self, run: Run, keys: Mapping[str, str]) -> None:
         """`keys` are API keys by model, where the environment has none."""
         self._run, self._replies = run, ReplyFetcher(self._store, run, self._suites, keys, self._watcher.notify)
+        self._episodes = Episodes(self._store, run, self._suites, self._replies, self.dispatcher)
         try:
-            with closing(self._replies):
+            with closing(self._replies), closing(self.dispatcher):
                 self._live()
         except _CancelledError:
             self._watcher.notify(f"Run {run.id} was cancelled.")
@@ -54,7 +57,8 @@ class Attempt:
 
     def _live(self) -> None:
         store, run, dispatcher = self._store, self._run, self.dispatcher
-        lives, asked = Lives(store, run, self._suites, self._replies), store.pending(run, answered=False)
+        lives = Lives(store, run, self._suites, self._replies, self._episodes)
+        asked = store.pending(run, answered=False)
         for tries in store.conversations(run, asked):  # models are asked while workers are awaited
             dispatcher.start(lives.of(tries))
         if run.spec.generate_only:
@@ -86,7 +90,7 @@ class Attempt:
         if now >= self._counted:
             self._count()
             self._counted = now + 50 * (time.monotonic() - now)  # a large run is counted less often
-        self._shown, progress = now, self._progress.snapshot(self._replies.awaited)
+        self._shown, progress = now, self._progress.snapshot(self._replies.awaited, self._episodes.under_way)
         self._watcher.show(progress)
         if now - self._stored >= _STORE_SECONDS:
             self._stored = now

@@ -37,12 +37,12 @@ class Budget:
                 self._in_flight[model] -= 1
                 self._changed.notify_all()
 
-    def charge(self, model: str, cost: float | None) -> None:
+    def charge(self, model: str, cost: float | None, is_one_reply: bool = True) -> None:
         with self._changed:
             if cost is None and self._limit is not None and model not in self._dearest:
-                self._notify(f"Warning: the price of {model} is unknown, so max_cost does not count its replies.")
+                self._notify(f"Warning: the price of {model} is unknown, so max_cost leaves it out. Give it a `price`.")
             self._spent += cost or 0
-            self._dearest[model] = max(self._dearest.get(model, 0), cost or 0)
+            self._dearest[model] = max(self._dearest.get(model, 0), (cost or 0) * is_one_reply)
 
     def _is_decided(self) -> bool:
         if self._limit is None or self._spent >= self._limit:

@@ -16,7 +16,7 @@ class Estimate:
     model: str
     samples: int
     cached: int  # replies that are stored already
-    requests: int
+    requests: int  # or episodes
     max_cost: float | None  # US dollars if every reply ran to its limit; None where that or the price is unknown
     max_repair_requests: int = 0  # if every sample used every round. `max_cost` counts them
 
@@ -48,17 +48,21 @@ def estimate(store: Reader, submission: Submission) -> list[Estimate]:
         entry = entries[label]
         limit = token_limit(entry) or listing(entry.model).get("max_output_tokens")
         # Priced as one mean request: some models charge more for a prompt as long as all of them together.
-        each = price(entry.model, prompt_characters // count // CHARS_PER_TOKEN, limit or 0)
+        tokens = prompt_characters // count // CHARS_PER_TOKEN
+        each = entry.price.of(tokens, 0, limit or 0) if entry.price else price(entry.model, tokens, limit or 0)
         return None if each is None or (each and not limit) else each * count
 
     def most(label: str) -> float | None:
         """Which repair turns are stored already cannot be told without judging, so all of them count."""
         costs, count = [cost(label, requests[label], characters[label])], samples[label]
+        if label in entries and (agent := entries[label].agent):  # an episode may pass its limit by one reply
+            return None if costs[0] is None or agent.max_cost is None else costs[0] + agent.max_cost * requests[label]
         for number in range(1, rounds + 1):
             costs.append(cost(label, count, all_characters[label] + count * number * turn_chars(entries[label])))
         return None if None in costs else sum(one or 0.0 for one in costs)
 
+    agents = {label for label, entry in entries.items() if entry.agent}
     return [
-        Estimate(label, count, cached[label], requests[label], most(label), count * rounds)
+        Estimate(label, count, cached[label], requests[label], most(label), count * rounds * (label not in agents))
         for label, count in samples.items()
     ]

@@ -11,7 +11,7 @@ from orchestrator.records.runs import Run, State
 from orchestrator.records.spec import Placement, RunSpec
 from orchestrator.runs.attempt import Attempt
 from orchestrator.runs.placement import as_before, must_keep_toolchain, storable, usable_broker
-from orchestrator.runs.planning import compilers_needed
+from orchestrator.runs.planning import compilers_needed, workspace_rules
 from orchestrator.runs.progress import Watcher
 from orchestrator.store.claims import claim, is_claimed
 from orchestrator.store.writer import Store, new_run_id
@@ -39,6 +39,7 @@ def submit(store: Store, submission: Submission, name: str | None, placement: Pl
     run_id, namesake = new_run_id(), next((run.id for run in (store.runs() if name else ()) if run.name == name), None)
     # The session comes first, so that a missing engine or broker leaves no empty run behind.
     with claim(store.folder, run_id), _connected(store, placement, run_id, spec, suites, Needs(), watcher) as attempt:
+        store.add_episodes(submission.episodes)
         run = store.create_run(run_id, name, samples.digest, spec, submission.suites, samples)
         store.add_inputs(run, submission.inputs)
         watcher.notify(f"Run {run_id}: {samples.count:,} samples.")
@@ -126,7 +127,11 @@ def _connected(
     if spec.generate_only:
         yield attempt
         return
+    is_asking = spec.rescored_from is None
     limits = {use.rules_for(task).limits for use in spec.suites for task in suites[use.name].tasks if not task.left_out}
+    for seconds in {entry.agent.command_timeout for entry in spec.models.values() if entry.agent and is_asking}:
+        tasks = ((suite, task) for suite in suites.values() for task in suite.tasks if not task.left_out)
+        limits |= {workspace_rules(spec, suite, task, seconds).limits for suite, task in tasks}
     needs = needs._replace(limits=list(limits), compilers=compilers_needed(spec, suites), recall=store.toolchain)
     with attempt.dispatcher.connected(placement, run_id, needs, watcher.notify) as session:
         for compiler, toolchain in session.toolchains.items():

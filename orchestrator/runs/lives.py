@@ -1,4 +1,4 @@
-"""A sample's life: ask for its reply, judge that under every variant, and ask again while feedback can help.
+"""A sample's life: get its reply or its episode, judge that under every variant, and ask again while feedback can help.
 
 The next step follows from the store alone, so a run that is resumed goes on in the middle of a conversation.
 """
@@ -20,6 +20,7 @@ from orchestrator.generation.prompts import Messages
 from orchestrator.generation.shown import shown_examples
 from orchestrator.records.runs import FeedbackCheck, Planned, Run, Try
 from orchestrator.records.samples import CUT_OFF, Sample
+from orchestrator.runs.episodes import Episodes
 from orchestrator.runs.planning import Planner
 from orchestrator.runs.replies import ReplyFetcher
 from orchestrator.store.writer import Store
@@ -31,7 +32,10 @@ _NOTHING_SAID = "(no answer)"  # providers refuse an empty message
 class Lives:
     planner: Planner | None = None  # until the toolchains are known, and for ever in a run that only generates
 
-    def __init__(self, store: Store, run: Run, suites: Mapping[str, Suite], replies: ReplyFetcher) -> None:
+    def __init__(
+        self, store: Store, run: Run, suites: Mapping[str, Suite], replies: ReplyFetcher, episodes: Episodes
+    ) -> None:
+        self._episodes = episodes
         self._store, self._run, self._suites, self._replies = store, run, suites, replies
         self._plan: Callable[[list[Planned]], set[str]] = partial(store.plan, run)
         self._checks = cache(self._find_checks)
@@ -39,15 +43,18 @@ class Lives:
         self._deciding = min(run.spec.variants, key=lambda variant: variant.extraction is not Strategy.AUTO)
 
     def of(self, tries: Sequence[Try]) -> Life[None]:
-        seq = tries[0].seq
+        seq, is_agent = tries[0].seq, self._episodes.is_agent(tries[0].sample.model)
         for one in tries[:-1]:
             yield from self._judge(one)
         while True:
             if (last := tries[-1]).sample.text is None:
-                failure = yield self._replies.ask(last, tries[0].sample, _further(tries))
+                if is_agent:
+                    failure = yield from self._episodes.play(last)
+                else:
+                    failure = yield self._replies.ask(last, tries[0].sample, _further(tries))
                 if isinstance(failure, ContextError):  # the conversation ends with the reply before
                     return self._store.drop_try(self._run, seq, last.round)
-                if failure:
+                if isinstance(failure, Result):
                     variants = self._run.spec.variants
                     yield Together(
                         self._plan, [Planned(seq, v, None, None, failure, round=last.round) for v in variants]
@@ -55,7 +62,9 @@ class Lives:
                     return
             else:
                 yield from self._judge(last)
-                if last.round >= self._run.spec.feedback_rounds or not (told := (yield from self._check(last))):
+                if is_agent or last.round >= self._run.spec.feedback_rounds:
+                    return
+                if not (told := (yield from self._check(last))):
                     return
                 cut_off = last.sample.finish_reason == CUT_OFF
                 key, message = digest(f"{told[0]} {cut_off}"), feedback.message(told[1], cut_off)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from gauntlet_workers.contract import Compiler, Job, Result, Tests, Toolchain, Verdict
+from gauntlet_workers.contract import Compiler, Job, Result, Rules, Tests, Toolchain, Verdict
 from orchestrator.dispatch.session import JobRequest
 from orchestrator.extraction import Strategy, extract
 from orchestrator.generation.endings import is_cut_off, is_refusal
@@ -38,6 +38,15 @@ def job_for(
         rules=use.rules_for(task, build),
         toolchain=toolchain,
     )
+
+
+def workspace_rules(spec: RunSpec, suite: Suite, task: Task, command_timeout: float) -> Rules:
+    """In the sandbox of the first compiler that the run has. A speed task has the cores on which it is timed."""
+    use = next(use for use in spec.suites if use.name == suite.name)
+    build = next((build for build in spec.builds if not use.why_unavailable(task, build)), spec.builds[0])
+    rules = use.rules_for(task, Build(build.compiler))
+    cpus = max(rules.limits.cpus, rules.limits.busy_cores * task.is_timed)
+    return rules.but(limits=rules.limits.but(timeout=max(rules.limits.timeout, command_timeout), cpus=cpus))
 
 
 def compilers_needed(spec: RunSpec, suites: Mapping[str, Suite]) -> list[Compiler]:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gauntlet_workers.contract import Verdict
@@ -35,6 +35,8 @@ class ProgressCounter:
         since, then = self._history[0]
         self._now = Progress(stage=stage, total=total, done=done, rate=(done - then) / max(now - since, 1e-9) or None)
 
-    def snapshot(self, replies_awaited: int = 0) -> Progress:
+    def snapshot(self, replies_awaited: int = 0, episodes: Sequence[str] = ()) -> Progress:
         workers = session.workers() if (session := self._dispatcher.session) else ()
-        return self._now.but(verdicts=+self.verdicts, replies_awaited=replies_awaited, workers=workers)
+        return self._now.but(
+            verdicts=+self.verdicts, replies_awaited=replies_awaited, episodes=episodes, workers=workers
+        )

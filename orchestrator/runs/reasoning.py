@@ -14,7 +14,7 @@ def set_apart(reply: Reply) -> Reply:
     answer, thought = split_reasoning(reply.text, reply.finish_reason == CUT_OFF)
     apart, tokens, _ = reply.reasoning or Reasoning("", 0, False)
     text = "\n\n".join(dict.fromkeys(filter(None, (apart.strip(), thought))))
-    finished = reply.finish_reason != CUT_OFF and not is_refusal(reply.finish_reason)
+    finished = reply.finish_reason != CUT_OFF and not is_refusal(reply.finish_reason) and not reply.calls
     if text and finished and "```" not in answer and is_handed_in(text, answer):
         answer = f"{text}\n\n{answer}".strip("\n")
     if tokens or not text:

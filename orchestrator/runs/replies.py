@@ -5,14 +5,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
 
 from gauntlet_workers.contract import Result, Verdict
 from orchestrator.generation.client import ModelClient
 from orchestrator.generation.config import ModelEntry
 from orchestrator.generation.environment import shaping_values
 from orchestrator.generation.faults import ContextError, ModelError, PassingError, RequestError
-from orchestrator.generation.prompts import Messages, messages_for, request_key, shorter_key
+from orchestrator.generation.prompts import Messages, messages_for, request_key, sample_key, shorter_key
+from orchestrator.generation.reply import Reply
 from orchestrator.records.runs import Run, Try
 from orchestrator.records.samples import Sample
 from orchestrator.runs.budget import Budget, OverBudgetError
@@ -23,16 +26,23 @@ from orchestrator.suites.model import Suite
 
 _FAILURES_IN_A_ROW = 8  # each after all its retries: the server is down, and the rest would only wait as long
 _QUIET_SECONDS = 60  # of waiting for another process's request
-Failure = Result | ContextError | None
+Failure = Result | ContextError
 """Of a request: what its try gets instead, or that a conversation has outgrown the model's context."""
+
+
+class Answered(NamedTuple):
+    key: str
+    reply: Reply  # at the sweep's price
 
 
 @dataclass
 class _Request:
-    of: Try
-    first: Sample
-    further: Messages  # what follows the sample's own prompt
-    end: Future[Failure] = field(default_factory=Future)
+    sample: Sample
+    messages: Callable[[], Messages]  # raises ModelError if they must not be sent
+    is_further: bool  # the conversation has a reply already
+    take_up: Callable[[str], None] = lambda _: None
+    is_counted: bool = False  # among what the run had spent when this attempt began
+    end: Future[Answered | Failure] = field(default_factory=Future)
     waiting_since: float | None = None  # for another thread or process, which is making the same
 
 
@@ -62,12 +72,43 @@ class ReplyFetcher:
         self._lock, self._closed = threading.Lock(), False
         self._models: dict[str, _Model] = {}
         self._told: set[str] = set()
-        self._budget = Budget(run.spec.generation.max_cost if run.spec.generation else None, store.spent(run), notify)
+        self.budget = Budget(run.spec.generation.max_cost if run.spec.generation else None, store.spent(run), notify)
         self.awaited = 0
 
-    def ask(self, one: Try, first: Sample, further: Messages) -> Future[Failure]:
-        """Unless that ends in a failure, the try then has its reply."""
-        request, model = _Request(one, first, further), self._model(first.model)
+    def ask(self, one: Try, first: Sample, further: Messages) -> Future[Answered | Failure]:
+        """`further` follows the sample's own prompt. Unless that ends in a failure, the try then has its reply."""
+        take_up = partial(self._store.take_up_reply, self._run, one.seq, one.round)
+        return self._start(_Request(first, lambda: [*self.prompt(first), *further], bool(further), take_up))
+
+    def ask_step(self, sample: Sample, messages: Messages, is_counted: bool) -> Future[Answered | Failure]:
+        """Within an episode."""
+        is_further = any(message["role"] == "assistant" for message in messages)
+        return self._start(_Request(sample, lambda: messages, is_further, is_counted=is_counted))
+
+    def is_stored(self, sample: Sample, messages: Messages) -> bool:
+        return self._store.find_reply(*_keys(self._model(sample.model), messages, sample)) is not None
+
+    def is_stopped(self, label: str) -> bool:
+        return self._model(label).why_stopped is not None
+
+    def prompt(self, sample: Sample) -> Messages:
+        """Raises ModelError if it must not be sent."""
+        assert self._run.spec.generation is not None
+        model, suite = self._model(sample.model), self._suites[sample.suite]
+        task = suite.by_id[sample.task_id]
+        prompt = messages_for(self._run.spec.generation, model.entry, suite, task)
+        # Format 1 recorded no values.
+        keys = (key for one in (model, replace(model, values={})) for key in _keys(one, prompt, sample) if key)
+        if not any(sample.request == sample_key(model.entry, suite, task, key) for key in keys):
+            names = ", ".join(sorted(model.values)) or "a variable that is now unset"
+            raise ModelError(
+                f"the run began with another value of {names}, and one score must not mix two models. Restore "
+                "the value and `resume`, or submit again for a new run"
+            )
+        return prompt
+
+    def _start(self, request: _Request) -> Future[Answered | Failure]:
+        model = self._model(request.sample.model)
         with self._lock:
             self.awaited += 1
             model.requests.append(request)
@@ -101,7 +142,7 @@ class ReplyFetcher:
                     return
                 request = model.requests.popleft()
             try:
-                failure = self._serve(model, request)
+                answer = self._serve(model, request)
             except BlockingIOError:
                 self._put_off(model, request)
             except Exception as error:
@@ -109,46 +150,29 @@ class ReplyFetcher:
             else:
                 with self._lock:
                     self.awaited -= 1
-                request.end.set_result(failure)
+                request.end.set_result(answer)
 
-    def _serve(self, model: _Model, request: _Request) -> Failure:
+    def _serve(self, model: _Model, request: _Request) -> Answered | Failure:
         """Raises BlockingIOError while another is paying for this very reply."""
         try:
-            messages, key, shorter = self._question(model, request)
+            key, shorter = _keys(model, messages := request.messages(), request.sample)
             with claim_request(self._store.folder, key):
                 if found := self._store.find_reply(key, shorter):
-                    key, cost = found
-                    self._budget.charge(model.label, cost)
+                    key, reply = found
+                    if not request.is_counted:
+                        self.budget.charge(model.label, model.entry.cost_of(reply))
                 elif model.why_stopped:
                     return model.why_stopped
                 else:
-                    with self._budget.request(model.label):
-                        reply = set_apart(model.client.ask(messages, request.first.number))
+                    with self.budget.request(model.label):
+                        reply = set_apart(model.client.ask(messages, request.sample.number))
                         self._store.save_reply(key, reply)
-                        self._budget.charge(model.label, reply.cost)
+                        self.budget.charge(model.label, model.entry.cost_of(reply))
                     model.failures = 0
         except (OverBudgetError, RequestError) as error:
-            return error if isinstance(error, ContextError) and request.further else self._failure(model, error)
-        self._store.take_up_reply(self._run, request.of.seq, request.of.round, key)
-        return None
-
-    def _question(self, model: _Model, request: _Request) -> tuple[Messages, str, str | None]:
-        """The messages, their key, and that of a shorter request. Raises ModelError if they must not be sent."""
-        assert self._run.spec.generation is not None
-        sample, suite = request.first, self._suites[request.first.suite]
-        prompt = messages_for(self._run.spec.generation, model.entry, suite, suite.by_id[sample.task_id])
-
-        def keys(messages: Messages, values: Mapping[str, str]) -> tuple[str, str | None]:
-            asked = model.entry, messages, sample.number, values
-            return request_key(*asked), shorter_key(*asked)
-
-        if sample.request not in (*keys(prompt, model.values), *keys(prompt, {})):  # format 1 recorded no values
-            names = ", ".join(sorted(model.values)) or "a variable that is now unset"
-            raise ModelError(
-                f"the run began with another value of {names}, and one score must not mix two models. Restore "
-                "the value and `resume`, or submit again for a new run"
-            )
-        return [*prompt, *request.further], *keys([*prompt, *request.further], model.values)
+            return error if isinstance(error, ContextError) and request.is_further else self.failure(model.label, error)
+        request.take_up(key)
+        return Answered(key, reply._replace(cost=model.entry.cost_of(reply)))
 
     def _put_off(self, model: _Model, request: _Request) -> None:
         """The other requests go first."""
@@ -158,25 +182,32 @@ class ReplyFetcher:
             time.sleep(0.1)
         model.requests.append(request)
         if time.monotonic() - request.waiting_since > _QUIET_SECONDS:
-            self._tell_once("", f"Waiting for another process, which is asking {model.label} the same. Is it stopped?")
+            self.tell_once("", f"Waiting for another process, which is asking {model.label} the same. Is it stopped?")
 
-    def _failure(self, model: _Model, error: Exception) -> Result:
+    def failure(self, label: str, error: Exception) -> Result:
+        model = self._model(label)
         reason = "over_budget" if isinstance(error, OverBudgetError) else "request_failed"
         result = Result(verdict=Verdict.UNJUDGED, reason=reason, message=str(error))
         model.failures += isinstance(error, PassingError)
         if isinstance(error, ModelError | OverBudgetError) or model.failures >= _FAILURES_IN_A_ROW:
             model.why_stopped = model.why_stopped or result
             model.client.stop.set()
-            self._tell_once(f"stopped {model.label}", f"Stopped asking {model.label}: {error}")
+            self.tell_once(f"stopped {model.label}", f"Stopped asking {model.label}: {error}")
         elif not model.why_stopped:
-            self._tell_once(
+            self.tell_once(
                 f"failed {model.label}",
                 f"A request to {model.label} failed, and stays unjudged until `resume`: {error}",
             )
         return result
 
-    def _tell_once(self, topic: str, notice: str) -> None:
+    def tell_once(self, topic: str, notice: str) -> None:
         with self._lock:
             if topic not in self._told and not self._closed:
                 self._told.add(topic)
                 self._notify(notice)
+
+
+def _keys(model: _Model, messages: Messages, sample: Sample) -> tuple[str, str | None]:
+    """That of the request, and that of a shorter one."""
+    asked = model.entry, messages, sample.number, model.values
+    return request_key(*asked), shorter_key(*asked)

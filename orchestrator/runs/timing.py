@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from gauntlet_workers.contract import EMPTY_PROGRAM, Contest, Result, TimedRun, TimingJob, Verdict
+from gauntlet_workers.contract import EMPTY_PROGRAM, Contest, JobResult, Result, TimedRun, TimingJob, Timings, Verdict
 from gauntlet_workers.grading.doubts import baseline_fault, of_workload
 from orchestrator.dispatch.dispatcher import Life
-from orchestrator.dispatch.session import JobRequest, JobResult
+from orchestrator.dispatch.session import JobRequest
 from orchestrator.records.runs import Run
 from orchestrator.records.timings import Batch, TimedAnswer, Times
 from orchestrator.records.variants import Build
@@ -76,7 +76,7 @@ class Timing:
     def save(self, store: Store, answer: JobResult) -> None:
         """An answer that fails a workload has failed. One that is cut off has passed them all before, untimed."""
         runs, first = (
-            () if isinstance(answer, Result) else answer.runs,
+            answer.runs if isinstance(answer, Timings) else (),
             int(bool(self.task.baseline_answer(self.suite))),
         )
         baseline, floor = self._times(runs, 0) if first else Times(), self._times(runs, EMPTY_PROGRAM)

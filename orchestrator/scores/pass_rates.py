@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
+from math import fsum
+from statistics import fmean, median
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Compiler, Profile, Verdict
@@ -47,6 +48,13 @@ class Score:
     compiler: str = Compiler.GFORTRAN.value
     profile: str = Profile.DEFAULT.value
     by_tag: dict[str, float] = field(default_factory=dict)  # pass@1 on the tasks that have each tag
+    cost: float | None = None  # US dollars for the judged samples; None unless each one's is known
+    steps: float | None = None  # the median of its episodes' commands
+
+    @property
+    def cost_per_solved(self) -> float | None:
+        passed = self.verdicts.get(Verdict.PASSED, 0)
+        return self.cost / passed if self.cost is not None and passed else None
 
     @property
     def build(self) -> Build:
@@ -105,6 +113,8 @@ def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> S
     for (verdict, reason), number in failures.most_common():
         reasons[reason] += number
         reasons_by_verdict.setdefault(verdict, {})[reason] = number
+    costs = [row.cost for row in rows if row.verdict is not Verdict.UNJUDGED]
+    steps = [row.steps for row in rows if row.steps is not None]
     return Score(
         model=rows[0].model,
         suite=rows[0].suite,
@@ -123,6 +133,8 @@ def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> S
         speed=speeds.score(rows) if speeds else None,
         compiler=rows[0].compiler,
         profile=rows[0].profile,
+        cost=None if None in costs or not costs else fsum(filter(None, costs)),
+        steps=median(steps) if steps else None,
     )
 
 

@@ -67,6 +67,7 @@ _FORMAT_5 = """
     """
 # `variant` is a position among the run's, or a check below 0. `feedback` is how each failure was first put into words.
 # A batch is not `sound` if nothing could be timed. `inputs` are the files that a run read.
+# An `episode` is the request of a try, and has a reply once it has ended. A turn's own `request` is that of one step.
 _FORMAT_6 = """
     CREATE TABLE tries (
         run INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL, message INTEGER, text INTEGER,
@@ -91,6 +92,15 @@ _FORMAT_6 = """
     DROP TABLE old_entries; DROP TABLE old_samples; DROP TABLE turn_entries; DROP TABLE turns;
     DROP TABLE timings; DROP TABLE old_replies;
     CREATE INDEX entries_by_job ON entries (run, job) WHERE job IS NOT NULL;
+    ALTER TABLE replies ADD COLUMN cached_tokens INTEGER;
+    ALTER TABLE replies ADD COLUMN calls TEXT;
+    ALTER TABLE replies ADD COLUMN steps INTEGER;
+    ALTER TABLE replies ADD COLUMN ending TEXT;
+    CREATE TABLE turns (
+        episode TEXT NOT NULL, number INTEGER NOT NULL, request TEXT, workspace TEXT, body INTEGER NOT NULL,
+        effect INTEGER, PRIMARY KEY (episode, number)
+    ) WITHOUT ROWID;
+    CREATE INDEX turns_by_request ON turns (request) WHERE request IS NOT NULL;
     CREATE TABLE inputs (run INTEGER NOT NULL, path BLOB NOT NULL, PRIMARY KEY (run, path)) WITHOUT ROWID
     """
 

@@ -13,7 +13,8 @@ from gauntlet_workers.contract import Compiler, Result, Toolchain, Verdict, dige
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.files.home import home
 from orchestrator.files.inputs import well_formed
-from orchestrator.generation.reply import Reasoning, Reply
+from orchestrator.generation.reply import Ending, Reasoning, Reply
+from orchestrator.records.episodes import Effect, Turn
 from orchestrator.records.runs import IMPORTED, Detail, FeedbackCheck, Progress, Row, Run, State, Try, Usage
 from orchestrator.records.samples import CUT_OFF, Form, Sample
 from orchestrator.records.spec import Placement, RunSpec
@@ -26,6 +27,14 @@ PAGE = 250
 _RUN = "SELECT key, id, name, created, state, spec, placement, toolchains, progress, fingerprint FROM runs"
 _TRIES = "samples s CROSS JOIN tries u USING (run, seq)"
 _BODY = "(SELECT body FROM texts WHERE key = {})".format
+_REPLY = f"""prompt_tokens, completion_tokens, cost, seconds, {_BODY("reasoning")}, reasoning_tokens,
+    reasoning_estimated, cached_tokens, calls, steps, ending"""
+# A run's replies. Those within an episode count until it has a reply of its own.
+_PAID = f"""SELECT model, suite, seq, round, 1 AS whole, r.* FROM {_TRIES} JOIN replies r USING (request)
+    WHERE run = :run
+    UNION ALL SELECT model, suite, seq, round, 0, r.* FROM {_TRIES} CROSS JOIN turns t ON episode = u.request
+    JOIN replies r ON r.request = t.request WHERE run = :run AND episode NOT IN (SELECT request FROM replies)"""
+_COST = """CASE WHEN :priced THEN price(model, prompt_tokens, cached_tokens, completion_tokens, cost) ELSE cost END"""
 _WHO = "model, suite, task, number, form"
 _JSON_COLUMNS = {
     "runs": ("spec", "placement", "toolchains", "progress"),
@@ -90,13 +99,13 @@ class Reader:
     def rows(self, run: Run, later: bool = False) -> list[Row]:
         """The first tries, or all `later` ones, under every variant, without texts, in the run's order."""
         query = f"""SELECT seq, model, suite, task, number, variant, coalesce(verdict, 'unjudged'),
-                CASE WHEN key IS NULL THEN 'pending' ELSE reason END, finish_reason, round
+                CASE WHEN key IS NULL THEN 'pending' ELSE reason END, u.finish_reason, round, {_COST}, steps
             FROM {_TRIES} CROSS JOIN entries USING (run, seq, round) LEFT JOIN results ON key = result
-            WHERE run = ? AND round {">" if later else "="} 0 AND variant >= 0 ORDER BY s.seq, u.round, variant"""
+            LEFT JOIN replies USING (request)
+            WHERE run = :run AND round {">" if later else "="} 0 AND variant >= 0 ORDER BY s.seq, u.round, variant"""
         variants = run.spec.variants
-        return [
-            Row._make((*row[:5], variants[row[5]], _VERDICTS[row[6]], *row[7:])) for row in self._all(query, run.key)
-        ]
+        rows = self._priced(run, query)
+        return [Row._make((*row[:5], variants[row[5]], _VERDICTS[row[6]], *row[7:])) for row in rows]
 
     def conversations(self, run: Run, seqs: Iterable[int] | None = None) -> Iterator[list[Try]]:
         """The tries of each of these samples, or of all, with their texts and evidence. It reads a page at a time."""
@@ -132,11 +141,11 @@ class Reader:
     def usage(self, run: Run, by_round: bool = False) -> list[Usage]:
         """For each model, or for each model, suite and round."""
         further = ", suite, round" if by_round else ""
-        query = f"""SELECT model, count(*), sum(prompt_tokens), sum(completion_tokens),
-                CASE WHEN count(cost) = count(*) THEN sum(cost) END, sum(seconds) {further}
-            FROM (SELECT * FROM {_TRIES} JOIN replies USING (request) WHERE run = ? ORDER BY round > 0, seq, round)
+        query = f"""SELECT model, sum(whole), sum(prompt_tokens), sum(completion_tokens),
+                CASE WHEN count(paid) = count(*) THEN sum(paid) END, sum(seconds) {further}
+            FROM (SELECT *, {_COST} AS paid FROM ({_PAID}) ORDER BY round > 0, seq, round)
             GROUP BY model {further} ORDER BY min(seq)"""
-        return [Usage(*row) for row in self._all(query, run.key)]
+        return [Usage(*row) for row in self._priced(run, query)]
 
     def batches(self, run: Run) -> list[Batch]:
         """The times of its speed tasks or its race, the oldest first."""
@@ -144,16 +153,28 @@ class Reader:
         with self._parsing():
             return [Batch.model_validate_json(body) for (body,) in rows]
 
-    def find_reply(self, request: str, shorter: str | None) -> tuple[str, float | None] | None:
-        """The key and cost of the reply to that request, or else of one to the `shorter` that was not cut off."""
-        query = """SELECT request, cost FROM replies WHERE request = ?1 OR request = ?2 AND finish_reason IS NOT ?3
-            ORDER BY request = ?1 DESC"""
-        return next(iter(self._all(query, request, shorter, CUT_OFF)), None)
+    def find_reply(self, request: str, shorter: str | None = None) -> tuple[str, Reply] | None:
+        """The reply to that request, or else one to the `shorter` that was not cut off, with its key."""
+        query = f"""SELECT request, {_BODY("text")}, finish_reason, {_REPLY} FROM replies
+            WHERE request = ?1 OR request = ?2 AND finish_reason IS NOT ?3 ORDER BY request = ?1 DESC"""
+        return next(((key, _reply(*fields)) for key, *fields in self._all(query, request, shorter, CUT_OFF)), None)
+
+    def find_turn(self, episode: str, request: str, workspace: str) -> tuple[Turn, Effect] | None:
+        """What came of the reply to that request in such a workspace: in this episode, or else in another."""
+        query = f"""SELECT {_BODY("turns.body")}, {_BODY("effect")} FROM turns WHERE request = ? AND workspace = ?
+            ORDER BY episode = ? DESC LIMIT 1"""
+        with self._parsing():
+            for turn, effect in self._all(query, request, workspace, episode):
+                return Turn.model_validate_json(turn), Effect.model_validate_json(effect)
+        return None
+
+    def turn_count(self, episode: str) -> int:
+        return int(self._all("SELECT count(*) FROM turns WHERE episode = ?", episode)[0][0])
 
     def spent(self, run: Run) -> float:
         """US dollars, for those of its replies whose cost is known."""
-        query = "SELECT total(cost) FROM replies WHERE request IN (SELECT request FROM tries WHERE run = ?)"
-        return float(self._all(query, run.key)[0][0])
+        query = f"SELECT total(paid) FROM (SELECT DISTINCT request, {_COST} AS paid FROM ({_PAID}))"
+        return float(self._priced(run, query)[0][0])
 
     def inputs(self, runs: Sequence[Run]) -> list[Path]:
         """The files that they read."""
@@ -163,27 +184,31 @@ class Reader:
     def _conversations(self, run: Run, seqs: Sequence[int]) -> list[list[Try]]:
         where, variants = f"WHERE run = ? AND seq IN ({','.join(map(str, seqs))})", run.spec.variants
         query = f"""SELECT seq, round, {_BODY("message")}, {_WHO}, {_BODY("u.text")}, u.finish_reason, request,
-                prompt_tokens, completion_tokens, cost, seconds, {_BODY("reasoning")}, reasoning_tokens,
-                reasoning_estimated FROM {_TRIES} LEFT JOIN replies USING (request) {where} ORDER BY s.seq, round"""
+                {_REPLY} FROM {_TRIES} LEFT JOIN replies USING (request) {where} ORDER BY s.seq, round"""
         tries = self._all(query, run.key)
         judged = defaultdict[tuple[int, int], dict[int, tuple[str | None, Result | None]]](dict)
         query = f"SELECT seq, round, variant, {_BODY('program')}, body FROM entries LEFT JOIN results ON key = result"
         for seq, number, place, program, body in self._all(f"{query} {where}", run.key):
             judged[seq, number][place] = program, Result.model_validate_json(body) if body else None
-        found = defaultdict[int, list[Try]](list)
+        turns = defaultdict[int, list[Turn]](list)
+        query = f"SELECT seq, {_BODY('turns.body')} FROM tries CROSS JOIN turns ON episode = tries.request {where}"
+        for seq, body in self._all(f"{query} ORDER BY seq, number", run.key):
+            turns[seq].append(Turn.model_validate_json(body))
+        found, models = defaultdict[int, list[Try]](list), run.spec.models
         for seq, number, message, *fields in tries:
             sample, own = Sample(*fields[:8])._replace(form=Form(fields[4])), judged[seq, number]
-            *usage, thought, tokens, estimated = fields[8:]
-            reasoning = None if thought is None else Reasoning(thought, tokens, bool(estimated))
-            reply = None if usage[-1] is None else Reply._make([sample.text, sample.finish_reason, *usage, reasoning])
+            reply = None if fields[11] is None else _reply(sample.text, sample.finish_reason, *fields[8:])
+            if reply and sample.model in models:
+                reply = reply._replace(cost=models[sample.model].cost_of(reply))
+            spent = (reply.cost, reply.steps) if reply else ()
             details = []
             for place, variant in enumerate(variants):
                 program, result = own.pop(place, (None, None))
                 outcome = (result.verdict, result.reason) if result else (Verdict.UNJUDGED, "pending")
-                row = Row(seq, *sample[:4], variant, *outcome, sample.finish_reason, number)
+                row = Row(seq, *sample[:4], variant, *outcome, sample.finish_reason, number, *spent)
                 details.append(Detail(row, None if sample.form is Form.PROGRAM else sample.text, program, result))
             checks = {FeedbackCheck(place): own[place] for place in sorted(own)}
-            found[seq].append(Try(seq, number, message, sample, reply, details, checks))
+            found[seq].append(Try(seq, number, message, sample, reply, details, checks, turns[seq]))
         return list(found.values())
 
     @contextmanager
@@ -201,6 +226,26 @@ class Reader:
     def _all(self, query: str, *values: object) -> list[Any]:
         with self._db.reading() as connection:
             return connection.execute(query, values).fetchall()
+
+    def _priced(self, run: Run, query: str) -> list[Any]:
+        """A sweep's prices hold for its stored replies too, whichever run asked for them."""
+        models = run.spec.models
+
+        def price(model: str, prompt: int | None, cached: int | None, written: int | None, cost: Any) -> float | None:
+            reply = Reply("", None, prompt, written, cost, 0, cached_tokens=cached)
+            return models[model].cost_of(reply) if model in models else reply.cost
+
+        with self._db.reading() as connection:
+            connection.create_function("price", 5, price)
+            values = {"run": run.key, "priced": any(entry.price for entry in models.values())}
+            return connection.execute(query, values).fetchall()
+
+
+def _reply(*fields: Any) -> Reply:
+    """From its text, its finish reason and `_REPLY`."""
+    thought, tokens, estimated, *more, ending = fields[6:]
+    reasoning = None if thought is None else Reasoning(thought, tokens, bool(estimated))
+    return Reply._make([*fields[:6], reasoning, *more, ending and Ending(ending)])
 
 
 def _run(fields: Any) -> Run:

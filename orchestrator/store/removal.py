@@ -9,7 +9,15 @@ from orchestrator.store.statements import remove_run
 from orchestrator.store.writer import Store
 
 # The columns that hold the keys of shared rows.
-TEXT_USERS = ("tries.message", "tries.text", "entries.program", "replies.text", "replies.reasoning", "feedback.text")
+TEXT_USERS: tuple[str, ...] = (
+    "tries.message",
+    "tries.text",
+    "entries.program",
+    "replies.text",
+    "replies.reasoning",
+    "feedback.text",
+)
+TEXT_USERS += ("turns.body", "turns.effect")
 RESULT_USERS = ("entries.result",)
 REPLY_USERS = ("tries.request",)
 
@@ -30,14 +38,20 @@ class Removal(Store):
         """All of them or none. Imported replies answer no request, so they always go with their last run."""
         with self._db.writing() as db:
             if replies:
-                db.execute(f"DELETE FROM replies WHERE {_only_in(runs, 'request', REPLY_USERS)}")
+                episodes = _only_in(runs, "episode", REPLY_USERS)
+                asked = "SELECT request FROM turns WHERE"
+                steps = f"{asked} {episodes} EXCEPT {asked} NOT ({episodes})"
+                db.execute(
+                    f"DELETE FROM replies WHERE {_only_in(runs, 'request', REPLY_USERS)} OR request IN ({steps})"
+                )
+                db.execute(f"DELETE FROM turns WHERE {episodes}")
                 # A kept reply to a repair message is found again only through that message's wording.
                 db.execute(f"DELETE FROM feedback WHERE {_only_in(runs, 'text', ['tries.message'])}")
             for run in runs:
                 remove_run(db, run)
-            db.execute(
-                f"DELETE FROM replies WHERE request LIKE ? AND request NOT IN {_values(REPLY_USERS)}", (f"{IMPORTED}%",)
-            )
+            for table, key in (("replies", "request"), ("turns", "episode")):
+                unused = f"{key} LIKE ? AND {key} NOT IN {_values(REPLY_USERS)}"
+                db.execute(f"DELETE FROM {table} WHERE {unused}", (f"{IMPORTED}%",))
             db.execute(f"DELETE FROM results WHERE key NOT IN {_values(RESULT_USERS)}")
             db.execute(f"DELETE FROM texts WHERE key NOT IN {_values(TEXT_USERS)}")
             db.execute(

@@ -1,10 +1,12 @@
 """Steps that several kinds of change to the store share. Each runs inside its caller's transaction."""
 
 import time
+from collections.abc import Sequence
 from sqlite3 import Connection
 
-from gauntlet_workers.contract import Result, digest
+from gauntlet_workers.contract import Frozen, Result, digest
 from orchestrator.generation.reply import Reply
+from orchestrator.records.episodes import Turn
 from orchestrator.records.runs import Run
 from orchestrator.records.timings import Batch
 from orchestrator.suites.model import Suite
@@ -39,7 +41,18 @@ def add_entries(db: Connection, run: Run, which: str = "1") -> None:
 def add_reply(db: Connection, request: str, reply: Reply) -> None:
     thought, *counted = reply.reasoning or (None, None, None)
     values = (request, text_key(db, reply.text), *reply[1:6], time.time(), text_key(db, thought), *counted)
-    db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?,?,?,?)", values)
+    db.execute("INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", (*values, *reply[7:]))
+
+
+def add_turns(db: Connection, episode: str, turns: Sequence[Turn]) -> None:
+    """The first ones, which no request and no workspace goes with."""
+    for number, turn in enumerate(turns):
+        values = episode, number, record_key(db, turn)
+        db.execute("INSERT OR IGNORE INTO turns (episode, number, body) VALUES (?,?,?)", values)
+
+
+def record_key(db: Connection, record: Frozen) -> int | None:
+    return text_key(db, record.model_dump_json(exclude_defaults=True))
 
 
 def add_batch(db: Connection, run: Run, batch: Batch) -> None:

@@ -19,7 +19,7 @@ from orchestrator.records.bundle import (
 from orchestrator.records.runs import IMPORTED, FeedbackCheck, Run, Try
 from orchestrator.records.spec import Placement
 from orchestrator.store.reader import TOOLCHAINS
-from orchestrator.store.statements import add_batch, add_entries, add_reply, add_suite, result_key, text_key
+from orchestrator.store.statements import add_batch, add_entries, add_reply, add_suite, add_turns, result_key, text_key
 from orchestrator.store.writer import Store, new_run_id
 from orchestrator.suites.model import Suite
 
@@ -96,6 +96,7 @@ def _record(one: Try) -> TryRecord:
         usage=reply and Spending(**{name: getattr(reply, name) for name in Spending.model_fields}),
         reasoning=ReasoningRecord(**reply.reasoning._asdict()) if reply and reply.reasoning else None,
         outcomes=tuple(EntryRecord(variant=_CHECKS.get(n, n), program=own[0], result=own[1]) for n, own in judged),
+        turns=tuple(one.turns),
     )
 
 
@@ -103,7 +104,8 @@ def _add_sample(db: Connection, run: Run, seq: int, sample: SampleRecord, checks
     who = (sample.model, sample.suite, sample.task_id, sample.number, sample.form)
     db.execute("INSERT INTO samples VALUES (?,?,?,?,?,?,?)", (run.key, seq, *who))
     for number, one in enumerate(sample.tries):
-        request = f"{IMPORTED}{checksum[:32]}/{seq}/{number}" if one.usage else None
+        request = f"{IMPORTED}{checksum[:32]}/{seq}/{number}" if one.usage or one.turns else None
+        add_turns(db, str(request), one.turns)
         if request and one.usage:  # it is there already if this bundle's run was rescored, then deleted
             thought = Reasoning(**dict(one.reasoning)) if one.reasoning else None
             add_reply(db, request, Reply(one.text or "", one.finish_reason, **dict(one.usage), reasoning=thought))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gauntlet_workers.contract import Compiler, Result, Toolchain
 from orchestrator.generation.reply import Reply
+from orchestrator.records.episodes import Effect, Episode, Turn
 from orchestrator.records.runs import FeedbackCheck, Planned, Progress, Run, State
 from orchestrator.records.samples import Sample
 from orchestrator.records.spec import Placement, RunSpec
@@ -154,6 +155,24 @@ class Store(Reader):
     def save_reply(self, request: str, reply: Reply) -> None:
         with self._db.writing() as db:
             statements.add_reply(db, request, reply)
+
+    def save_turn(
+        self, episode: str, earlier: Sequence[Turn], turn: Turn, request: str, workspace: str, effect: Effect
+    ) -> None:
+        """The `earlier` turns are stored too, if they are only the prompt."""
+        with self._db.writing() as db:
+            if all(one.role != "assistant" for one in earlier):
+                statements.add_turns(db, episode, earlier)
+            texts = (statements.record_key(db, record) for record in (turn, effect))
+            values = episode, len(earlier), request, workspace, *texts
+            db.execute("INSERT OR REPLACE INTO turns VALUES (?,?,?,?,?,?)", values)
+
+    def add_episodes(self, episodes: Mapping[str, Episode]) -> None:
+        """Those of agents that ran elsewhere."""
+        with self._db.writing() as db:
+            for key, (reply, turns) in episodes.items():
+                statements.add_reply(db, key, reply)
+                statements.add_turns(db, key, turns)
 
     def take_up_reply(self, run: Run, seq: int, number: int, request: str) -> None:
         """Give a try the stored reply to that request."""

@@ -11,6 +11,7 @@ from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
 from orchestrator.records.samples import Form, Sample
 from orchestrator.submissions.folders import read_folder
+from orchestrator.submissions.harbor import HarborJobs, trials_in
 from orchestrator.submissions.repeats import Repeats
 from orchestrator.suites.files import is_task
 from orchestrator.suites.ids import id_in, plain
@@ -35,14 +36,16 @@ _MAY_NAME_A_TASK = re.compile(
 Records = Iterable[tuple[str, Any]]
 
 
-def read_responses(paths: Sequence[Path], suite: Suite, repeats: Repeats | None = None) -> Iterator[Sample]:
+def read_responses(
+    paths: Sequence[Path], suite: Suite, repeats: Repeats | None = None, jobs: HarborJobs | None = None
+) -> Iterator[Sample]:
     if len({os.path.realpath(path) for path in paths}) < len(paths):
         raise InputError("one responses file is given twice. Its samples would count double.")
     numbers: Counter[tuple[str, str]] = Counter()
     for path, model in zip(paths, _default_models(paths), strict=True):
         name = inputs.display(path)
         if is_folder(path):
-            yield from read_folder(path, model, suite)
+            yield from jobs.read(path, numbers) if jobs and trials_in(path) else read_folder(path, model, suite)
             continue
         samples = parse_responses(inputs.read_records(path), name, model, suite, numbers)
         yield from repeats.watch(name, samples) if repeats else samples

@@ -8,9 +8,11 @@ from pathlib import Path
 from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.files import inputs
+from orchestrator.records.episodes import Episode
 from orchestrator.records.samples import Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
 from orchestrator.submissions.folders import UNCONFINED
+from orchestrator.submissions.harbor import HarborJobs, trials_in
 from orchestrator.submissions.repeats import Repeats
 from orchestrator.submissions.responses import is_folder, read_responses, refuse_suite_as_responses
 from orchestrator.submissions.tags import Tags, in_words, tagged
@@ -27,6 +29,9 @@ class Submission:
     notices: Sequence[str] = ()
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by model label; never stored
     inputs: Sequence[Path] = ()  # the files that it was read from
+    episodes: Mapping[str, Episode] = field(
+        default_factory=dict
+    )  # of other people's agents, by their samples' requests
 
     def with_warnings(self, warnings: Sequence[str]) -> "Submission":
         """They are told at once, and stored for the reports."""
@@ -51,12 +56,16 @@ def from_files(
     refuse_suite_as_responses(paths[0])
     suite = load_suite(suite_name, language=language)
     chosen = {task.id for task in select([suite], tasks, tags)[suite.name]}
-    repeats = Repeats()
-    samples = read_responses(paths, suite, repeats)
+    repeats, jobs = Repeats(), HarborJobs(suite)
+    samples = read_responses(paths, suite, repeats, jobs)
     submission = from_samples((sample for sample in samples if sample.task_id in chosen), suite, options)
     if not submission.samples.count:
         raise InputError(f"no response is for {in_words(tasks, tags)}.")
-    return submission.with_warnings([*repeats.warnings(), *[UNCONFINED] * any(map(is_folder, paths))])
+    unconfined = [UNCONFINED] * any(is_folder(path) and not trials_in(path) for path in paths)
+    episodes = (
+        {key: jobs.episodes[key] for sample in submission.samples if (key := sample.request)} if jobs.episodes else {}
+    )
+    return replace(submission, episodes=episodes).with_warnings([*repeats.warnings(), *jobs.warnings, *unconfined])
 
 
 def select(suites: Sequence[Suite], tasks: str | None, tags: Tags) -> Mapping[str, list[Task]]:

@@ -13,7 +13,7 @@ from orchestrator.extraction import Strategy
 from orchestrator.files import inputs
 from orchestrator.generation.config import Generation
 from orchestrator.generation.environment import shaping_values
-from orchestrator.generation.prompts import messages_for, request_key
+from orchestrator.generation.prompts import messages_for, request_key, sample_key
 from orchestrator.generation.token_limits import token_warnings, turn_chars
 from orchestrator.records.samples import Form, Sample, SampleSpool
 from orchestrator.records.spec import Options, RunSpec
@@ -89,8 +89,17 @@ def from_sweep(
         generate_only=generate_only,
     )
     chosen = select(suites, tasks or sweep.tasks, sweep.tags if tags is None else tags)
-    unfit = {(suite.name, task.id): _why_unfit(suite, task) for suite in suites for task in chosen[suite.name]}
-    wanted = [(one, task, sweep.samples) for one in suites for task in chosen[one.name] if not unfit[one.name, task.id]]
+    agents = [label for label, entry in generation.by_label.items() if entry.agent]
+    one_shot = len(agents) < len(generation.models)
+    unfit = {
+        (one.name, task.id): _why_unfit(one, task, one_shot, agents) for one in suites for task in chosen[one.name]
+    }
+    wanted = [
+        (one, task, sweep.samples)
+        for one in suites
+        for task in chosen[one.name]
+        if not task.left_out and (agents or not unfit[one.name, task.id])
+    ]
     notices = list(model_warnings(generation, wanted))
     left_out = [f"Task {task_id} of {name} {why}." for (name, task_id), why in unfit.items() if why]
     if not wanted:
@@ -108,22 +117,24 @@ def from_sweep(
     return Submission(spec, suites, samples, notices).with_warnings(left_out)
 
 
-def _why_unfit(suite: Suite, task: Task) -> str | None:
+def _why_unfit(suite: Suite, task: Task, one_shot: bool, agents: Sequence[str]) -> str | None:
     if task.left_out:
         return f"is left out, because {task.left_out}"
-    why = task.why_not_in_one_shot(suite)
-    return why and f"is for agents only, and is left out: {why}. `orchestrator suites export` writes it as a folder"
+    if not one_shot or not (why := task.why_not_in_one_shot(suite)):
+        return None
+    return f"is for agents only, and is left out{' for the other models' * bool(agents)}: {why}. See `agent: true`"
 
 
 def requests(generation: Generation, wanted: Wanted, first: int = 0) -> Iterator[Sample]:
-    """For every model, so many samples of each task, numbered from `first`."""
+    """For every model, so many samples of each task that it can answer, numbered from `first`."""
     for label, entry in generation.by_label.items():
-        values = shaping_values(entry)
+        values, form = shaping_values(entry), Form.PROGRAM if entry.agent else Form.REPLY
         for suite, task, count in wanted:
-            messages = messages_for(generation, entry, suite, task)
-            for number in range(first, first + count):
-                key = request_key(entry, messages, number, values)
-                yield Sample(label, suite.name, task.id, number, Form.REPLY, None, request=key)
+            if entry.agent or not task.why_not_in_one_shot(suite):
+                messages = messages_for(generation, entry, suite, task)
+                for number in range(first, first + count):
+                    key = sample_key(entry, suite, task, request_key(entry, messages, number, values))
+                    yield Sample(label, suite.name, task.id, number, form, None, request=key)
 
 
 def model_warnings(generation: Generation, wanted: Wanted) -> Iterator[str]:

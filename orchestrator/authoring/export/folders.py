@@ -1,14 +1,12 @@
-"""A folder for each change task: its starting tree as a git repository of one commit, and its statement.
+"""A folder for each task: its starting tree as a git repository of one commit, and its statement.
 
 Nothing in one tells where a fault is. It has no built file, and all its files have one time.
 """
 
-import json
 import os
 import posixpath
 import stat
 from collections.abc import Callable, Mapping, Sequence
-from importlib.resources import files as package_files
 from pathlib import Path
 
 from dulwich.index import commit_tree, index_entry_from_stat
@@ -16,48 +14,36 @@ from dulwich.object_store import MemoryObjectStore
 from dulwich.objects import Blob, Commit
 from dulwich.repo import Repo
 
-from gauntlet_workers.contract import STDOUT, Project
 from gauntlet_workers.errors import InputError
 from orchestrator.files.folders import check_destination, new_folder
-from orchestrator.generation.task_text import requirements
-from orchestrator.suites.exported import STAMP, STATEMENT, TOOLS, folder_name, stamp_of
-from orchestrator.suites.kinds import ChangeTask, Task
+from orchestrator.generation.prompts import statement_for
+from orchestrator.suites.exported import STAMP, STATEMENT, folder_name, tools
+from orchestrator.suites.kinds import Task
 from orchestrator.suites.model import Suite
 
 _TIME = 1_577_836_800  # the start of 2020
-_COPIED = {
-    "check.py": ("orchestrator.authoring.export", "check.py.txt"),
-    "run_text.py": ("gauntlet_workers.grading", "run_text.py"),
-    "project_run.py": ("fortran_gauntlet_data.images.sandbox", "project_run.py"),
-    "project_netcdf.py": ("fortran_gauntlet_data.images.sandbox", "project_netcdf.py"),
-}
+Writer = Callable[[Path, Suite, Task], None]
 
 
-def export_folders(suite: Suite, tasks: Sequence[Task], out: Path, on_progress: Callable[[int, int], None]) -> int:
-    """Gives how many of the tasks are change tasks, and so have been written."""
-    own = [task for task in tasks if isinstance(task, ChangeTask) and not task.left_out]
-    if not own:
-        raise InputError(
-            f"{suite.name} has no such task whose answer is a change to a project. `suites make` makes them with "
-            "--kind speed, modernise, bug or history."
-        )
+def export(
+    suite: Suite, tasks: Sequence[Task], out: Path, write: Writer, on_progress: Callable[[int, int], None]
+) -> int:
+    """Gives how many of the tasks can be judged, and so have been written."""
+    if not (own := [task for task in tasks if not task.left_out]):
+        raise InputError(f"each of these tasks of {suite.name} is left out, so there is nothing to write.")
     check_destination(out)
     with new_folder(out) as draft:
         for done, task in enumerate(own):
             on_progress(done, len(own))
-            _write(draft / folder_name(task.id), suite, task)
+            write(draft / folder_name(task.id), suite, task)
     return len(own)
 
 
-def _write(folder: Path, suite: Suite, task: ChangeTask) -> None:
+def write_folder(folder: Path, suite: Suite, task: Task) -> None:
     start = task.starting_tree(suite)
     project, executable = start.project, {*start.project.executable, *start.made.executable}
-    files = {
-        **start.files,
-        **_tools(project, task),
-        STATEMENT: _statement(suite, task),
-        STAMP: stamp_of(start).encode(),
-    }
+    ours = {**tools(project, task), STATEMENT: f"# {task.id}\n\n{statement_for(suite, task)}\n", STAMP: start.stamp}
+    files = start.files | {name: text.encode() for name, text in ours.items()}
     links = {
         name: os.fsencode(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{name}")))
         for name, target in project.links.items()
@@ -75,32 +61,6 @@ def _write(folder: Path, suite: Suite, task: ChangeTask) -> None:
     for path in (*folder.rglob("*"), folder):
         os.utime(path, (_TIME, _TIME), follow_symlinks=False)
     _commit(folder, files | links, project.generated)
-
-
-def _statement(suite: Suite, task: ChangeTask) -> bytes:
-    how = (
-        f"Change the files in this folder. `python3 {TOOLS}/check.py` builds the project and checks all that is shown."
-    )
-    if suite.project and suite.project.runs:
-        how += f" The shown run's right output is in `{TOOLS}/expected`."
-    told = requirements(suite, task, with_files=False).values()
-    return "\n\n".join([f"# {task.id}", task.task, *told, f"{how}\n"]).encode()
-
-
-def _tools(project: Project, task: ChangeTask) -> dict[str, bytes]:
-    shown = project.runs[0] if project.runs else None
-    about = {
-        "builds": int(bool(project.build)),
-        "commands": [command for command in (project.build, project.test) if command],
-        "environment": {"OMP_NUM_THREADS": str(task.threads or 1), "USER": "sandbox", "LC_ALL": "C"},
-        "run": shown and shown.model_dump(mode="json"),
-    }
-    found = {name: package_files(package).joinpath(file).read_bytes() for name, (package, file) in _COPIED.items()}
-    found["task.json"] = json.dumps(about).encode()
-    for name, expected in shown.texts.items() if shown else ():
-        lines = "".join(f"{line}\n" for line, _ in expected.lines)
-        found["expected/stdout" if name == STDOUT else f"expected/files/{name}"] = lines.encode()
-    return {f"{TOOLS}/{name}": content for name, content in found.items()}
 
 
 def _commit(folder: Path, files: Mapping[str, bytes], ignored: Sequence[str]) -> None:

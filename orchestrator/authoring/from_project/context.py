@@ -17,7 +17,7 @@ from orchestrator.authoring.from_project.positions import margin_of
 from orchestrator.authoring.from_project.procedures import Module, Procedure, Source, is_comment
 from orchestrator.authoring.from_project.similar_bodies import Body
 from orchestrator.authoring.from_project.sources import INCLUDE
-from orchestrator.generation import task_text
+from orchestrator.files import markdown
 
 _KIND = re.compile(r"(?i)integer.*parameter.*(?:kind\(|real\d\d|\b\w?[sdw]p\b)")
 _USE = re.compile(rf"use(?:,non_intrinsic)?(?:::)?({NAME})")
@@ -84,7 +84,7 @@ def _is_a_kind(piece: _Piece) -> bool:
 
 def fenced(lines: Iterable[str]) -> str:
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n")
-    return task_text.fenced(text, "fortran")
+    return markdown.fenced(text, "fortran")
 
 
 def documented(clauses: Sequence[Clause], source: Source) -> Excerpt:

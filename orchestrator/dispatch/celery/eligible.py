@@ -30,13 +30,18 @@ class EligibleWorkers:
         return list({worker.name: worker for workers in self._members.values() for worker in workers}.values())
 
     @property
+    def staying(self) -> list[Heartbeat]:
+        """Those that take jobs, or will once a race is over."""
+        return [worker for worker in self.members if worker.paused in (None, RACING)]
+
+    @property
     def all_served(self) -> bool:
-        return all(map(self._ready, self._members))
+        return all(map(self.ready, self._members))
 
     def queues(self, compiler: Compiler) -> Counter[str]:
         """The queues from which a compiler's jobs are taken at present, each with its number of slots."""
         slots = Counter[str]()
-        for worker in self._ready(compiler):
+        for worker in self.ready(compiler):
             slots[worker.queue_for(compiler, self.interactive)] += worker.slots
         return slots
 
@@ -48,13 +53,13 @@ class EligibleWorkers:
             self._update(compiler, [worker for worker in heartbeats if compiler in worker.toolchains])
 
     def say_if_waiting(self, broker: str) -> None:
-        waiting = [self._why_waiting(compiler, broker) for compiler in self._members if not self._ready(compiler)]
+        waiting = [self._why_waiting(compiler, broker) for compiler in self._members if not self.ready(compiler)]
         for why in dict.fromkeys(waiting):
             if why not in self._waiting:
                 self._notify(why)
         self._waiting = waiting
 
-    def _ready(self, compiler: Compiler) -> list[Heartbeat]:
+    def ready(self, compiler: Compiler) -> list[Heartbeat]:
         harmless = (None, RACING) if self.interactive else (None,)
         return [worker for worker in self._members.get(compiler, ()) if worker.paused in harmless]
 

@@ -16,12 +16,13 @@ import redis
 
 from gauntlet_workers.cluster.broker import Broker
 from gauntlet_workers.cluster.state import HEARTBEAT_SECONDS, INTERACTIVE_SECONDS, ClusterState, Post
-from gauntlet_workers.contract import Compiler, Result, TimingJob, Verdict
+from gauntlet_workers.contract import GONE, CommandJob, Compiler, JobResult, Result, TimingJob, Verdict
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.dispatch.celery.eligible import EligibleWorkers
+from orchestrator.dispatch.celery.homes import Homes
 from orchestrator.dispatch.celery.queues import Queues
 from orchestrator.dispatch.celery.uploads import Uploads
-from orchestrator.dispatch.session import JobRequest, JobResult, Needs, Notify
+from orchestrator.dispatch.session import JobRequest, Needs, Notify
 from orchestrator.records.spec import Placement
 
 MAX_ATTEMPTS = 5
@@ -56,17 +57,17 @@ class CelerySession:
         self._pending: dict[str, _PendingJob] = {}
         self._unpublished: dict[Compiler, deque[str]] = {compiler: deque() for compiler in Compiler}
         self._uploads = Uploads(self._state, run)
+        self._homes = Homes(self._state, run, self._eligible)
         self._blocked = False  # by the bound on bytes, until a job leaves Redis
         self._posts: list[Post] = []
-        self._given_up: dict[str, Result] = {}
+        self._given_up: dict[str, JobResult] = {}
         self._refusal: str | None = None
         self._checked_at = self._collected = self._rate = 0.0
         self._since_check = 0
         self._outage = self._opened = self._full = False
         self._woken, self._wake_due = threading.Event(), threading.Event()
         self._reading = self._closed = False
-        if self._interactive:
-            threading.Thread(target=self._interrupt_reads, name="waker", daemon=True).start()
+        threading.Thread(target=self._interrupt_reads, name="waker", daemon=True).start()
 
     def workers(self) -> tuple[str, ...]:
         return tuple(
@@ -96,9 +97,17 @@ class CelerySession:
                 with self._tolerating_outage(0):
                     self._queues.withdraw(pending.queue, [pending.task])
 
+    def close_workspace(self, name: str) -> None:
+        self._homes.forget(name)
+
+    @property
+    def _is_awaited(self) -> bool:
+        """Whether somebody waits for single results: a caller, or an agent."""
+        return self._interactive or bool(self._homes)
+
     def wake(self) -> None:
         self._woken.set()
-        if self._reading:
+        if self._reading and self._is_awaited:
             self._wake_due.set()
 
     def timing_progress(self) -> tuple[int, int]:
@@ -119,7 +128,7 @@ class CelerySession:
                 seconds = 0 if waiting and self._eligible.all_served else seconds
             with self._tolerating_full_redis():
                 self._publish()
-            if seconds and self._rate and not self._interactive:
+            if seconds and self._rate and not self._is_awaited:
                 # Results wait safely in Redis, so let several gather for one transaction: a third of the window.
                 gather = min(_GATHER_SECONDS, len(self._pending) / self._rate / 3)
                 time.sleep(max(0.0, self._collected + gather - time.monotonic()))
@@ -158,7 +167,7 @@ class CelerySession:
         self._state.redis.close()
 
     def _read(self, seconds: float) -> list[Post]:
-        if self._interactive and not self._pending:  # no answer can come, so wait where waking costs nothing
+        if self._is_awaited and not self._pending:  # no answer can come, so wait where waking costs nothing
             if self._woken.wait(seconds):
                 self._woken.clear()
                 return []
@@ -203,6 +212,7 @@ class CelerySession:
             self._uploads.drop_unused()
 
     def _publish(self) -> None:
+        self._homes.tell()
         for compiler, unpublished in self._unpublished.items():
             if unpublished and not self._blocked:
                 self._publish_to(self._eligible.queues(compiler), unpublished)
@@ -213,6 +223,9 @@ class CelerySession:
             pending = self._pending.get(unpublished[0])
             if pending and pending.task is None:
                 request, queue = pending.request, min(slots, key=lambda name: load[name] / slots[name])
+                if isinstance(request.job, CommandJob) and not (queue := self._homes.queue_for(request.job) or ""):
+                    self._given_up[unpublished.popleft()] = GONE
+                    continue
                 body = request.job.model_dump_json()
                 self._uploads.release(request.job.id)  # an earlier try may have failed after it was admitted
                 try:
@@ -251,6 +264,7 @@ class CelerySession:
             for pending in self._pending.values():
                 self._publish_again(pending)
         self._opened = True
+        self._homes.tell(again=True)
         heartbeats, incompatible = self._state.workers()
         self._eligible.update(heartbeats, incompatible)
         if not any(self.timing_progress()):  # else it is our own race that pauses them
@@ -265,9 +279,12 @@ class CelerySession:
         waiting = {queue: self._queues.waiting(queue) for queue in {pending.queue for pending in overdue}}
         queues = {compiler: self._eligible.queues(compiler) for compiler in Compiler}
         for pending in overdue:
-            served = queues[pending.request.job.rules.compiler]
-            queued = pending.task in waiting[pending.queue]
-            if queued and served and pending.queue not in served:
+            job, queued = pending.request.job, pending.task in waiting[pending.queue]
+            if isinstance(job, CommandJob):
+                is_astray = not self._homes.has(job) and pending.task not in held
+            else:
+                is_astray = bool(served := queues[job.rules.compiler]) and queued and pending.queue not in served
+            if is_astray:
                 self._queues.withdraw(pending.queue, [str(pending.task)])
                 self._publish_again(pending)
             elif queued or pending.task in held:

@@ -44,6 +44,8 @@ def _record(detail: Detail, of: Try, task: Task, measured: Measured | None) -> d
         "speedup": measured.speedup if measured else None,
         **({"timing": plain(measured)} if measured else {}),
         **({"feedback": of.message} if of.round else {}),
+        "cost": row.cost,
+        **({"steps": row.steps, "ending": plain(of.reply.ending)} if of.reply and of.reply.ending else {}),
         **(plain(of.reply.reasoning) if of.reply and of.reply.reasoning else {}),
     }
 

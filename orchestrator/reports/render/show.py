@@ -1,7 +1,8 @@
 """One task on the terminal: each reply, its program, the diagnostic, and the test that it failed."""
 
 from collections.abc import Sequence
-from itertools import chain, groupby
+from itertools import chain, dropwhile, groupby
+from itertools import count as counter
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -11,7 +12,7 @@ from gauntlet_workers.contract import Language
 from gauntlet_workers.errors import InputError
 from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Detail, Row, Run, Try
-from orchestrator.reports import evidence
+from orchestrator.reports import episodes, evidence
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.names import build_name
 from orchestrator.reports.render.console import COLOURS, highlighted, print_code, print_line, print_marked
@@ -82,6 +83,8 @@ def _print_try(console: Console, run: Run, language: Language, task: Task, one: 
         _section(console, f"Reasoning ({'about ' * estimated}{count(tokens, 'token')}, not scored)", text)
     if reply is not None:
         _section(console, "Reply", reply)
+    if episodes.is_episode(one):
+        _print_episode(console, one)
     alike: dict[object, list[list[Detail]]] = {}
     for _, found in groupby(one.entries, lambda detail: detail.row.extraction):
         builds = list(found)
@@ -95,6 +98,25 @@ def _print_try(console: Console, run: Run, language: Language, task: Task, one: 
             else:
                 _section(console, f"Program{under}", program, language)
         _print_builds(console, run, task, group[0], speeds)
+
+
+def _print_episode(console: Console, one: Try) -> None:
+    """Without the prompt, which holds the task again."""
+    numbers = counter(1)
+    for turn in dropwhile(lambda turn: turn.role != "assistant", one.turns):
+        console.print()
+        print_line(console, episodes.ROLES[turn.role], "bold underline")
+        for text, style in ((episodes.spending(turn), "dim"), (turn.reasoning, "dim"), (turn.text, "")):
+            if text.strip():
+                print_line(console, clipped(text.strip(), _TEST_CHARS), style)
+        for call in turn.calls:
+            title = "Not run" if call.output is None else f"Step {next(numbers)}"
+            title += f" ({call.tool})" * (call.tool != "bash")
+            _section(console, title, clipped(call.command, _TEST_CHARS))
+            if call.output is not None:
+                print_line(console, clipped(call.output, _TEST_CHARS), "dim")
+    console.print()
+    print_line(console, episodes.summary(one), "bold")
 
 
 def _print_change(console: Console, title: str, patch: str, reference: str | None) -> None:

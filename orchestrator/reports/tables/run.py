@@ -80,7 +80,9 @@ def _facts(run: Run) -> Iterator[tuple[str, str]]:
     if generation := spec.generation:
         yield "Samples", f"{generation.samples:,} for each task"
         for name, entry in generation.by_label.items():
-            settings = entry.model_dump(include={"model", "temperature", "max_tokens", "seed", "extra"})
+            settings = entry.model_dump(
+                include={"model", "temperature", "max_tokens", "seed", "extra", "agent", "price"}
+            )
             said = [f"{key} {json.dumps(value)}" for key, value in settings.items() if value not in (None, {})]
             if any(
                 prompt.system is not None or prompt.user is not None for prompt in (entry.prompt, generation.prompt)

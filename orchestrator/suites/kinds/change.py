@@ -1,8 +1,7 @@
 """A task whose answer is any change to a starting tree. The suite's project's tests and runs judge it."""
 
 import threading
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from cachetools import LRUCache, cached
 
@@ -20,11 +19,11 @@ from gauntlet_workers.contract import (
 from gauntlet_workers.fortran.roles import is_build_file, is_document, is_source
 from gauntlet_workers.grading.changes import dropped_in_words
 from orchestrator.files.inputs import MAX_PATCH_CHARS
-from orchestrator.suites.editable import Editable
 from orchestrator.suites.kinds.program import Task
 from orchestrator.suites.patches.applying import Patched, PatchError, decoded
 from orchestrator.suites.patches.reading import read_patch
 from orchestrator.suites.patches.writing import as_patch
+from orchestrator.suites.start import Start, as_texts
 from orchestrator.suites.wanted import Wanted
 
 if TYPE_CHECKING:
@@ -37,15 +36,6 @@ _SYSTEM = (
     "files' paths, or a whole file with its path on the line before its block. To remove a file, write `DELETE path` "
     "on a line of its own."
 )
-
-
-class Start(NamedTuple):
-    """A starting tree."""
-
-    project: Project
-    files: Mapping[str, bytes]  # without the hidden ones
-    made: Patched  # from the project
-    editable: Editable
 
 
 class ChangeTask(Task):
@@ -73,6 +63,15 @@ class ChangeTask(Task):
     def starting_tree(self, suite: "Suite") -> Start:
         assert suite.project is not None
         return _start(suite.project, self.start, self.editable, bool(suite.project.runs or self.modernise))
+
+    def solved(self, program: str, suite: "Suite") -> dict[str, bytes | None]:
+        return _edited(self.starting_tree(suite), program)[0].changes
+
+    def for_agents(self) -> Self:
+        return self.but(shown=())
+
+    def where_to_answer(self, suite: "Suite") -> str:
+        return "Change the files in this folder. All that you leave here is your answer, so keep scratch files in /tmp."
 
     def tests_in(self, suite: "Suite") -> Tests:
         return suite.project_tests
@@ -157,18 +156,13 @@ class ChangeTask(Task):
         )
 
     def _answer(self, start: Start, own: Patched, dropped: list[str]) -> Answer:
-        def texts(files: Mapping[str, bytes | None]) -> dict[str, str | None]:
-            return {
-                path: None if files[path] is None else (files[path] or b"").decode("latin-1") for path in sorted(files)
-            }
-
         edit = Edit(
-            before=texts({path: start.files.get(path) for path in own.changes}),
+            before=as_texts({path: start.files.get(path) for path in own.changes}),
             executable=tuple(sorted(start.made.executable | own.executable)),
             dropped=tuple(dropped),
             modernise=self.modernise,
         )
-        return Answer(files=texts(start.made.changes | own.changes), edit=edit)
+        return Answer(files=as_texts(start.made.changes | own.changes), edit=edit)
 
 
 def sources_of(start: Start) -> list[str]:
@@ -181,8 +175,7 @@ def _start(project: Project, patch: str, editable: tuple[str, ...], with_build: 
     made = Patched(project.files).apply(patches := read_patch(patch))
     if made.irregular or (patch.strip() and not patches):
         raise PatchError("has a link or a binary file" if patches else "is no unified diff")
-    files = {path: made.get(path) or b"" for path in sorted({*made.paths()} - {*project.hidden})}
-    return Start(project, files, made, Editable(project, files, editable, with_build))
+    return Start(project, made, editable, with_build)
 
 
 def _edited(start: Start, patch: str) -> tuple[Patched, list[str]]:

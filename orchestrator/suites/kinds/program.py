@@ -19,6 +19,7 @@ from gauntlet_workers.contract import (
 )
 from gauntlet_workers.grading.scales import floors
 from orchestrator.suites.settings import TaskSettings
+from orchestrator.suites.start import NO_PROJECT, Start
 from orchestrator.suites.wanted import Wanted
 
 if TYPE_CHECKING:
@@ -115,8 +116,28 @@ class Task(TaskSettings):
 
     def answer(self, program: str, suite: "Suite") -> Answer:
         """Raises PatchError for a change that makes none."""
-        file = "main.f" if self.form is SourceForm.FIXED else suite.language.main_file
-        return Answer(files={file: self.source_of(program)})
+        return Answer(files={self.answer_file(suite): self.source_of(program)})
+
+    def answer_file(self, suite: "Suite") -> str:
+        return "main.f" if self.form is SourceForm.FIXED else suite.language.main_file
+
+    def starting_tree(self, suite: "Suite") -> Start:
+        """What an agent begins with."""
+        file = self.answer_file(suite)
+        files = {**self.given, file: self.baseline or self.prefix}
+        return Start.for_one_file(NO_PROJECT, file, {path: text.encode() for path, text in files.items()})
+
+    def solved(self, program: str, suite: "Suite") -> dict[str, bytes | None]:
+        """The files of the starting tree that an agent would change, to give this answer."""
+        return {self.answer_file(suite): program.encode()}
+
+    def for_agents(self) -> Self:
+        """Without what a prompt would show only for want of a shell."""
+        return self
+
+    def where_to_answer(self, suite: "Suite") -> str:
+        """For an agent."""
+        return f"Write your answer in `{self.answer_file(suite)}`. Only that file is judged, by hidden tests."
 
     def as_judged(self, program: str, suite: "Suite") -> str:
         """What is stored and shown of it."""

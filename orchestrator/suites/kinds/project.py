@@ -1,6 +1,7 @@
 """A task whose answer takes the place of a procedure in the suite's project, whose tests and runs judge it."""
 
 import re
+from itertools import dropwhile
 from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
@@ -23,6 +24,7 @@ from gauntlet_workers.fortran.emptied import emptied
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.outline import Role
 from orchestrator.suites.kinds.program import Task
+from orchestrator.suites.start import Start
 from orchestrator.suites.wanted import Wanted
 
 if TYPE_CHECKING:
@@ -75,6 +77,29 @@ class ProjectTask(Task):
     def answer(self, program: str, suite: "Suite") -> Answer:
         span = Span(**self.replaces.model_dump(exclude={"file", "withheld"}), form=self.source_form)
         return Answer(files={**dict.fromkeys(self.replaces.withheld), self.replaces.file: program}, span=span)
+
+    def answer_file(self, suite: "Suite") -> str:
+        return self.replaces.file
+
+    def starting_tree(self, suite: "Suite") -> Start:
+        """The procedure is as the statement shows it, if that shows a whole one."""
+        assert suite.project is not None
+        place, form = self.replaces, self.source_form
+        shown = "\n".join(dropwhile(lambda line: _is_comment(line, form), self.wanted(suite).shown.split("\n")))
+        own = shown if _is_procedure(shown, place.procedure, form) else f"! The procedure {place.procedure} goes here."
+        return Start.for_one_file(suite.project, place.file, dict.fromkeys(place.withheld) | self.solved(own, suite))
+
+    def solved(self, program: str, suite: "Suite") -> dict[str, bytes | None]:
+        assert suite.project is not None
+        place, lines = self.replaces, suite.project.files[self.replaces.file].split(b"\n")
+        lines[place.first_line - 1 : place.last_line] = [program.removesuffix("\n").encode()]
+        return {place.file: b"\n".join(lines)}
+
+    def where_to_answer(self, suite: "Suite") -> str:
+        return (
+            f"Write it in its place, at line {self.replaces.first_line} of `{self.replaces.file}`. Only that procedure "
+            "is judged, with what you add to that file for it."
+        )
 
     def system_prompt(self, language: Language) -> str:
         return f"You write Fortran. Answer with one whole procedure in {self.source_form} form, in a fenced code block."
@@ -129,6 +154,10 @@ def _is_included(path: str, project: Project) -> bool:
     """It then has the form of the file that includes it."""
     line = re.compile(rb"(?i:include)[^\n]{1,200}" + re.escape(path.rpartition("/")[2].encode()))
     return any(map(line.search, project.files.values()))
+
+
+def _is_comment(line: str, form: SourceForm) -> bool:
+    return lexer.is_fixed_comment(line) if form is SourceForm.FIXED else line.lstrip()[:1] in ("", "!")
 
 
 def _is_procedure(text: str, name: str, form: SourceForm) -> bool:

@@ -13,14 +13,24 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_w
 
 from gauntlet_workers.cluster.state import RACING, ClusterState, Heartbeat
 from gauntlet_workers.cluster.tests_cache import HandBackError, cached_tests
-from gauntlet_workers.contract import AnyJob, Job, Result, Tests, TimingJob, Timings, Verdict
+from gauntlet_workers.contract import (
+    AnyJob,
+    CommandJob,
+    JobResult,
+    Observation,
+    Result,
+    Tests,
+    TimingJob,
+    Timings,
+    Verdict,
+)
 from gauntlet_workers.errors import InputError, SetupError
 from gauntlet_workers.host.lock import HostBusyError, give_up, host_is_busy
 from gauntlet_workers.judging.judge import Judge
 from gauntlet_workers.sandbox.pool import Client, ClientClosedError
 
 _PROBE_SECONDS = 5
-_JOB: TypeAdapter[Job | TimingJob] = TypeAdapter(AnyJob)
+_JOB: TypeAdapter[AnyJob] = TypeAdapter(AnyJob)
 _log = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
@@ -49,7 +59,7 @@ class Service:
         """Its queues, and whether it takes jobs from each at present."""
         paused = self.paused
         taking = {False: paused is None, True: paused in (None, RACING)}
-        return {
+        return {self.heartbeat.own_queue: taking[False]} | {
             self.heartbeat.queue_for(compiler, interactive): taking[interactive]
             for compiler in self.heartbeat.toolchains
             for interactive in taking
@@ -70,6 +80,8 @@ class Service:
             return "handed back"
         if isinstance(result, Timings):
             return f"timed {len(result.runs)} runs"
+        if isinstance(result, Observation):
+            return f"workspace {result.mishap}" if result.mishap else result.limit or f"status {result.status}"
         if result.verdict is Verdict.UNJUDGED:
             raise SetupError(result.message)  # our faults, and only they, are Flower's failures
         return f"{result.verdict} ({result.reason})" if result.reason else str(result.verdict)
@@ -87,13 +99,16 @@ class Service:
         if self._fault and time.monotonic() - self._probed > _PROBE_SECONDS:
             self._probed = time.monotonic()
             self._recover()
-        for run in self._clients.copy():
+        for run, client in self._clients.copy().items():
             if not self._state.is_open(run):
-                client = self._clients.pop(run)
+                del self._clients[run]
                 for judge in self._judges.values():
                     judge.release(client)
+            for judge in self._judges.values():
+                if held := judge.workspaces.of(client):
+                    judge.workspaces.remove(client, {*held} - self._state.kept_workspaces(run))
 
-    def _result(self, run: str, job_id: str, body: str, interactive: bool) -> Result | Timings | None:
+    def _result(self, run: str, job_id: str, body: str, interactive: bool) -> JobResult | None:
         """None hands the job back, for the submitter to publish again."""
         try:
             job = self._accept(job_id, body)
@@ -103,6 +118,8 @@ class Service:
             tests = self._retrying(lambda: self._tests(run, job.tests))
             if isinstance(job, TimingJob):
                 return self._time(job, tests, client)
+            if isinstance(job, CommandJob):
+                return self._judges[job.rules.compiler].act(job, tests, client, give_up)
             return self._judges[job.rules.compiler].judge(job, tests, client, give_up)
         except InputError as error:
             name = self.heartbeat.name
@@ -134,7 +151,7 @@ class Service:
 
         return self._judges[job.rules.compiler].time(job, tests, client, on_wait, on_progress)
 
-    def _accept(self, job_id: str, body: str) -> Job | TimingJob:
+    def _accept(self, job_id: str, body: str) -> AnyJob:
         try:
             job = _JOB.validate_json(body)
         except ValidationError as error:

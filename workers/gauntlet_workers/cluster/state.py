@@ -1,13 +1,13 @@
 """What submitters and workers keep in Redis beside Celery's queues: the live workers, each run's tests and results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 import redis
 from pydantic import Field, TypeAdapter, ValidationError
 
-from gauntlet_workers.contract import Compiler, Frozen, Limits, Result, Timings, Toolchain, digest
+from gauntlet_workers.contract import Compiler, Frozen, JobResult, Limits, Toolchain, digest
 
 TASK = "gauntlet.judge"
 HEARTBEAT_SECONDS = 2
@@ -15,6 +15,7 @@ RACING = "programs are being timed on its host"  # the one reason for a pause th
 _HEARTBEAT_TTL_SECONDS = 12
 _PIECE_CHARS = 4 << 20
 _RUN_SECONDS = 7 * 86400  # how long the keys of a killed submitter wait for `resume`
+_WORKSPACE_SECONDS = 60  # and its workspaces
 INTERACTIVE_SECONDS = 20  # and those of a killed client that cannot be resumed
 
 # A result for a run that has ended must not bring its stream back.
@@ -25,7 +26,7 @@ redis.call('XADD', KEYS[2], '*', 'job', ARGV[1], 'task', ARGV[2], 'result', ARGV
 return redis.call('EXPIRE', KEYS[2], seconds + 1)
 """
 
-_ANSWER: TypeAdapter[Result | Timings] = TypeAdapter(Result | Timings)
+_ANSWER: TypeAdapter[JobResult] = TypeAdapter(JobResult)
 
 
 class Caps(Frozen):
@@ -62,6 +63,11 @@ class Heartbeat(Frozen):
     def version(self) -> str:
         return next(iter(self.toolchains.values())).judge
 
+    @property
+    def own_queue(self) -> str:
+        """For the commands of the workspaces that it holds."""
+        return f"gauntlet.{self.name}"
+
     def queue_for(self, compiler: Compiler, interactive: bool = False) -> str:
         """Only workers that would judge alike, and would accept the same jobs, share a queue.
 
@@ -77,7 +83,7 @@ class Post(NamedTuple):
     entry: bytes  # its id in the stream
     job: str
     task: str
-    result: Result | Timings | None  # None: the worker hands the job back
+    result: JobResult | None  # None: the worker hands the job back
 
 
 class ClusterState:
@@ -89,7 +95,7 @@ class ClusterState:
         self.redis.set(f"gauntlet:worker:{heartbeat.name}", heartbeat.model_dump_json(), ex=_HEARTBEAT_TTL_SECONDS)
 
     def remove_heartbeat(self, heartbeat: Heartbeat) -> None:
-        self.redis.delete(f"gauntlet:worker:{heartbeat.name}")
+        self.redis.delete(f"gauntlet:worker:{heartbeat.name}", f"_kombu.binding.{heartbeat.own_queue}")
 
     def workers(self) -> tuple[list[Heartbeat], list[str]]:
         """The live workers, and the names of those whose heartbeats this release cannot read."""
@@ -117,7 +123,15 @@ class ClusterState:
         return bool(self.redis.exists(_tests(run)))
 
     def close_run(self, run: str) -> None:
-        self.redis.delete(_tests(run), _results(run))
+        self.redis.delete(_tests(run), _results(run), _workspaces(run))
+
+    def keep_workspaces(self, run: str, names: Iterable[str]) -> None:
+        """Workers remove the run's others. Say it again every few seconds."""
+        self.redis.set(_workspaces(run), " ".join(names), ex=_WORKSPACE_SECONDS)
+
+    def kept_workspaces(self, run: str) -> set[str]:
+        (names,) = cast("list[bytes | None]", self.redis.mget([_workspaces(run)]))
+        return set((names or b"").decode().split())
 
     def put_tests(self, run: str, tests_id: str, body: str) -> None:
         """A project goes in pieces, so that no one command outlasts a timeout. The first is written last."""
@@ -143,7 +157,7 @@ class ClusterState:
             return cast("dict[str, int]", self.redis.info("memory")).get("maxmemory") or None
         return None
 
-    def post(self, run: str, job: str, task: str, result: Result | Timings | None) -> None:
+    def post(self, run: str, job: str, task: str, result: JobResult | None) -> None:
         body = "" if result is None else result.model_dump_json(exclude_defaults=True)
         self.redis.eval(_POST, 2, _tests(run), _results(run), job, task, body)
 
@@ -169,9 +183,13 @@ def _piece(tests_id: str, number: int) -> str:
     return f"{tests_id}.{number}" if number else tests_id
 
 
+def _workspaces(run: str) -> str:
+    return f"gauntlet:run:{run}:workspaces"
+
+
 def _results(run: str) -> str:
     return f"gauntlet:run:{run}:results"
 
 
-def _result(body: bytes) -> Result | Timings | None:
+def _result(body: bytes) -> JobResult | None:
     return _ANSWER.validate_json(body) if body else None

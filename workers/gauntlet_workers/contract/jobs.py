@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -82,7 +82,7 @@ class Toolchain(Frozen):
         return "; ".join([*found, *(["its base image holds other files"] if self.base != used.base else [])])
 
 
-class _BaseJob(Frozen):
+class BaseJob(Frozen):
     """No job has a field for a mount, a privilege or an image: those are for a machine's owner to choose."""
 
     tests: str  # a `Tests.id`
@@ -111,7 +111,7 @@ class Recording(Frozen):
     files: tuple[str, ...] = ("*",)  # globs
 
 
-class Job(_BaseJob):
+class Job(BaseJob):
     """One program against one task's tests. It is answered by a `Result`."""
 
     kind: Literal["judge"] = "judge"
@@ -132,7 +132,7 @@ class Contest(StrEnum):
     SPEEDUP = "speedup"  # how much faster each is than the first, the baseline. A slow one is cut off
 
 
-class TimingJob(_BaseJob):
+class TimingJob(BaseJob):
     """Programs to be timed in turn, alone on their host, on each test or hidden run. It is answered by `Timings`."""
 
     kind: Literal["time"] = "time"
@@ -140,9 +140,6 @@ class TimingJob(_BaseJob):
     repeats: int | None = Field(gt=0)  # None: as many as tell the programs apart within the budget
     budget_s: Seconds
     contest: Contest = Contest.LAST
-
-
-AnyJob = Annotated[Job | TimingJob, Field(discriminator="kind")]
 
 
 class Covered(NamedTuple):

@@ -12,6 +12,8 @@ _BUILD_FILE = re.compile(
     r"|\.(?:mk|mak|make|cmake|am|ac))(?:\.in)?$"
 )
 _DOCUMENT = re.compile(r"(?i)(?:\.(?:md|rst|adoc)|(?:^|/)(?:readme|change_?log)[^/]*)$")
+PATTERNS: tuple[str, str] = _SOURCE.pattern, _BUILD_FILE.pattern
+"""For the sandbox's Python, which may be as old as 3.9."""
 
 
 def is_source(path: str) -> bool:

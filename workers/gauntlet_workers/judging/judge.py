@@ -3,18 +3,22 @@
 import logging
 import socket
 import threading
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
+from typing import TypeVar
 
 from cachetools import LRUCache
 
 from gauntlet_workers.compilers import COMPILERS, why_unavailable
 from gauntlet_workers.contract import (
+    CommandJob,
     Compiler,
     Job,
     Kind,
     Language,
     Limits,
+    Observation,
     Result,
     Tests,
     TimingJob,
@@ -40,6 +44,7 @@ from gauntlet_workers.judging.mpi import MpiFlags
 from gauntlet_workers.judging.start_failures import DoubtfulFailureError
 from gauntlet_workers.judging.timing import OnProgress, time_programs
 from gauntlet_workers.judging.version import judge_version
+from gauntlet_workers.judging.workspaces import Workspace, Workspaces
 from gauntlet_workers.sandbox.backend import Backend
 from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey, Ticket
 from gauntlet_workers.sandbox.session import KilledError, Sandbox, SandboxOutOfMemoryError
@@ -49,13 +54,14 @@ _IDLE_SANDBOX_SECONDS = 30
 _SANDBOXES_PER_SLOT = 4  # a job may need two, and two runs may be taking turns
 _KEPT_RESULTS = 256
 _log = logging.getLogger(__name__)
+Value = TypeVar("Value")
 
 
 class Judge:
     """For the one compiler that `backend` holds. Safe from many threads, of which `slots` are expected at once.
 
-    `judge` and `time` raise InputError for a job that no judge could do, SetupError if no job can be done here at
-    present, and ClientClosedError once the client has been released.
+    `judge`, `time` and `act` raise InputError for a job that no judge could do, SetupError if no job can be done here
+    at present, and ClientClosedError once the client has been released.
     """
 
     def __init__(
@@ -64,6 +70,7 @@ class Judge:
         self.backend, self.compiler = backend, compiler
         self.name = name or socket.gethostname()
         self._pool = Pool(backend, _SANDBOXES_PER_SLOT * slots)
+        self.workspaces = Workspaces(backend)
         self._builder, self._projects = build.Builder(), ProjectRunner(on_host=backend.image is None)
         self._mpi = MpiFlags(on_host=backend.image is None)
         self._of_right_answers = LRUCache[tuple[str, str], Result](_KEPT_RESULTS)
@@ -103,6 +110,23 @@ class Judge:
         with reserve_host(_while_open(client, on_wait)):
             return time_programs(job, tests, partial(self._with_retries, client), on_progress)
 
+    def act(self, job: CommandJob, tests: Tests, client: Client, on_wait: OnWait) -> Observation | Result:
+        """An agent's command. The result is `unjudged`, and says why its workspace could not be opened."""
+
+        def open_it(workspace: Workspace) -> Result | None:
+            assert job.opening is not None
+            start = Job(tests=job.tests, rules=job.rules, toolchain=job.toolchain, answer=job.opening.start)
+
+            def fill(sandboxes: Sandboxes) -> None:
+                tree = self._projects.built_start(start, tests.project, sandboxes) if tests.project else b""
+                self.workspaces.fill(workspace, job, client, tests.project, tree)
+
+            failure = self._in_sandboxes(client, start, tests, False, workspace.ticket, fill)
+            return failure and failure.but(verdict=Verdict.UNJUDGED, reason="sandbox_fault", worker=self.name)
+
+        with share_host(_while_open(client, on_wait)):
+            return self.workspaces.act(job, client, open_it)
+
     def retire_idle(self) -> None:
         """End the sandboxes that nobody has used for a while. Call it every second or so."""
         self._pool.retire_idle(_IDLE_SANDBOX_SECONDS)
@@ -114,8 +138,10 @@ class Judge:
     def release(self, client: Client) -> None:
         """Stop the client's jobs, and wait until its sandboxes are gone."""
         self._pool.release(client)
+        self.workspaces.release(client)
 
     def close(self) -> None:
+        self.workspaces.close()
         self._pool.close()
 
     def _with_retries(
@@ -141,13 +167,20 @@ class Judge:
         return result
 
     def _try(self, client: Client, job: Job, tests: Tests, saved: SavedBinary | None, ticket: Ticket) -> Result:
+        return self._in_sandboxes(
+            client, job, tests, saved is not None, ticket, lambda lent: self._by_kind(job, tests, lent, saved)
+        )
+
+    def _in_sandboxes(
+        self, client: Client, job: Job, tests: Tests, timed: bool, ticket: Ticket, work: Callable[[Sandboxes], Value]
+    ) -> Value | Result:
         rules = job.rules
         if rules.compiler is not self.compiler:
             raise InputError(f"the job is for {rules.compiler}, and this sandbox is for {self.compiler}")
         if why := why_unavailable(rules, tests.kind is Kind.PROJECT):
             raise InputError(f"{rules.compiler} with the profile {rules.profile} is not available: {why}.")
         # Cores differ in speed, by their make or by who shares them. So timed runs that need only one get the same.
-        key = PoolKey.of(client, rules.limits, pinned=saved is not None and rules.limits.cpus <= 1)
+        key = PoolKey.of(client, rules.limits, pinned=timed and rules.limits.cpus <= 1)
         for_answers = PoolKey.of(client, rules.limits if tests.project else rules.limits.but(ranks=None), True)
         if tests.project:
             key, for_answers = (one._replace(project=tests.id) for one in (key, for_answers))
@@ -159,7 +192,7 @@ class Judge:
                 for_answers=partial(self._lease, for_answers, False, ticket),
             )
             try:
-                return self._by_kind(job, tests, sandboxes, saved)
+                return work(sandboxes)
             except SandboxOutOfMemoryError:
                 return verdicts.out_of_memory(rules.limits)
             except InputError:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from gauntlet_workers.contract import MAX_OUTPUT_BYTES, Limits
+from gauntlet_workers.contract import MAX_OUTPUT_BYTES, ChangedFile, Limits, Observation
 from gauntlet_workers.errors import SandboxLostError
 from gauntlet_workers.sandbox import ranks
 from gauntlet_workers.sandbox.backend import MAX_TASKS, SCRATCH, Backend, program_user
@@ -22,6 +22,7 @@ BINARY = "main"
 _GRACE_SECONDS = 60
 _PIECE_BYTES = 256 << 10
 _BATCH_INPUTS, _BATCH_BYTES = 64, 1 << 20
+_SHOWN_BYTES, _SHELL_BYTES = 16_000, 256 << 20  # of what an agent's command prints
 
 
 class Limit(StrEnum):
@@ -208,6 +209,35 @@ class Sandbox:
     def stop(self) -> Outcome:
         self._send("stop")
         return self._outcomes(*self._receive())[0]
+
+    def open_workspace(
+        self, archive: bytes, folder: str, paths: list[str], patterns: Sequence[str], needed: str
+    ) -> None:
+        """From now on it keeps its files, and watches these of `folder`. See workspace_files.py in the image."""
+        self.load(archive)
+        self._send("open_workspace", folder=folder, paths=paths, patterns=patterns, needed=needed)
+        self._receive()
+
+    def shell(self, argv: Sequence[str], stdin: bytes, seconds: float) -> Observation:
+        """In a workspace. Only stderr is kept. Threads may use the CPU for so many seconds each."""
+        cpu = seconds * max(1, min(self._limits.cpus, self._limits.busy_cores))
+        self._send("shell", [stdin], argv=argv, limits=self._budget(cpu, cpu) | {"output": _SHELL_BYTES})
+        header, (output, *contents) = self._receive()
+        outcome, texts = header["outcome"], iter(contents)
+        if (over := outcome["printed"] - _SHOWN_BYTES) > 0:
+            mark = f"\n[... {over:,} bytes left out ...]\n".encode()
+            output = output[: _SHOWN_BYTES // 2] + mark + output[-_SHOWN_BYTES // 2 :]
+        return Observation(
+            output=output.decode(errors="replace"),
+            status=128 + outcome["signal"] if outcome["signal"] else outcome["exit_code"],
+            limit=outcome["limit"],
+            files={
+                path: one and ChangedFile.of(next(texts) if one[0] else None, *one[1:])
+                for path, one in header.get("files", {}).items()
+            },
+            too_large="too_large" in header,
+            mishap=header.get("spoilt"),
+        )
 
     def close(self) -> None:
         self.spent = True

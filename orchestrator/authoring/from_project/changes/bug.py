@@ -18,7 +18,7 @@ from orchestrator.authoring.from_project.objections import Why
 from orchestrator.authoring.from_project.procedures import LeftOut, is_comment
 from orchestrator.authoring.from_project.testing import once, seconds_for
 from orchestrator.dispatch.dispatcher import Life
-from orchestrator.generation.task_text import fenced
+from orchestrator.files.markdown import fenced
 from orchestrator.reports.text import count, some
 from orchestrator.suites.kinds import ChangeTask
 from orchestrator.suites.kinds.change import sources_of

@@ -27,7 +27,7 @@ from orchestrator.authoring.from_project.procedures import LeftOut
 from orchestrator.authoring.from_project.sources import is_test
 from orchestrator.dispatch.dispatcher import Life
 from orchestrator.files import inputs
-from orchestrator.generation.task_text import fenced
+from orchestrator.files.markdown import fenced
 from orchestrator.reports.text import clipped
 from orchestrator.suites.editable import Editable
 from orchestrator.suites.kinds import ChangeTask

@@ -14,8 +14,8 @@ from orchestrator.authoring.from_project.changes.bench import Bench, Chosen
 from orchestrator.authoring.from_project.procedures import Source
 from orchestrator.authoring.from_project.task_ids import file_ids
 from orchestrator.authoring.from_project.testing import once
+from orchestrator.files.markdown import fenced
 from orchestrator.files.patterns import exactly
-from orchestrator.generation.task_text import fenced
 from orchestrator.reports.text import duration, some
 from orchestrator.suites.kinds import ChangeTask
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from gauntlet_workers.contract import Kind
 from orchestrator.generation.task_text import example_of, requirements
+from orchestrator.records.episodes import Turn
 from orchestrator.records.runs import Detail, Try
-from orchestrator.reports import evidence
+from orchestrator.reports import episodes, evidence
 from orchestrator.reports.blame import blamed_lines
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.report import Report
@@ -73,6 +74,9 @@ class Packer:
         if thought := one.reply and one.reply.reasoning:
             yield "reasoning", shown(thought.text)
             yield "reasoningTokens", "about " * thought.estimated + count(thought.tokens, "token")
+        if episodes.is_episode(one):
+            yield "episode", episodes.summary(one)
+            yield "turns", tuple(map(_of_turn, one.turns))
         if program is not None:
             yield "program", shown(program, _LONGEST_PROGRAM)
             if len(program) > _LONGEST_PROGRAM:
@@ -82,6 +86,14 @@ class Packer:
                 yield "blamed", tuple((line, printable(words)) for line, words in blamed)
         if test:
             yield from _of_test(test)
+
+
+def _of_turn(turn: Turn) -> tuple[object, ...]:
+    calls = tuple(
+        (printable(one.tool), shown(one.command), None if one.output is None else shown(one.output))
+        for one in turn.calls
+    )
+    return turn.role, episodes.ROLES[turn.role], episodes.spending(turn), shown(turn.reasoning), shown(turn.text), calls
 
 
 def _of_test(test: evidence.FailedTest) -> Iterator[tuple[str, object]]:

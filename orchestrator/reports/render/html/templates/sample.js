@@ -71,6 +71,7 @@ function* outcomeBlocks(entry, texts, program) {
   if (CUT_OFF.has(`${entry.seq} ${entry.round}`)) yield warning("This reply was cut off at the token limit.");
   if (!texts) yield warning("This sample's texts were left out to keep the file small.");
   if (texts?.timing) yield element("p", { className: "difference timing" }, texts.timing);
+  if (texts?.episode) yield element("p", { className: "episode" }, texts.episode);
   if (program && texts.blamed?.length) yield firstError(program, texts.blamed[0]);
 }
 
@@ -81,7 +82,26 @@ function* evidenceBlocks({ outcome }, texts) {
   if (texts.message) yield block("Diagnostic", texts.message, `diagnostic${wrapped}`);
 }
 
+/** The prompt and the reasoning are folded, so that the commands tell the story. */
+function* episodeBlocks(turns) {
+  const prose = (text, className = "") => element("pre", { className: `prose ${className}` }, text.trimEnd());
+  let step = 0;
+  for (const [role, title, spending, reasoning, text, calls] of turns) {
+    if (role !== "assistant") {
+      yield folded(title, prose(text));
+      continue;
+    }
+    yield div("turn", element("p", { className: "note" }, spending ? `${title} (${spending})` : title),
+      ...(reasoning.trim() ? [folded("Reasoning", prose(reasoning))] : []),
+      ...(text.trim() ? [element("p", { className: "said" }, text.trim())] : []),
+      ...calls.flatMap(([tool, command, heard]) => [
+        titled((heard === null ? "Not run" : `Step ${++step}`) + (tool === "bash" ? "" : ` (${tool})`), prose(command, "command")),
+        ...(heard === null ? [] : [titled("Output", prose(heard, "heard"))])]));
+  }
+}
+
 function* conversationBlocks(texts) {
+  if (texts.turns) yield* episodeBlocks(texts.turns);
   if (texts.told) yield block("Sent to the model before this try", texts.told);
   if (texts.reasoning !== undefined) {
     yield folded(`Reasoning (${texts.reasoningTokens}, not scored)`, element("pre", { className: "prose" }, texts.reasoning));

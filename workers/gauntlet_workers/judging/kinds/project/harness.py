@@ -192,10 +192,11 @@ exec 2>&1
 in_project "$2"
 {_NOTE_MODULES}
 [ ! -f {MODULES_CHANGED} ]
-pack whole
+pack "$3"
 """
-_BEFORE_TIMING = f"tar -ixmf - --no-same-owner || exit\n{_START}\nexport -p >{HARNESS}/environment"
-TIMED = ["bash", "-c", f'. {HARNESS}/environment; cd {PROJECT}; unset OLDPWD; eval "$0"']
+ENVIRONMENT = f"{HARNESS}/environment"
+_SET_UP = f"tar -ixmf - --no-same-owner || exit\n{_START}\nexport -p >{ENVIRONMENT}"
+TIMED = ["bash", "-c", f'. {ENVIRONMENT}; cd {PROJECT}; unset OLDPWD; eval "$0"']
 """With a run's command as a further argument. It does no more than that, so the sandbox's clock is the run's."""
 _FIRST_BUILD = f"""\
 tar -xmf {CHANGES} --no-same-owner && rm {CHANGES} || exit
@@ -223,14 +224,14 @@ def run_command(python: str, run: ProjectRun, recording: Recording | None) -> li
     return ["env", *variables, "sh", "-c", _RUN, "sh", python, run.command, *files]
 
 
-def whole_build_command(python: str, build: str | None) -> list[str]:
+def whole_build_command(python: str, build: str | None, kept: str = "whole") -> list[str]:
     """It takes the files CHANGES and WITHOUT, and leaves all that the build has made as the sandbox's binary."""
-    return ["sh", "-c", _WHOLE_BUILD, "sh", python, build or ""]
+    return ["sh", "-c", _WHOLE_BUILD, "sh", python, build or "", kept]
 
 
-def before_timing_command(python: str) -> list[str]:
-    """It takes archives of files on stdin."""
-    return ["sh", "-c", _BEFORE_TIMING, "sh", python]
+def set_up_command(python: str) -> list[str]:
+    """It takes archives of files on stdin, and leaves ENVIRONMENT."""
+    return ["sh", "-c", _SET_UP, "sh", python]
 
 
 def gather_command(python: str, run: ProjectRun) -> list[str]:

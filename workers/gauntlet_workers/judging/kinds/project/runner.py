@@ -16,6 +16,7 @@ from gauntlet_workers.grading.races import REPORT
 from gauntlet_workers.judging import race_search
 from gauntlet_workers.judging.build import BuildFlags
 from gauntlet_workers.judging.kinds.project import access, changes, harness
+from gauntlet_workers.judging.kinds.project.starting_tree import built_start
 from gauntlet_workers.judging.kinds.project.timed import time_run
 from gauntlet_workers.judging.kinds.project.tree import FirstBuild, Tree
 from gauntlet_workers.judging.kinds.project.trial import Trial, plain, try_out
@@ -52,6 +53,11 @@ class ProjectRunner:
             key=lambda job, project, _: (name(job, project), job.rules.flags, job.rules.limits.ranks),
             condition=threading.Condition(),
         )(self._build)
+        self.built_start = cached(
+            LRUCache(_KEPT_BYTES, len),
+            key=lambda job, *_: (job.tests, digest(job.answer), job.rules.flags, job.rules.limits.ranks),
+            condition=threading.Condition(),
+        )(self._build_start)
         self._access, self._changes = access.AccessRules(), changes.ChangeTrials()
         self._prove_runs = cached(
             LRUCache(256),
@@ -111,6 +117,9 @@ class ProjectRunner:
         due = race_search.is_due(job, result) and result.reason != "forbidden_access"
         search = _search_a_change if job.answer.edit else _search_for_races
         return search(job, project, first.clean, sandboxes, result) if due else result
+
+    def _build_start(self, job: Job, project: Project, sandboxes: Sandboxes) -> bytes:
+        return built_start(job, project, self._first_build(job, project, sandboxes), sandboxes)
 
     def _build(self, job: Job, project: Project, sandboxes: Sandboxes) -> FirstBuild:
         """Samples link with gold only if the project's tests pass with it here."""

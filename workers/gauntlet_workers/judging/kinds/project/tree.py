@@ -27,6 +27,7 @@ from gauntlet_workers.judging.kinds.project.harness import (
     UNTRACKED_MODULES,
     harness_files,
 )
+from gauntlet_workers.sandbox.archives import archive_of, as_members
 from gauntlet_workers.sandbox.backend import SCRATCH
 
 _NAMED_COMMON = re.compile(rb"common\s*/", re.IGNORECASE)
@@ -104,18 +105,18 @@ class Tree:
             *(f"{PROJECT}/{path}" for path in answer.files),
             *self._stale(frozenset(changed), answer.path, answer.span),
         ]
-        return _archive(files, executable, {}, 0), without
+        return _archive(files, executable), without
 
     def harness(self, job: Job) -> bytes:
         """An archive of our own files alone."""
         files = harness_files(job, self.gold, ())
-        return _archive(files, files, {}, 0)
+        return _archive(files, files)
 
     def hidden(self, answer: Answer) -> bytes:
         """An archive of the files that are put in place after the build."""
         project = self.project
         files = {f"{PROJECT}/{name}": project.files[name] for name in project.hidden if name not in answer.files}
-        return _archive(files, [f"{PROJECT}/{name}" for name in project.executable], {}, 0)
+        return _archive(files, [f"{PROJECT}/{name}" for name in project.executable])
 
     def _replaced(self, path: str, span: Span, answer: str) -> bytes:
         """Line marks keep the compiler's line numbers right, on both sides."""
@@ -177,21 +178,11 @@ def _sources(project: Project) -> bytes:
     }
     files |= {SOURCES: "\n".join([*files, *links, *(f"{PROJECT}/{name}" for name in hidden)]).encode(), BUILT: b""}
     executable = [f"{PROJECT}/{name}" for name in project.executable]
-    return _archive(files, executable, links, int(time.time()) - _SOURCES_AGE)
+    return archive_of(as_members({**files, **links}, executable, int(time.time()) - _SOURCES_AGE))
 
 
-def _archive(files: Mapping[str, bytes], executable: Iterable[str], links: Mapping[str, str], mtime: int) -> bytes:
-    archive, executable = io.BytesIO(), set(executable)
-    with tarfile.open(fileobj=archive, mode="w", format=tarfile.GNU_FORMAT) as opened:
-        for name, content in files.items():
-            member = tarfile.TarInfo(name)
-            member.size, member.mtime, member.mode = len(content), mtime, 0o755 if name in executable else 0o644
-            opened.addfile(member, io.BytesIO(content))
-        for name, target in links.items():
-            member = tarfile.TarInfo(name)
-            member.type, member.linkname, member.mtime = tarfile.SYMTYPE, target, mtime
-            opened.addfile(member)
-    return archive.getvalue()
+def _archive(files: Mapping[str, bytes], executable: Iterable[str]) -> bytes:
+    return archive_of(as_members(files, executable))
 
 
 def _index(archive: bytes) -> tuple[dict[str, _Product], list[str]]:

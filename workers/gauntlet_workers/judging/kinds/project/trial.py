@@ -107,7 +107,7 @@ class Steps:
     def timed_run(self, position: int, hidden: bytes, without: list[str]) -> Outcome:
         """On a project that is built."""
         run = self.project.runs[position]
-        self._execute(harness.before_timing_command(self._python), Invocation(hidden, without=without), counts=False)
+        self._execute(harness.set_up_command(self._python), Invocation(hidden, without=without), counts=False)
         outcome = self._execute([*harness.TIMED, run.command], Invocation(collect=[harness.OUTPUT]))
         if not outcome.limit:
             gather = harness.gather_command(self._python, run)
