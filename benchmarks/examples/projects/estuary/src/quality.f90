@@ -20,7 +20,7 @@ module quality
 
   ! Bands of 25 nm from 400 to 700 nm: their shares of the sunlight, and the absorption by pure
   ! water (1/m) and by chlorophyll (m2/mg).
-  integer, parameter :: n_bands = 12, n_layers = 12
+  integer, parameter :: n_bands = 12, n_layers = 14
   real(dp), parameter :: band_share(n_bands) = [0.029_dp, 0.033_dp, 0.039_dp, 0.040_dp, 0.039_dp, 0.039_dp, &
     0.039_dp, 0.037_dp, 0.036_dp, 0.035_dp, 0.033_dp, 0.031_dp]
   real(dp), parameter :: by_water(n_bands) = [0.005_dp, 0.006_dp, 0.010_dp, 0.014_dp, 0.036_dp, 0.046_dp, &

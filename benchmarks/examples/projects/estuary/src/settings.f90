@@ -73,7 +73,7 @@ module settings
   real(dp) :: smagorinsky = 0.15_dp, elder = 5.9_dp
   real(dp) :: background_mixing = 60.0_dp            ! m2/s
   real(dp) :: gravitational_mixing = 1.0e-3_dp
-  real(dp) :: floc_dispersal = 0.8_dp, sand_dispersal = 0.45_dp   ! as fractions of that of salt
+  real(dp) :: sediment_dispersal = 0.75_dp           ! as a fraction of that of salt
   real(dp) :: implicitness = 0.55_dp
 
   ! &seabed
@@ -132,7 +132,7 @@ contains
       nugget, weather_speed, low_start, low_velocity, low_depth, low_radius, low_shape, air_co2, &
       rain_nitrate
     namelist /physics/ manning_channel, manning_bank, shore_scale, smagorinsky, elder, &
-      background_mixing, gravitational_mixing, floc_dispersal, sand_dispersal, implicitness
+      background_mixing, gravitational_mixing, sediment_dispersal, implicitness
     namelist /seabed/ sand_diameter, mud_settling, mud_erosion, erosion_stress, &
       deposition_stress, consolidation_days, bed_mass
     namelist /plankton/ growth_rate, light_saturation, half_ammonium, half_nitrate, half_oxygen, &

@@ -8,6 +8,7 @@ C
       IF (N .GT. MAXORD) GO TO 10
       NORD = N
       NEL = 0
+      LINK(0) = 0
       RETURN
    10 WRITE (*, 900) N, MAXORD
       STOP 5
@@ -21,17 +22,21 @@ C
       INCLUDE 'sparse.inc'
       IR = MIN0(I, J)
       IC = MAX0(I, J)
-      DO 10 K = 1, NEL
-         IF (IROW(K) .NE. IR) GO TO 10
-         IF (ICOL(K) .EQ. IC) GO TO 20
-   10 CONTINUE
-      IF (NEL .GE. MAXEL) STOP 6
+      K = 0
+   10 LAST = K
+      K = LINK(LAST)
+      IF (K .EQ. 0) GO TO 30
+      IF ((ICOL(K) - IROW(K)) - (IC - IR)) 10, 20, 30
+   20 IF (IROW(K) - IR) 10, 40, 30
+   30 IF (NEL .GE. MAXEL) STOP 6
       NEL = NEL + 1
+      LINK(NEL) = K
+      LINK(LAST) = NEL
       K = NEL
       IROW(K) = IR
       ICOL(K) = IC
       ELEM(K) = 0.0D0
-   20 ELEM(K) = ELEM(K) + V
+   40 ELEM(K) = ELEM(K) + V
       RETURN
       END
 C

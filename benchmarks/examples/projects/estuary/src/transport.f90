@@ -149,7 +149,7 @@ contains
   end subroutine update_mixing
 
   ! Diffusion over dt by the theta method. Nothing diffuses through the mouth or the head.
-  ! What sinks keeps near the bed, and is spread less than what is dissolved.
+  ! Sediment keeps near the bed, and is spread less than the rest.
   subroutine diffuse(g, s, dt)
     type(mesh), intent(in) :: g
     type(state), intent(inout) :: s
@@ -159,8 +159,7 @@ contains
     integer :: m, n, failed
 
     dispersal = 1.0_dp
-    dispersal([mud, detritus]) = floc_dispersal
-    dispersal(sand) = sand_dispersal
+    dispersal(mud:sand) = sediment_dispersal
     do n = 1, g%n_wet
       volume(n) = g%area*depth_at(g, s%col, g%wet_i(n), g%wet_j(n))
     end do
