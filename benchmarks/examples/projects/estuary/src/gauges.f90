@@ -102,18 +102,17 @@ contains
   end subroutine add_to_section
 
   ! The total exchange flow of MacCready (2011): the volume of the classes of salinity that went
-  ! landward on balance, and by how much they were saltier than the mean of all that crossed.
+  ! landward on balance, and the mean salinity of the balances in both directions.
   pure function exchange_flow(cut, span) result(exchange)
     type(section), intent(in) :: cut
     real(dp), intent(in) :: span
-    real(dp) :: exchange(2), salinity(0:n_classes), inflow(0:n_classes), crossing
+    real(dp) :: exchange(2), salinity(0:n_classes), crossed(0:n_classes)
     integer :: k
 
     salinity = [(k*class_width, k = 0, n_classes)]
-    inflow = max(cut%by_class, 0.0_dp)
-    crossing = sum(abs(cut%by_class)*salinity)/sum(abs(cut%by_class))
-    exchange(1) = sum(inflow)/span
-    exchange(2) = sum(inflow*(salinity - crossing))/(sum(inflow) + 1.0_dp)
+    crossed = abs(cut%by_class)
+    exchange(1) = sum(max(cut%by_class, 0.0_dp))/span
+    exchange(2) = sum(crossed*salinity)/sum(crossed)
   end function exchange_flow
 
   ! The constituents in fitted_name that best fit a record.
@@ -147,7 +146,7 @@ contains
     do k = 1, n_sections
       associate (cut => book%cut(k))
         call put('section '//achar(iachar('A') + k - 1), [cut%net, cut%flood, cut%salt_carried, cut%energy]/span)
-        call put('exchange, excess salinity', exchange_flow(cut, span))
+        call put('exchange, its salinity', exchange_flow(cut, span))
       end associate
     end do
   end subroutine report_records

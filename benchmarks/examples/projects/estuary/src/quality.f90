@@ -20,7 +20,7 @@ module quality
 
   ! Bands of 25 nm from 400 to 700 nm: their shares of the sunlight, and the absorption by pure
   ! water (1/m) and by chlorophyll (m2/mg).
-  integer, parameter :: n_bands = 12, n_layers = 14
+  integer, parameter :: n_bands = 12, n_layers = 8
   real(dp), parameter :: band_share(n_bands) = [0.029_dp, 0.033_dp, 0.039_dp, 0.040_dp, 0.039_dp, 0.039_dp, &
     0.039_dp, 0.037_dp, 0.036_dp, 0.035_dp, 0.033_dp, 0.031_dp]
   real(dp), parameter :: by_water(n_bands) = [0.005_dp, 0.006_dp, 0.010_dp, 0.014_dp, 0.036_dp, 0.046_dp, &
@@ -116,7 +116,8 @@ contains
   pure subroutine light_climate(around, limitation, mean_light)
     real(dp), intent(in) :: around(n_surroundings)
     real(dp), intent(out) :: limitation, mean_light
-    real(dp) :: fading(n_bands), top, bottom, light
+    real(dp), parameter :: opaque = 200.0_dp   ! an optical thickness that lets nothing through
+    real(dp) :: fading(n_bands), top, bottom, thickness, light
     integer :: layer, band
 
     fading = [(attenuation(band, around), band = 1, n_bands)]
@@ -125,7 +126,11 @@ contains
     do layer = 1, n_layers
       top = (real(layer - 1, dp)/n_layers)**2
       bottom = (real(layer, dp)/n_layers)**2
-      light = around(e_sunlight)*sum(band_share*exp(-fading*around(e_depth)*0.5_dp*(top + bottom)))
+      light = 0.0_dp
+      do band = 1, n_bands
+        thickness = fading(band)*around(e_depth)*0.5_dp*(top + bottom)
+        if (thickness < opaque) light = light + around(e_sunlight)*band_share(band)*exp(-thickness)
+      end do
       limitation = limitation + (bottom - top)*light/sqrt(light_saturation**2 + light**2)
       mean_light = mean_light + (bottom - top)*light
     end do

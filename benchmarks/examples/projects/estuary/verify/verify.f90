@@ -289,8 +289,9 @@ contains
     fit = analysed(time, level)
     call check('tidal amplitudes', norm2([fit%mean - 0.4_dp, fit%amplitude - tide_amplitude(:n)]), 0.0_dp, 1.0e-12_dp)
     call check('tidal phases', norm2(fit%phase - tide_phase(:n)), 0.0_dp, 1.0e-9_dp)
-    level(1:2) = [(tidlev(1, ['M2  '], [1.0_dp], [45.0_dp], 50*k*m2_period), k = 0, 1)]
-    call check('period of M2', abs(level(2) - level(1)), 0.0_dp, 1.0e-5_dp)
+    time(1:4) = [0.0_dp, 0.25_dp, 50.0_dp, 50.25_dp]*m2_period
+    level(1:4) = [(tidlev(1, ['M2  '], [1.0_dp], [0.0_dp], time(k)), k = 1, 4)]
+    call check('period of M2', norm2(level(3:4) - level(1:2)), 0.0_dp, 1.0e-5_dp)
   end subroutine check_harmonics
 
   ! A field made of two orthogonal modes, with four fifths and one fifth of the variance.
