@@ -36,7 +36,7 @@ class Agent(Frozen):
 
     steps: int = Field(60, gt=0, le=10_000, strict=True)  # commands
     max_cost: Dollars | None = 2.0
-    command_timeout: float = Field(300, gt=0, le=1e6)
+    command_timeout: float = Field(300.0, gt=0, le=1e6)
     tools: bool = True  # or else it writes its commands in fences
 
 

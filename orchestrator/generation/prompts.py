@@ -119,5 +119,5 @@ def sample_key(entry: ModelEntry, suite: Suite, task: Task, first_request: str) 
     """That of a sample's reply, which for an agent is its whole episode."""
     if entry.agent is None:
         return first_request
-    limits = [digest(one) for one in (entry.agent, entry.price) if one]
+    limits = [one.model_dump() for one in (entry.agent, entry.price) if one]
     return digest(json.dumps([first_request, workspace_key(entry, suite, task), limits]))

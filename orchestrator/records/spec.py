@@ -213,8 +213,10 @@ class RunSpec(Frozen):
 
     @property
     def feedback_rounds(self) -> int:
-        """The most further tries for a sample. They need both a model and a sandbox."""
-        return self.generation.repair if self.generation and not (self.generate_only or self.rescored_from) else 0
+        """The most further tries for a sample. They need both a model and a sandbox, and agents get none."""
+        if self.generation is None or self.generate_only or self.rescored_from:
+            return 0
+        return self.generation.repair * any(entry.agent is None for entry in self.generation.models)
 
     @property
     def builds(self) -> list[Build]:

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from gauntlet_workers.contract import Case, Language, Result, Verdict
 from orchestrator.extraction import Strategy
+from orchestrator.generation.reply import Ending, Reply
+from orchestrator.records.episodes import Call, Episode, Turn
 from orchestrator.records.runs import Planned
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.variants import Variant
@@ -401,3 +403,23 @@ def test_a_speed_task_shows_its_speed_ups_and_its_baseline_beside_the_answer(sto
     cell(tab, "0, m: passed 4.00x").click()
     tab.locator("#beside").click()
     expect(tab.locator("#sample .program pre")).to_contain_text(["sample 0", "slow 0"])
+
+
+def test_an_episode_is_shown_as_text(store, make, visit):
+    attack = "<img src=x onerror='window.ran=1'>"
+    calls = [Call(command=f"echo {attack}", output=attack), Call(command="never")]
+    turns = [
+        Turn(role="user", text="Add."),
+        Turn(text=attack, reasoning="Hm.", calls=calls, prompt_tokens=1200, cost=0.5),
+    ]
+    store.add_episodes({"e": Episode(Reply("end", None, 1200, 5, 0.5, 1, steps=1, ending=Ending.STEPS), turns)})
+    planned = [Planned(0, Variant(Strategy.AUTO), "end", None, make.results["P"])]
+    run = make.create([make.suite(1)], [Sample("m", "sums", "0", 0, Form.PROGRAM, "end", request="e")], planned)
+    tab = visit(render(store, run, "html"), width=390)
+    tab.locator("#grid .cell").click()
+    expect(tab.locator(".episode")).to_have_text(
+        "The episode ended at its limit of steps, after 1 command. It cost $0.5000."
+    )
+    expect(tab.locator(".turn h3")).to_have_text(["Step 1", "Output", "Not run"])
+    expect(tab.locator(".turn .heard")).to_have_text(attack)
+    expect(tab.locator(".turn .note")).to_have_text("The model (tokens: 1,200 in; $0.5000)")
