@@ -81,7 +81,7 @@ class Redactor:
             for place, (label, entry) in enumerate(generation.by_label.items()):
                 if models[place] != entry and not entry.name and label != entry.model:
                     self._labels[label] = f"{entry.model} #{place + 1}"
-                models[place] = models[place].but(name=self._labels.get(label, label))
+                models[place] = models[place].but(name=self._labels.get(label, label).removesuffix(" (scripted)"))
         return generation.but(models=models)
 
     def _entry(self, entry: ModelEntry) -> ModelEntry:

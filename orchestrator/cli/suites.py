@@ -65,13 +65,23 @@ def _repeated(name: str, metavar: str, help: str) -> Callable[[Callable[..., Non
 @click.option(
     "--kind",
     type=click.Choice([kind.value for kind in TaskKind]),
-    default="write",
-    help="Write or repair a procedure; or find a bug, redo a commit, speed up or modernise the project. [write]",
+    multiple=True,
+    default=["write"],
+    help="Write or repair a procedure; or find a bug, redo a commit, speed up or modernise the project. The last "
+    "two and bug may be given together. [write]",
 )
 @click.option("--threads", type=click.IntRange(1, 48), metavar="N", help="Build with OpenMP, and run on N threads.")
-@click.option("--faults", type=click.IntRange(1, 20), metavar="N", help="Seeded in each task of --kind bug. [1]")
+@click.option(
+    "--faults",
+    multiple=True,
+    type=click.IntRange(1, 20),
+    metavar="N",
+    help="Seeded in each task of --kind bug. Repeat it for a mix. [1]",
+)
 @click.option("--hint", type=click.Choice(["none", "file", "procedure"]), help="Where a bug is said to be. [none]")
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="Keep a seeded sample of N tasks. [all; 20 bugs]")
+@click.option(
+    "--limit", type=click.IntRange(1), metavar="N", help="Keep a seeded sample of N tasks of each kind. [all; 20 bugs]"
+)
 @click.option("--seed", type=int, default=0, metavar="N", help="For the sample and the faults. [0]")
 @click.option(
     "--budget",
@@ -86,8 +96,8 @@ def _repeated(name: str, metavar: str, help: str) -> Callable[[Callable[..., Non
 def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
     """Make tasks of the code in DIR, which the project's own tests or runs judge. They run only in a sandbox, with
     2g of memory unless --memory is given, and DIR is not changed. The exit status is 1 if no task can be judged."""
-    chosen = {one.name: values[one.name] for one in fields(MakeOptions) if one.name != "kind"}
-    recipe = MakeOptions(kind=TaskKind(values["kind"]), **chosen)
+    chosen = {one.name: values[one.name] for one in fields(MakeOptions) if one.name != "kinds"}
+    recipe = MakeOptions(kinds=[*map(TaskKind, dict.fromkeys(values["kind"]))], **chosen)
     with watching() as watcher:
         made = make_suite(folder, out, recipe, options.to_options(values), options.to_placement(values), watcher)
     if as_json:

@@ -45,6 +45,8 @@ class ModelClient:
         )
 
     def ask(self, messages: Messages, sample: int) -> Reply:
+        if self._entry.agent and self._entry.script is not None:
+            return shell.scripted(self._entry.script, messages, self._entry.agent.tools)
         backoff = wait_exponential_jitter(initial=1, max=60)
 
         def wait(state: RetryCallState) -> float:

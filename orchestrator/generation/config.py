@@ -55,6 +55,7 @@ class ModelEntry(Frozen):
     ignore_env: tuple[str, ...] = ()  # variables whose values do not shape a reply
     prompt: Prompt = Field(default_factory=Prompt)
     agent: Agent | None = None
+    script: tuple[str, ...] | None = None  # commands that stand in for a model, to try a suite out
     price: Price | None = None  # outranks the provider's figure and LiteLLM's
 
     def cost_of(self, reply: Reply) -> float | None:
@@ -72,6 +73,8 @@ class ModelEntry(Frozen):
     def _name_or_keys(cls, data: Any) -> Any:
         if isinstance(data, dict) and "api_key" in data:
             raise ValueError("`api_key` does not belong in a file: name its environment variable in `api_key_env`")
+        if isinstance(data, dict) and data.get("script") is not None and not data.get("agent"):
+            return data | {"agent": True}
         return {"model": data} if isinstance(data, str) else data
 
     @field_validator("max_tokens", mode="before")
@@ -147,4 +150,6 @@ class Generation(Frozen):
                 own = entry.agent.model_dump(exclude_defaults=True)
                 differences += ["agent", *(f"{key}={value}" for key, value in own.items())]
             labels.append(entry.name or entry.model + (f" ({', '.join(differences)})" if differences else ""))
-        return labels
+        return [
+            label + " (scripted)" * (one.script is not None) for label, one in zip(labels, self.models, strict=True)
+        ]

@@ -102,7 +102,8 @@ def request_key(entry: ModelEntry, messages: Messages, sample: int, values: Mapp
     `values` are the entry's `shaping_values`. Without any, the key is the one that every release has used.
     """
     place = {"name": entry.name} if entry.name else {"api_base": (entry.api_base or "").rstrip("/")}
-    parameters = [entry.temperature, entry.max_tokens, seed_for(entry, sample), entry.extra]
+    parameters: list[object] = [entry.temperature, entry.max_tokens, seed_for(entry, sample), entry.extra]
+    parameters += [] if entry.script is None else [list(entry.script)]
     parts = [entry.model, place, messages, parameters, sample]
     return digest(json.dumps([*parts, values] if values else parts, sort_keys=True))
 

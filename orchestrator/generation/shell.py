@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gauntlet_workers.contract import Mishap, Observation
 from orchestrator.files.inputs import well_formed
+from orchestrator.files.markdown import fenced
 from orchestrator.generation.endings import is_cut_off, parsed
 from orchestrator.generation.reply import Reply
 
@@ -132,6 +133,17 @@ def calls_in(message: Any) -> str | None:
         call.pop("index", None)
         call["id"] = call.get("id") or f"call_{number}"
     return well_formed(json.dumps(own, ensure_ascii=False))
+
+
+def scripted(script: Sequence[str], messages: Sequence[Message], tools: bool) -> Reply:
+    """In place of a model's reply: the next command."""
+    step = sum(message["role"] == "assistant" for message in messages)
+    reply = Reply("The script has ended.", "stop", None, None, None, 0)
+    if step >= len(script):
+        return reply
+    call = {"id": str(step), "function": {"name": "bash", "arguments": json.dumps({"command": script[step]})}}
+    calls = json.dumps({"tool_calls": [call]})
+    return reply._replace(text="", calls=calls) if tools else reply._replace(text=fenced(script[step], "bash"))
 
 
 def with_cache_mark(messages: Sequence[Message]) -> list[Message]:

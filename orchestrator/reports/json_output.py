@@ -20,7 +20,7 @@ _KEYS = {
     "Limits": "timeout test_timeout compile_timeout memory_mib cpus stack_mib? threads? ranks?",
     "Generation": "models samples prompt repair? max_cost?",
     "ModelEntry": "model name api_base api_key_env temperature max_tokens seed concurrency retries "
-    "request_timeout extra ignore_env? prompt agent? price?",
+    "request_timeout extra ignore_env? prompt agent? script? price?",
     "Agent": "steps max_cost command_timeout tools",
     "Price": "input output cached_input",
     "Prompt": "system user",

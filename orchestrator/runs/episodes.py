@@ -149,7 +149,7 @@ class _Player:
 
     def _limit_reached(self, messages: Messages) -> Ending | None:
         agent, costs, model = self._agent, [one.cost for one in self._replies], self._sample.model
-        if None in costs and agent.max_cost is not None:
+        if None in costs and agent.max_cost is not None and self._entry.script is None:
             notice = f"Warning: the price of {model} is unknown, so no episode ends at a cost. Give it a `price`."
             self._fetcher.tell_once(f"price {model}", notice)
         if commands_in(self._turns) >= agent.steps:

@@ -91,7 +91,7 @@ def make_suite(
         raise InputError(_nothing_found(folder, found))
     project_name = inputs.well_formed(folder.resolve().name)
     judges = " and ".join(["tests"] * bool(project.test) + ["runs"] * bool(project.runs))
-    about = f"Tasks of the kind {recipe.kind} in {project_name}"
+    about = f"Tasks of the kind{'s' * (len(recipe.kinds) > 1)} {', '.join(recipe.kinds)} in {project_name}"
     about = about if recipe.kind.is_change else f"Procedures of {project_name} to {recipe.kind}"
     empty = Suite(
         name=inputs.well_formed(out.resolve().name),

@@ -45,7 +45,7 @@ class TaskKind(StrEnum):
 @dataclass(frozen=True)
 class MakeOptions:
     test: str | None
-    kind: TaskKind
+    kinds: Sequence[TaskKind]
     limit: int | None
     seed: int
     budget: int | None  # characters of code that a prompt shows
@@ -58,8 +58,13 @@ class MakeOptions:
     ignore: Sequence[str] = ()
     hide: Sequence[str] = ()
     threads: int | None = None
-    faults: int | None = None
+    faults: Sequence[int] = ()  # the tasks take these numbers in turn
     hint: str | None = None
+
+    @property
+    def kind(self) -> TaskKind:
+        """The first. Only change tasks on today's project may be of several kinds."""
+        return self.kinds[0]
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,16 @@ class Chosen(NamedTuple):
     not_tried: int = 0
     notes: Sequence[str] = ()
 
+    def joined(self, other: "Chosen") -> "Chosen":
+        return Chosen(
+            "Files and faults",
+            [*self.tasks, *other.tasks],
+            self.kept + other.kept,
+            [*self.left_out, *other.left_out],
+            self.not_tried + other.not_tried,
+            [*self.notes, *other.notes],
+        )
+
 
 @dataclass
 class Bench:

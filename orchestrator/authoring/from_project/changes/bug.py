@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Result, Verdict
@@ -38,14 +38,18 @@ class _Caught(NamedTuple):
 
 def tasks(bench: Bench) -> Chosen:
     recipe, seeder = bench.stages.recipe, _Seeder(bench)
-    each, wanted = recipe.faults or 1, recipe.limit or USUAL_TASKS
-    caught = seeder.caught(each * wanted + (each > 1) * each * (1 + wanted // 10))
-    faults = [one.slips[0] for one in caught]
-    if each > 1:
-        groups = list(islice(_groups(faults, each, recipe.seed), wanted + 1 + wanted // 10))
+    wanted = recipe.limit or USUAL_TASKS
+    sizes = Counter(islice(cycle(recipe.faults or [1]), wanted))
+    spare = {size: (size > 1) * (1 + number // 10) for size, number in sizes.items()}
+    singles = seeder.caught(sum(size * (number + spare[size]) for size, number in sizes.items()))
+    faults, caught, first = [one.slips[0] for one in singles], singles[: sizes[1]], sizes[1]
+    for size in sorted(sizes.keys() - {1}):
+        own = faults[first:] + faults[:first]  # those that no task has yet come first
+        groups = list(islice(_groups(own, size, recipe.seed), sizes[size] + spare[size]))
         tried = bench.stages.each("trying faults together", map(seeder.trial, groups), len(groups))
-        caught = [one for one in tried if isinstance(one, _Caught)]
-    found = [seeder.task(number, one) for number, one in enumerate(caught[:wanted], 1)]
+        caught += [one for one in tried if isinstance(one, _Caught)][: sizes[size]]
+        first += size * len(groups)
+    found = [seeder.task(number, one) for number, one in enumerate(caught, 1)]
     short = f"Only {count(len(faults), 'fault')} could be seeded, for {count(len(found), 'task')}."
     notes = [short] * (len(found) < wanted)
     if holders := sorted({file for files in seeder.copied.values() for file in files}):
@@ -122,11 +126,12 @@ class _Seeder:
         own, hint = caught.slips, self._bench.stages.recipe.hint or "none"
         files, seeded = self._project.files, self._seeded(own)
         crashes = caught.failure.verdict is Verdict.RUNTIME_ERROR or caught.failure.reason == "not_finite"
+        several = ["several_faults"] * (len(own) > 1)
         task = self._plain.but(
             id=f"bug-{number}",
             start=as_patch(files, seeded),
             reference=as_patch({**files, **seeded}, {path: files[path] for path in seeded}),
-            tags=("bug", *sorted({one.kind for one in own}), "crashes" if crashes else "drifts"),
+            tags=("bug", *sorted({one.kind for one in own}), "crashes" if crashes else "drifts", *several),
         )
         places = sorted({f"{one.unit} in " * (hint == "procedure") + f"`{one.path}`" for one in own})
         goal = f"This project has {len(own)} faults. Find and mend them all."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from pathlib import PurePosixPath
 
 from gauntlet_workers.contract import STDOUT, Project, Verdict
@@ -28,9 +29,11 @@ _MAKERS: dict[TaskKind, Callable[[Bench], Chosen]] = {
 
 
 def check_recipe(recipe: MakeOptions) -> None:
-    if recipe.kind is not TaskKind.BUG and (recipe.faults or recipe.hint):
+    if len(recipe.kinds) > 1 and not {*recipe.kinds} <= {TaskKind.SPEED, TaskKind.MODERNISE, TaskKind.BUG}:
+        raise InputError("only speed, modernise and bug can share a suite. Make another for each other --kind.")
+    if TaskKind.BUG not in recipe.kinds and (recipe.faults or recipe.hint):
         raise InputError("--faults and --hint are for --kind bug.")
-    if recipe.kind is TaskKind.SPEED and len(set(recipe.run)) < 2:
+    if TaskKind.SPEED in recipe.kinds and len(set(recipe.run)) < 2:
         raise InputError(
             "--kind speed needs two different --run commands or more. The first is shown, and may be short. The others "
             "are hidden and timed, and should take a second or more."
@@ -44,7 +47,8 @@ def change_tasks(bench: Bench) -> tuple[ProjectTests, Chosen]:
     if tests is not bench.tests:
         bench = replace(bench, survey=survey(tests.project, bench.stages.recipe.seed, bench.only))
     tests = tests.but(project=tests.project.but(generated=_generated(tests.project, bench.passed.generated)))
-    chosen = _MAKERS[bench.stages.recipe.kind](replace(bench, tests=tests))
+    bench = replace(bench, tests=tests)
+    chosen = reduce(Chosen.joined, (_MAKERS[kind](bench) for kind in bench.stages.recipe.kinds))
     alone = "With one run and no tests, nothing is hidden from an answer. A second --run makes a stricter judge."
     is_open = len(tests.project.runs) == 1 and not tests.project.test
     return tests, chosen._replace(notes=[*chosen.notes, *[alone] * is_open])

@@ -379,3 +379,30 @@ def test_what_may_be_edited_by_default():
 def test_a_broken_task_is_refused(tmp_path, task, words):
     suite = by_hand(tmp_path, TESTED, {"test": "make test"}, **task)
     assert words in orchestrator("suites", "export", suite, "-o", tmp_path / "out", status=2).stderr
+
+
+def test_several_kinds_of_an_optimised_project(tmp_path):
+    """At -O2 `exp` of an array is a vector function, and `half` is inlined."""
+    old = "      FUNCTION HALF(X)\n      REAL*8 HALF, X\n      T = 2\n      HALF = X/T\n      END\n      SUBROUTINE F(X, Y)\n      REAL*8 X(16), Y(16), HALF\n      Y = EXP(X)\n      Y(1) = Y(2) + HALF(X(3))\n      Y(2) = Y(3) - X(4)*X(5)\n      END\n"
+    main = "real(8) x(16), y(16)\nread *, n\nx = [(0.37d0*i + n, i = 1, 16)]\ncall f(x, y)\nprint '(es22.13)', y\nend\n"
+    files = {"old.f": old, "main.f90": main}
+    options = ["--build", "gfortran -O2 old.f main.f90", "--run", "echo 1 | ./a.out", "--run", "echo 2 | ./a.out"]
+    options += [
+        "--kind",
+        "modernise",
+        "--kind",
+        "bug",
+        "--faults",
+        1,
+        "--faults",
+        2,
+        "--limit",
+        2,
+        "--sandbox",
+        "bubblewrap",
+    ]
+    make(write(tmp_path / "code", files), tmp_path / "suite", None, *options)
+    suite = load_suite(tmp_path / "suite")
+    assert {"modernise-old", "bug-1", "bug-2"} <= suite.by_id.keys()
+    assert ["several_faults" in suite.by_id[name].tags for name in ("bug-1", "bug-2")] == [False, True]
+    assert all(tolerance < 1e-11 * abs(float(line)) for line, (tolerance,) in suite.project.runs[0].texts[""].lines)

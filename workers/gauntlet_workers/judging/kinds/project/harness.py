@@ -75,7 +75,10 @@ _END_AFTER_ANSWER = f"""\
 case " $* " in *" -E "*) exit 0 ;; esac
 ! grep -qsF {ANSWER} "$source"
 """
-_COUNTING = f'-fprofile-arcs -ftest-coverage -dumpdir {_HERE}/gcov/ -dumpbase "$(mktemp -u XXXXXXXX)"'
+# A call that is inlined early would not be counted.
+_COUNTING = (
+    f'-fprofile-arcs -ftest-coverage -fno-early-inlining -dumpdir {_HERE}/gcov/ -dumpbase "$(mktemp -u XXXXXXXX)"'
+)
 _NOTE_UNOPTIMISED = f"""\
 level=-O0; for option; do case $option in -O*) level=$option ;; esac; done
 case $level in -O0 | -Og) printf '%s\\n' "$source" >>{SCRATCH}/{UNOPTIMISED} ;; esac
@@ -121,12 +124,14 @@ exec "$real" "$@"
 """,
 }
 
+# Under directed rounding, glibc's vector `exp` is wrong in the fourth digit. Without these it calls the scalar one.
+_SCALAR_MATHS = "GLIBC_TUNABLES=glibc.cpu.hwcaps=-SSE4_1,-AVX2,-AVX512F,-AVX512DQ"
 _ENVIRONMENTS = {
-    Condition.LATER: "GAUNTLET_LATER=1",
-    Condition.LATER_STILL: "GAUNTLET_LATER=2",
-    Condition.UPWARD: "GAUNTLET_ROUNDING=0",
-    Condition.DOWNWARD: "GAUNTLET_ROUNDING=1",
-    Condition.TOWARD_ZERO: "GAUNTLET_ROUNDING=2",
+    Condition.LATER: ["GAUNTLET_LATER=1"],
+    Condition.LATER_STILL: ["GAUNTLET_LATER=2"],
+    Condition.UPWARD: ["GAUNTLET_ROUNDING=0", _SCALAR_MATHS],
+    Condition.DOWNWARD: ["GAUNTLET_ROUNDING=1", _SCALAR_MATHS],
+    Condition.TOWARD_ZERO: ["GAUNTLET_ROUNDING=2", _SCALAR_MATHS],
 }
 _PRELOAD = f"LD_PRELOAD={_HERE}/conditions.so"
 
@@ -219,8 +224,8 @@ def test_command(python: str, build: str | None, test: str | None) -> list[str]:
 def run_command(python: str, run: ProjectRun, recording: Recording | None) -> list[str]:
     """It leaves the files that the run has written in OUTPUT."""
     files = ["globs", *recording.files] if recording else ["names", *filter(None, (*run.texts, *run.digests))]
-    setting = _ENVIRONMENTS.get(recording.condition) if recording else None
-    variables = [f"RUN_{setting}", f"RUN_{_PRELOAD}"] if setting else []
+    settings = _ENVIRONMENTS.get(recording.condition) if recording else None
+    variables = [f"RUN_{setting}" for setting in (*settings, _PRELOAD)] if settings else []
     return ["env", *variables, "sh", "-c", _RUN, "sh", python, run.command, *files]
 
 
