@@ -25,7 +25,7 @@ def examples(page):
         shlex.split(line, comments=True) for block in blocks(page.read_text(), "sh") for line in block.splitlines()
     ]
     assert all(words[0] == "orchestrator" for words in lines)
-    return [words[1:] + (WITHOUT_FPM if "make" in words and not sandbox_tools() else []) for words in lines]
+    return [words[1:] + (WITHOUT_FPM if "orbits" in str(words) and "make" in words and not sandbox_tools() else []) for words in lines]
 
 
 def real_commands(group=cli, path=()):
