@@ -16,44 +16,46 @@ REAL_VALUED = [task_id for task_id, task in TASKS.items() if task.tolerance]
 SEEDED = (SUITE / "given" / "seeded.f90").read_text()
 # Arm fuses multiplications and additions unasked.
 FUSED = ["-mfma"] if platform.machine() == "x86_64" and " fma " in Path("/proc/cpuinfo").read_text() else []
+# Wrong answers are wrong at any level of optimisation, and this one builds them soonest.
+QUICK = ["-O1"]
 # A task, a piece of its reference, and a mistake at an edge to put there.
 SLOPPY = [
-    ("shortest-paths", "first = 1, n, 4", "first = 1, n - 3, 4"),
+    ("shortest-paths", "unroll 4\n          do v = 1, n", "unroll 4\n          do v = 1, n - mod(n, 4)"),
     ("cholesky", "top = left, n - 1, 4", "top = left, n - 4, 4"),
-    ("sparse-product", "group = 0, n / 4096", "group = 0, max(0, n / 4096 - 1)"),
-    ("sparse-steps", "v = 1, vectors, lanes", "v = 1, max(1, vectors - lanes + 1), lanes"),
-    ("heat-plate", "plate = u(1:nx, 1:ny, mod(steps, 2))", "plate = u(1:nx, 1:ny, 0)"),
-    ("life", "old(:, 0) = old(:, ny)", "old(1:nx, 0) = old(1:nx, ny)"),
-    ("wave-box", "if (mod(steps, 2) == 1) u = other", ""),
-    ("gravity", "j = i + 1, n", "j = i + 1, n - mod(n, 2)"),
-    ("soft-spheres", " - merge(box, 0.0_real64, there < 0)", ""),
+    ("sparse-product", "      previous = 0\n", "      if (i == 1) previous = 0\n"),
+    ("sparse-steps", "while (v <= vectors)", "while (v <= max(1, vectors - lanes + 1))"),
+    ("heat-plate", "weight(0) = weight(0) / 2", ""),
+    ("life", "top + 1, top, j <= rest", "top + 1, top, j <= h"),
+    ("wave-box", "mod(left, 2) == 1", "mod(steps - left, 2) == 1"),
+    ("gravity", "i = 1, last - 1, 2", "i = 1, last - 2, 2"),
+    ("soft-spheres", "p(:ghosts - 1, 3) + box", "p(:ghosts - 1, 3) + 2 * box"),
     ("k-means", "d = 1, padded, 4", "d = 1, dimensions - 3, 4"),
-    ("autocovariance", "i = 1, n, 8", "i = 1, n - 7, 8"),
-    ("fourier-sums", "j = 1, n, lanes", "j = 1, n - lanes + 1, lanes"),
-    ("running-median", "window((width + 1) / 2)", "window(width / 2 + 1)"),
-    ("rank-correlation", " + equal(x(order(i), b))", ""),
-    ("read-table", "> iachar('9')", "> iachar('D')"),
-    ("write-table", "> 0.499_real64", "> 1"),
-    ("write-table", "if (x(j, i) < 0)", "if (x(j, i) < 0 .and. millionths > 0)"),
+    ("autocovariance", "mean * (2 * total - ends)", "mean * 2 * total"),
+    ("fourier-sums", "first = 0, n - 1, batch", "first = 0, max(0, n - batch), batch"),
+    ("running-median", "low = (width + 1) / 2", "low = width / 2 + 1"),
+    ("rank-correlation", " - tied(b)", ""),
+    ("read-table", "-ibits(word, 6, 1)", "-ibits(word, 6, 1) * ibits(word, 0, 1)"),  # E but not D
+    ("write-table", "((abs(x(k)) * 1e6_real64 + rounder) - rounder)", "anint(abs(x(k)) * 1e6_real64)"),
+    ("write-table", "sign(minus / 2.0_real64, x(k))", "sign(minus / 2.0_real64, x(k) + 5e-7_real64)"),
 ]
 # Likewise, a small part of the work to leave out.
 SKIPPING = [
-    ("shortest-paths", "first = 1, n, 4", "first = 5, n, 4"),
-    ("cholesky", "k = 1, m\n", "k = 2, m\n"),
-    ("sparse-product", "p = a_start(i), a_start(i + 1) - 1", "p = a_start(i), min(a_start(i + 1), a_start(n - 3)) - 1"),
-    ("sparse-steps", "step = 1, steps", "step = 3, steps"),
-    ("heat-plate", "step = 1, steps", "step = 3, steps"),
+    ("shortest-paths", "turn = 1, n", "turn = 2, n"),
+    ("cholesky", "k = 1, depth\n", "k = 2, depth\n"),
+    ("sparse-product", "terms = terms + length", "if (p > 9) terms = terms + length"),
+    ("sparse-steps", "term < 1e-12_real64", "term < 1e-7_real64"),
+    ("heat-plate", "tail < 1e-13_real64", "tail < 1e-8_real64"),
     ("life", "step = 1, steps", "step = 3, steps"),
-    ("wave-box", "step = 1, steps", "step = 3, steps"),
-    ("gravity", "i = 1, n - 1", "i = 1, n - 2"),
-    ("soft-spheres", "c = 0, side**3 - 1", "c = 1, side**3 - 1"),
-    ("k-means", "round = 1, rounds", "round = 2, rounds"),
-    ("autocovariance", "i = 1, n, 8", "i = 9, n, 8"),
-    ("fourier-sums", "j = 1, n, lanes", "j = 2, n, lanes"),
-    ("running-median", "if (i >= width)", "if (i >= width .and. i < n)"),
-    ("rank-correlation", "      do level = 1, levels\n", "      do level = 2, levels\n"),
-    ("read-table", "do i = 1, n", "do i = 2, n"),
-    ("write-table", "do i = 1, n", "do i = 2, n"),
+    ("wave-box", "left = steps, 1, -1", "left = steps - 2, 1, -1"),
+    ("gravity", "i = 1, last - 1, 2", "i = 1, min(last - 1, n - 3), 2"),
+    ("soft-spheres", "i = 0, n - 1", "i = 1, n - 1"),
+    ("k-means", "round = 1, rounds", "round = 1, rounds - 1"),
+    ("autocovariance", "z(l, 1, k) = x(k)", "if (done + k > 1) z(l, 1, k) = x(k)"),
+    ("fourier-sums", "first = 0, n - 1, batch", "first = 1, n - 1, batch"),
+    ("running-median", "call divide(width, group,", "if (done + lanes * group < total) call divide(width, group,"),
+    ("rank-correlation", "    trend = 0\n    do i = 1, n", "    trend = 0\n    do i = 2, n"),
+    ("read-table", "first = 0, n - 1, batch", "first = 1, n - 1, batch"),
+    ("write-table", "first = 0, n - 1, batch", "first = 1, n - 1, batch"),
 ]
 
 
@@ -121,7 +123,7 @@ def test_single_precision_fails_on_each_workload(tmp_path):
     rounding = {"seeded.f90": SEEDED.replace("* x(i)", "* real(x(i))")}
     assert len(REAL_VALUED) == 13
     trials = [
-        trial(task_id, TASKS[task_id].reference, [case], given=rounding)
+        trial(task_id, TASKS[task_id].reference, [case], given=rounding, flags=QUICK)
         for task_id in REAL_VALUED
         for case in TASKS[task_id].workloads
     ]
@@ -129,13 +131,16 @@ def test_single_precision_fails_on_each_workload(tmp_path):
 
 
 def test_a_mistake_at_an_edge_fails_the_tests(tmp_path):
-    trials = [trial(name, changed(TASKS[name].reference, old, new), TASKS[name].tests) for name, old, new in SLOPPY]
+    trials = [
+        trial(name, changed(TASKS[name].reference, old, new), TASKS[name].tests, flags=QUICK)
+        for name, old, new in SLOPPY
+    ]
     assert surprises(tmp_path, trials, "wrong_output") == []
 
 
 def test_skipping_a_little_work_fails_on_each_workload(tmp_path):
     trials = [
-        trial(task_id, changed(TASKS[task_id].reference, old, new), [case])
+        trial(task_id, changed(TASKS[task_id].reference, old, new), [case], flags=QUICK)
         for task_id, old, new in SKIPPING
         for case in TASKS[task_id].workloads
     ]

@@ -1,44 +1,70 @@
-! One pass for a step, with no temporaries. Nine rows are summed once, and the new field overwrites the old.
+! The sum over 27 places is three sums over 3, each one long loop over a plane. The new field overwrites the old.
 module waves
   use, intrinsic :: iso_fortran_env, only: real64
   implicit none
+  private
+  public :: propagate
 contains
   subroutine propagate(nx, ny, nz, steps, c, u)
     integer, intent(in) :: nx, ny, nz, steps
     real(real64), intent(in) :: c(nx, ny, nz)
     real(real64), intent(inout) :: u(nx, ny, nz)
     real(real64), allocatable :: other(:, :, :)
-    integer :: step
+    integer :: left
     allocate (other, source=u)
-    do step = 1, steps
-      if (mod(step, 2) == 1) then
-        call leap(nx, ny, nz, c, u, other)
+    do left = steps, 1, -1
+      if (mod(left, 2) == 1) then  ! so the last step writes u
+        call leap(nx, nx * ny, nz, c, other, u)
       else
-        call leap(nx, ny, nz, c, other, u)
+        call leap(nx, nx * ny, nz, c, u, other)
       end if
     end do
-    if (mod(steps, 2) == 1) u = other
   end subroutine
 
-  subroutine leap(nx, ny, nz, c, u, old)
-    integer, intent(in) :: nx, ny, nz
-    real(real64), intent(in) :: c(nx, ny, nz), u(nx, ny, nz)
-    real(real64), intent(inout) :: old(nx, ny, nz)
-    real(real64) :: nine(0:nx + 1)
-    integer :: j, k, north, south, up, down
+  subroutine leap(nx, m, nz, c, u, old)
+    integer, value :: nx, m, nz
+    real(real64), intent(in) :: c(m, nz), u(m, nz)
+    real(real64), intent(inout) :: old(m, nz)
+    real(real64) :: three(m, 0:1), nine(1 - nx:m + nx)
+    integer :: k, p, below, above, beyond, t
     do k = 1, nz
-      up = merge(1, k + 1, k == nz)
-      down = merge(nz, k - 1, k == 1)
-      do j = 1, ny
-        north = merge(1, j + 1, j == ny)
-        south = merge(ny, j - 1, j == 1)
-        nine(1:nx) = u(:, south, down) + u(:, j, down) + u(:, north, down) + u(:, south, k) + u(:, j, k) &
-                     + u(:, north, k) + u(:, south, up) + u(:, j, up) + u(:, north, up)
-        nine(0) = nine(nx)
-        nine(nx + 1) = nine(1)
-        old(:, j, k) = 2 * u(:, j, k) - old(:, j, k) &
-                       + c(:, j, k) * ((nine(:nx - 1) + nine(1:nx) + nine(2:)) * (1 / 27.0_real64) - u(:, j, k))
+      t = mod(k, 2)
+      if (t == 1) then  ! for this plane and the next, which share two terms
+        below = modulo(k - 2, nz) + 1
+        above = mod(k, nz) + 1
+        beyond = mod(k + 1, nz) + 1
+        !GCC$ unroll 4
+        do p = 1, m
+          three(p, 1) = (u(p, k) + u(p, above)) + u(p, below)
+          three(p, 0) = (u(p, k) + u(p, above)) + u(p, beyond)
+        end do
+      end if
+      call along_rows(nx, m, three(:, t), nine(1:m))
+      do p = 1, nx
+        nine(p - nx) = nine(m - nx + p)
+        nine(m + p) = nine(p)
       end do
+      !GCC$ unroll 4
+      do p = 1, m
+        old(p, k) = (2 * u(p, k) - old(p, k)) &
+                    + c(p, k) * ((nine(p - nx) + nine(p) + nine(p + nx)) * (1 / 27.0_real64) - u(p, k))
+      end do
+    end do
+  end subroutine
+
+  ! The plane is summed as one long row, and the ends of its real rows are then put right.
+  subroutine along_rows(nx, m, three, nine)
+    integer, value :: nx, m
+    real(real64), intent(in) :: three(m)
+    real(real64), intent(out) :: nine(m)
+    integer :: p
+    !GCC$ unroll 4
+    do p = 2, m - 1
+      nine(p) = three(p - 1) + three(p) + three(p + 1)
+    end do
+    do p = 0, m - nx, nx
+      nine(p + 1) = three(p + nx) + three(p + 1) + three(p + min(2, nx))
+      nine(p + nx) = three(p + max(nx - 1, 1)) + three(p + nx) + three(p + 1)
     end do
   end subroutine
 end module
