@@ -50,7 +50,7 @@ def test_the_main_job_and_the_readmes_examples_run_from_a_wheel(tmp_path, fetche
     environment, empty = installed(wheel, tmp_path)
     main_job_runs(environment, empty)
     printed = "".join(run(environment / "bin" / "orchestrator", *one, cwd=empty) for one in examples(README))
-    assert all(part in printed for part in ("50.0%", "Wrote 6 tasks", "Speed on fortran-speed"))
+    assert all(part in printed for part in ("50.0%", "example (scripted)", "Verdict: passed", "Speed on fortran-speed"))
     assert "<html" in (empty / "report.html").read_text()
     (example,) = blocks(README.read_text(), "python")
     run(environment / "bin" / "python", "-c", example, cwd=empty)

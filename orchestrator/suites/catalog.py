@@ -56,6 +56,7 @@ CATALOG = {
         "Modules, LAPACK, OpenMP, files and old code", None, lambda: _shipped("fortran-library")
     ),
     "fortran-speed": Listing("Kernels to make faster than a baseline", None, lambda: _shipped("fortran-speed")),
+    "fortran-agent": Listing("A simulation to speed up, modernise and mend", None, lambda: _shipped("fortran-agent")),
     "fortran-humaneval": Listing("Giulio Leonardi's benchmark, unchanged", FORTRAN_HUMANEVAL, _fortran_humaneval),
     "fortran-humaneval-verified": Listing("The same, corrected and with more tests", FORTRAN_HUMANEVAL, _verified),
     "humaneval": Listing("OpenAI's HumanEval, in Python", HUMANEVAL, _humaneval),

@@ -1,0 +1,161 @@
+C     ANALYSIS OF RECORDS AND SAMPLES.
+C
+C     HARMONIC ANALYSIS OF THE M VALUES Y AT THE TIMES T (S).  FITS A
+C     MEAN AND THE N NAMED CONSTITUENTS, AND GIVES THEIR AMPLITUDES AND
+C     GREENWICH PHASE LAGS (DEGREES), AND THE R.M.S. OF WHAT IS LEFT.
+C     A AND B ARE WORK SPACE.
+C
+      SUBROUTINE HARMON(M, T, Y, N, NAMES, A, B, YMEAN, AMP, PHASE, RMS)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      CHARACTER*4 NAMES(N)
+      DIMENSION T(M), Y(M), A(M,2*N+1), B(M), AMP(N), PHASE(N)
+      INCLUDE 'physic.inc'
+      INCLUDE 'tides.inc'
+      IF (M .LE. 2*N + 1) STOP 9
+      DO 10 I = 1, M
+         B(I) = Y(I)
+         A(I,1) = 1.0D0
+         DO 10 L = 1, N
+            K = KONSTI(NAMES(L))
+            ARG = VZERO(K) + SPEED(K)*T(I)
+            A(I,2*L) = FNODE(K)*DCOS(ARG)
+            A(I,2*L+1) = FNODE(K)*DSIN(ARG)
+   10 CONTINUE
+      CALL LEASTS(A, M, M, 2*N + 1, B, RSS)
+      YMEAN = B(1)
+      RMS = DSQRT(RSS/M)
+      DO 30 L = 1, N
+         AMP(L) = DSQRT(B(2*L)**2 + B(2*L+1)**2)
+         PHASE(L) = DATAN2(B(2*L+1), B(2*L))/RADIAN
+         IF (PHASE(L)) 20, 30, 30
+   20    PHASE(L) = PHASE(L) + 360.0D0
+   30 CONTINUE
+      RETURN
+      END
+C
+C     THE CURRENT ELLIPSE OF ONE CONSTITUENT, FROM THE TWO CIRCLES THAT
+C     TURN IN OPPOSITE SENSES.  THE MINOR AXIS IS POSITIVE IF THE
+C     CURRENT TURNS ANTICLOCKWISE, AND TILT IS IN DEGREES FROM X.
+C
+      SUBROUTINE ELLIPS(UAMP, UPHASE, VAMP, VPHASE, AMAJOR, AMINOR,
+     &                  TILT)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'physic.inc'
+      COMPLEX*16 U, V, WPLUS, WMINUS, BOTH, POLAR
+      POLAR(R, D) = DCMPLX(R*DCOS(D*RADIAN), -R*DSIN(D*RADIAN))
+      U = POLAR(UAMP, UPHASE)
+      V = POLAR(VAMP, VPHASE)*(0.0D0, 1.0D0)
+      WPLUS = 0.5D0*(U + V)
+      WMINUS = 0.5D0*DCONJG(U - V)
+      AMAJOR = CDABS(WPLUS) + CDABS(WMINUS)
+      AMINOR = CDABS(WPLUS) - CDABS(WMINUS)
+      BOTH = WPLUS*WMINUS
+      TILT = 0.5D0*DATAN2(DIMAG(BOTH), DBLE(BOTH))/RADIAN
+      RETURN
+      END
+C
+C     HIGHEST (SENSE 1) OR LOWEST (SENSE -1) VALUE OF AN EVENLY SPACED
+C     RECORD.  INSIDE THE RECORD IT IS THE VERTEX OF A PARABOLA.
+C
+      DOUBLE PRECISION FUNCTION CREST(M, Y, SENSE)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION Y(M)
+      K = 1
+      DO 20 I = 2, M
+         IF (SENSE*(Y(I) - Y(K))) 20, 20, 10
+   10    K = I
+   20 CONTINUE
+      CREST = Y(K)
+      IF (K .EQ. 1 .OR. K .EQ. M) RETURN
+      BEND = Y(K+1) - 2.0D0*Y(K) + Y(K-1)
+      CREST = CREST - 0.125D0*(Y(K+1) - Y(K-1))**2/BEND
+      RETURN
+      END
+C
+C     SPECTRUM OF AN EVENLY SPACED RECORD UNDER A HANN WINDOW, AFTER ITS
+C     MEAN IS REMOVED.  GIVES THE VARIANCE AND THE MEAN FREQUENCY IN
+C     CYCLES FOR EACH INTERVAL.
+C
+      SUBROUTINE PERIOD(M, Y, POWER, FMEAN)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION Y(M)
+      INCLUDE 'physic.inc'
+      HANN(J) = DSIN(PI*(J - 0.5D0)/M)**2
+      YBAR = 0.0D0
+      WSQ = 0.0D0
+      DO 10 I = 1, M
+         YBAR = YBAR + Y(I)/M
+         WSQ = WSQ + HANN(I)**2
+   10 CONTINUE
+      POWER = 0.0D0
+      FMEAN = 0.0D0
+      DO 30 K = 1, (M - 1)/2
+         C = 0.0D0
+         S = 0.0D0
+         DO 20 I = 1, M
+            ARG = 2.0D0*PI*MOD(K*I, M)/M
+            C = C + HANN(I)*(Y(I) - YBAR)*DCOS(ARG)
+            S = S + HANN(I)*(Y(I) - YBAR)*DSIN(ARG)
+   20    CONTINUE
+         BAND = 2.0D0*(C*C + S*S)/(M*WSQ)
+         POWER = POWER + BAND
+         FMEAN = FMEAN + BAND*K/M
+   30 CONTINUE
+      FMEAN = FMEAN/POWER
+      RETURN
+      END
+C
+C     THE NP QUANTILES Q AT THE FRACTIONS P OF THE M VALUES X, WHICH ARE
+C     LEFT IN RISING ORDER.  M MUST BE AT LEAST TWO.
+C
+      SUBROUTINE QUANTS(M, X, NP, P, Q)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION X(M), P(NP), Q(NP)
+      DO 40 I = 2, M
+         HOLD = X(I)
+         J = I - 1
+   10    IF (X(J) - HOLD) 30, 30, 20
+   20    X(J+1) = X(J)
+         J = J - 1
+         IF (J .GE. 1) GO TO 10
+   30    X(J+1) = HOLD
+   40 CONTINUE
+      DO 50 L = 1, NP
+         PLACE = 1.0D0 + P(L)*(M - 1)
+         K = MIN0(IDINT(PLACE), M - 1)
+         Q(L) = X(K) + (PLACE - K)*(X(K+1) - X(K))
+   50 CONTINUE
+      RETURN
+      END
+C
+C     EMPIRICAL ORTHOGONAL FUNCTIONS OF A FIELD X, KNOWN AT NP PLACES
+C     AND M TIMES.  GIVES ITS MEAN VARIANCE IN TIME, AND THE SHARES OF
+C     THAT IN THE FIRST NMODE MODES.  THE MEAN AT EACH PLACE IS REMOVED
+C     FROM X.  W IS WORK SPACE.
+C
+      SUBROUTINE EOFS(NP, M, X, W, NMODE, TOTAL, SHARE)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION X(NP,M), W(M,M+2), SHARE(NMODE)
+      DO 30 I = 1, NP
+         XBAR = 0.0D0
+         DO 10 K = 1, M
+   10    XBAR = XBAR + X(I,K)
+         DO 20 K = 1, M
+   20    X(I,K) = X(I,K) - XBAR/M
+   30 CONTINUE
+      TOTAL = 0.0D0
+      DO 60 K = 1, M
+         DO 50 L = 1, K
+            COV = 0.0D0
+            DO 40 I = 1, NP
+   40       COV = COV + X(I,K)*X(I,L)
+            W(K,L) = COV/(NP*M)
+            W(L,K) = W(K,L)
+   50    CONTINUE
+         TOTAL = TOTAL + W(K,K)
+   60 CONTINUE
+      CALL TRIDIA(W, M, M, W(1,M+1), W(1,M+2))
+      DO 70 K = 1, NMODE
+   70 SHARE(K) = EIGVAL(M, W(1,M+1), W(1,M+2), K, TOTAL)/TOTAL
+      RETURN
+      END

@@ -1,0 +1,131 @@
+C     SPARSE SYMMETRIC POSITIVE DEFINITE SYSTEMS.  FIRST WRITTEN FOR
+C     THE FINITE ELEMENT GROUNDWATER MODEL, SO IT ASSUMES NO GRID.
+C
+C     STARTS AN EMPTY MATRIX OF ORDER N.
+C
+      SUBROUTINE SPINIT(N)
+      INCLUDE 'sparse.inc'
+      IF (N .GT. MAXORD) GO TO 10
+      NORD = N
+      NEL = 0
+      LINK(0) = 0
+      RETURN
+   10 WRITE (*, 900) N, MAXORD
+      STOP 5
+  900 FORMAT (' MATRIX OF ORDER', I7, ' BUT ROOM FOR', I7)
+      END
+C
+C     ADDS V TO THE ELEMENT (I,J), AND SO ALSO TO ITS MIRROR IMAGE.
+C
+      SUBROUTINE SPADD(I, J, V)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'sparse.inc'
+      IR = MIN0(I, J)
+      IC = MAX0(I, J)
+      K = 0
+   10 LAST = K
+      K = LINK(LAST)
+      IF (K .EQ. 0) GO TO 30
+      IF ((ICOL(K) - IROW(K)) - (IC - IR)) 10, 20, 30
+   20 IF (IROW(K) - IR) 10, 40, 30
+   30 IF (NEL .GE. MAXEL) STOP 6
+      NEL = NEL + 1
+      LINK(NEL) = K
+      LINK(LAST) = NEL
+      K = NEL
+      IROW(K) = IR
+      ICOL(K) = IC
+      ELEM(K) = 0.0D0
+   40 ELEM(K) = ELEM(K) + V
+      RETURN
+      END
+C
+C     JOINS THE UNKNOWNS I AND J BY A CONDUCTANCE C.
+C
+      SUBROUTINE SPLINK(I, J, C)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      CALL SPADD(I, I, C)
+      CALL SPADD(J, J, C)
+      CALL SPADD(I, J, -C)
+      RETURN
+      END
+C
+C     Y IS THE PRODUCT OF THE MATRIX WITH X.
+C
+      SUBROUTINE SPMULT(X, Y)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'sparse.inc'
+      DIMENSION X(*), Y(*)
+      DO 10 I = 1, NORD
+   10 Y(I) = 0.0D0
+      DO 30 K = 1, NEL
+         I = IROW(K)
+         J = ICOL(K)
+         Y(I) = Y(I) + ELEM(K)*X(J)
+         IF (I - J) 20, 30, 20
+   20    Y(J) = Y(J) + ELEM(K)*X(I)
+   30 CONTINUE
+      RETURN
+      END
+C
+C     PRECONDITIONER: Z IS R SCALED BY THE DIAGONAL.
+C
+      SUBROUTINE SPPREC(R, Z)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'sparse.inc'
+      DIMENSION R(*), Z(*)
+      DO 20 K = 1, NEL
+         I = IROW(K)
+         IF (ICOL(K) - I) 20, 10, 20
+   10    Z(I) = R(I)/ELEM(K)
+   20 CONTINUE
+      RETURN
+      END
+C
+      DOUBLE PRECISION FUNCTION SPDOT(N, X, Y)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION X(N), Y(N)
+      SPDOT = 0.0D0
+      DO 10 I = 1, N
+   10 SPDOT = SPDOT + X(I)*Y(I)
+      RETURN
+      END
+C
+C     CONJUGATE GRADIENTS.  X HOLDS A GUESS ON ENTRY AND THE SOLUTION
+C     ON RETURN.  THE BUDGETS CLOSE ONLY AS WELL AS THE SYSTEM IS
+C     SOLVED, SO THE RESIDUAL IS TAKEN DOWN TO THE ROUNDING OF B.
+C     IFAIL IS ZERO IF THAT WAS REACHED.
+C
+      SUBROUTINE SPSOLV(B, X, IFAIL)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'sparse.inc'
+      DIMENSION B(*), X(*)
+      COMMON /SPWORK/ R(MAXORD), Z(MAXORD), P(MAXORD), Q(MAXORD)
+      DATA TOL /1.0D-16/
+      IFAIL = 0
+      GOAL = TOL**2*SPDOT(NORD, B, B)
+      CALL SPMULT(X, Q)
+      DO 10 I = 1, NORD
+         R(I) = B(I) - Q(I)
+         P(I) = 0.0D0
+   10 CONTINUE
+      RHO = 1.0D0
+      LEFT = 2*NORD + 50
+   20 IF (SPDOT(NORD, R, R) .LE. GOAL) RETURN
+      CALL SPPREC(R, Z)
+      RHOOLD = RHO
+      RHO = SPDOT(NORD, R, Z)
+      BETA = RHO/RHOOLD
+      DO 30 I = 1, NORD
+   30 P(I) = Z(I) + BETA*P(I)
+      CALL SPMULT(P, Q)
+      ALPHA = RHO/SPDOT(NORD, P, Q)
+      DO 40 I = 1, NORD
+         X(I) = X(I) + ALPHA*P(I)
+         R(I) = R(I) - ALPHA*Q(I)
+   40 CONTINUE
+      LEFT = LEFT - 1
+      IF (LEFT) 50, 50, 20
+   50 IFAIL = 1
+      RETURN
+      END

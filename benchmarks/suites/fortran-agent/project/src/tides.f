@@ -1,0 +1,141 @@
+C     ASTRONOMY OF THE TIDE, AFTER DOODSON AND SCHUREMAN.
+C     TIDSET MUST BE CALLED ONCE BEFORE ANY PREDICTION OR ANALYSIS.
+C
+      BLOCK DATA TIDEBD
+      INCLUDE 'tides.inc'
+      DATA CNAME /'M2', 'S2', 'N2', 'K2', 'K1', 'O1', 'P1', 'Q1',
+     &            'M4', 'MS4', 'M6', 'MK3'/
+      DATA IDOOD /2,  0,  0, 0,  0,
+     &            2,  2, -2, 0,  0,
+     &            2, -1,  0, 1,  0,
+     &            2,  2,  0, 0,  0,
+     &            1,  1,  0, 0,  1,
+     &            1, -1,  0, 0, -1,
+     &            1,  1, -2, 0, -1,
+     &            1, -2,  0, 1, -1,
+     &            4,  0,  0, 0,  0,
+     &            4,  2, -2, 0,  0,
+     &            6,  0,  0, 0,  0,
+     &            3,  1,  0, 0,  1/
+      DATA NODAL /2, 1, 2, 5, 3, 4, 1, 4, 6, 2, 6, 7/
+      END
+C
+C     DAYS FROM 1 JANUARY 2000 TO A DATE OF THE GREGORIAN CALENDAR.
+C     THE YEAR IS TAKEN TO BEGIN IN MARCH, SO THAT A LEAP DAY IS LAST.
+C
+      FUNCTION NUMDAY(IYEAR, MONTH, IDAY)
+      IY = IYEAR
+      IM = MONTH - 3
+      IF (IM) 10, 20, 20
+   10 IM = IM + 12
+      IY = IY - 1
+   20 LEAPS = IY/4 - IY/100 + IY/400
+      NUMDAY = 365*IY + LEAPS + (153*IM + 2)/5 + IDAY - 730426
+      RETURN
+      END
+C
+C     MEAN LONGITUDES IN DEGREES, AND THEIR RATES IN DEGREES A DAY, AT
+C     MIDNIGHT OF DAY NDAY.  THE ORDER IS LUNAR TIME, MOON, SUN, LUNAR
+C     PERIGEE, ASCENDING NODE.
+C
+      SUBROUTINE ORBITS(NDAY, ANGLE, RATE)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION ANGLE(5), RATE(5), EPOCH(4), DAILY(4)
+      DATA EPOCH /218.3165D0, 280.4661D0, 83.3535D0, 125.0445D0/
+      DATA DAILY /13.17639648D0, 0.98564736D0, 0.11140353D0,
+     &            -0.05295377D0/
+      DAYS = DFLOAT(NDAY) - 0.5D0
+      DO 10 K = 1, 4
+         ANGLE(K+1) = DMOD(EPOCH(K) + DAILY(K)*DAYS, 360.0D0)
+         RATE(K+1) = DAILY(K)
+   10 CONTINUE
+      ANGLE(1) = ANGLE(3) - ANGLE(2)
+      RATE(1) = 360.0D0 + RATE(3) - RATE(2)
+      RETURN
+      END
+C
+C     NODAL FACTOR F AND ANGLE U (DEGREES) OF CONSTITUENT K WHEN THE
+C     MOON'S NODE IS AT LONGITUDE XN (RADIANS).
+C
+      SUBROUTINE NODES(K, XN, F, U)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'tides.inc'
+      EVEN(A, B, C) = A + B*DCOS(XN) + C*DCOS(2.0D0*XN)
+      ODD(A, B) = A*DSIN(XN) + B*DSIN(2.0D0*XN)
+      FM2 = EVEN(1.0004D0, -0.0373D0, 0.0002D0)
+      UM2 = ODD(-2.14D0, 0.0D0)
+      F = 1.0D0
+      U = 0.0D0
+      GO TO (90, 20, 30, 40, 50, 60, 30), NODAL(K)
+   30 F = EVEN(1.0060D0, 0.1150D0, -0.0088D0)
+      U = ODD(-8.86D0, 0.68D0)
+      IF (NODAL(K) .EQ. 3) GO TO 90
+   20 F = F*FM2
+      U = U + UM2
+      GO TO 90
+   40 F = EVEN(1.0089D0, 0.1871D0, -0.0147D0)
+      U = ODD(10.80D0, -1.34D0)
+      GO TO 90
+   50 F = EVEN(1.0241D0, 0.2863D0, 0.0083D0)
+      U = ODD(-17.74D0, 0.68D0)
+      GO TO 90
+C     AN OVERTIDE TAKES ONE FACTOR OF M2 FOR EACH TWO CYCLES A DAY.
+   60 M = IDOOD(1,K)/2
+      F = FM2**M
+      U = M*UM2
+   90 RETURN
+      END
+C
+C     SPEEDS AND ARGUMENTS FOR A RUN THAT STARTS AT MIDNIGHT OF NDAY.
+C
+      SUBROUTINE TIDSET(NDAY)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      INCLUDE 'physic.inc'
+      INCLUDE 'tides.inc'
+      DIMENSION ANGLE(5), RATE(5)
+      CALL ORBITS(NDAY, ANGLE, RATE)
+      DO 20 K = 1, NCON
+         V = 90.0D0*IDOOD(5,K)
+         W = 0.0D0
+         DO 10 L = 1, 4
+            V = V + IDOOD(L,K)*ANGLE(L)
+            W = W + IDOOD(L,K)*RATE(L)
+   10    CONTINUE
+         CALL NODES(K, ANGLE(5)*RADIAN, FNODE(K), U)
+         VZERO(K) = DMOD(V + U, 360.0D0)*RADIAN
+         SPEED(K) = W*RADIAN/86400.0D0
+   20 CONTINUE
+      RETURN
+      END
+C
+C     PLACE OF A CONSTITUENT IN THE TABLE.
+C
+      FUNCTION KONSTI(NAME)
+      CHARACTER*(*) NAME
+      INCLUDE 'tides.inc'
+      DO 10 K = 1, NCON
+         IF (CNAME(K) .EQ. NAME) GO TO 20
+   10 CONTINUE
+      WRITE (*, 900) NAME
+      STOP 2
+   20 KONSTI = K
+      RETURN
+  900 FORMAT (' UNKNOWN TIDAL CONSTITUENT ', A)
+      END
+C
+C     HEIGHT OF THE TIDE AT TIME T (S) FROM N NAMED CONSTITUENTS WITH
+C     AMPLITUDES AMP (M) AND GREENWICH PHASE LAGS PHASE (DEGREES).
+C
+      DOUBLE PRECISION FUNCTION TIDLEV(N, NAMES, AMP, PHASE, T)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      CHARACTER*4 NAMES(N)
+      DIMENSION AMP(N), PHASE(N)
+      INCLUDE 'physic.inc'
+      INCLUDE 'tides.inc'
+      TIDLEV = 0.0D0
+      DO 10 L = 1, N
+         K = KONSTI(NAMES(L))
+         ARG = SPEED(K)*T + VZERO(K) - PHASE(L)*RADIAN
+   10 TIDLEV = TIDLEV + FNODE(K)*AMP(L)*DCOS(ARG)
+      RETURN
+      END
