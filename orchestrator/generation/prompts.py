@@ -29,6 +29,7 @@ def messages_for(generation: Generation, entry: ModelEntry, suite: Suite, task: 
     contents = _contents([entry.prompt, generation.prompt], suite, task, entry.agent is not None)
     if entry.agent:
         contents["system"] = f"{contents['system']}\n\n{shell.system_prompt(entry.agent.tools)}".lstrip()
+        contents["user"] += "" if entry.agent.tools else f"\n\n{shell.REMINDER}"
     return [{"role": role, "content": content} for role, content in contents.items() if content]
 
 

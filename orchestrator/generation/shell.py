@@ -30,6 +30,7 @@ _SYSTEM = (
     "new shell with no terminal and no network. Files stay between commands, and processes do not. Your answer is "
     "what you leave in the files, so code in a reply does not count. When you are done, reply without a command."
 )
+REMINDER = "Reply with your first shell command, in a `bash` fence."  # small models forget the system prompt
 _FENCE = re.compile(r"( {0,3})(`{3,}+|~{3,}+)[ \t]*+(\w*+)[^`]*+")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_]\w*+)""")
 _SHELLS = ("bash", "sh", "shell")

@@ -108,13 +108,13 @@ def _print_episode(console: Console, one: Try) -> None:
         print_line(console, episodes.ROLES[turn.role], "bold underline")
         for text, style in ((episodes.spending(turn), "dim"), (turn.reasoning, "dim"), (turn.text, "")):
             if text.strip():
-                print_line(console, clipped(text.strip(), _TEST_CHARS), style)
+                console.print(Text(printable(clipped(text.strip(), _TEST_CHARS)), style), soft_wrap=True)
         for call in turn.calls:
             title = "Not run" if call.output is None else f"Step {next(numbers)}"
             title += f" ({call.tool})" * (call.tool != "bash")
             _section(console, title, clipped(call.command, _TEST_CHARS))
             if call.output is not None:
-                print_line(console, clipped(call.output, _TEST_CHARS), "dim")
+                console.print(Text(printable(clipped(call.output, _TEST_CHARS)), "dim"), soft_wrap=True)
     console.print()
     print_line(console, episodes.summary(one), "bold")
 

@@ -304,7 +304,7 @@ def test_a_trajectory_is_text_and_travels(tmp_path, monkeypatch):
         )
     assert "is for agents only, and is left out for the other models" in done.stderr
     shown, lines = in_process("show", "latest", "own").stdout, exported()
-    told = r"\$0.25.*Hm\..*I look\..*Step 1.*\[2J\[bold\]x.*Step 2.*patching file.*after 2 commands. It cost \$0.75.*Change.*\+! more"
+    told = r"\$0.25.*Hm\..*I look\..*Step 1.*\[2J\[bold\]x.*Step 2.*patching file physics.f90\n\[Exit.*after 2 commands. It cost \$0.75.*Change.*\+! more"
     assert re.search(told, shown, re.DOTALL) and "\x1b" not in shown
     in_process("export", "--bundle", tmp_path / "run.bundle")
     monkeypatch.setenv("ORCHESTRATOR_HOME", str(tmp_path / "elsewhere"))

@@ -21,6 +21,8 @@ _CALL = re.compile(rf"call({NAME})(?:\(|$)|(_\w++)\(")
 _EXCHANGE = re.compile(r"halo|exch|ghost|bcast|broadcast|sendrecv|scatter|gather|periodic|boundar")
 _REDUCTION = re.compile(r"reduc|global_?(?:sum|max|min)|_(?:sum|min|max)(?:_|$)")
 _PLUMBING = re.compile(r"debug|flush|barrier|print|writ|read|open|close|init|final|alloc|check|diagnos|log|get_|random")
+_NUMBER = re.compile(r"(?i)(?<![\w.])(?:\d++\.?\d*+|\.\d++)(?:[ed][-+]?\d++)?")
+_PLAIN_NUMBERS = {0, 0.25, 0.5, 1, 2, 3, 4}
 
 
 class Slip(NamedTuple):
@@ -54,7 +56,7 @@ def slips(source: Source, procedures: Sequence[Procedure], with_main: bool, asid
             lines = {at: tuple(new) for at, new in sorted(changes.items())}
             if len(lines) == 1:
                 lines = {at: tuple(_aligned(one, at, source) for one in new) for at, new in lines.items()}
-            if all(at > 1 for at in lines) and not _is_absurd(lines, clauses, source):
+            if all(at > 1 for at in lines) and not (_is_absurd(lines, clauses, source) or _loses_a_number(lines, source)):
                 yield Slip(str(kind), source.path, unit, tuple(lines.items()))
 
 
@@ -142,6 +144,15 @@ def _aligned(new: str, at: int, source: Source) -> str:
     old, near = source.lines[at - 1].rstrip(), [line.rstrip() for line in source.lines[at - 2 : at + 1 : 2]]
     is_in_line = old.endswith("&") and any(line.endswith("&") and len(line) == len(old) for line in near)
     return new[:-1].rstrip().ljust(len(old) - 1) + "&" if is_in_line and new.endswith("&") else new
+
+
+def _loses_a_number(changes: Mapping[int, Sequence[str]], source: Source) -> bool:
+    """Nobody could know what an empirical constant was."""
+    old, new = (
+        {float(text.lower().replace("d", "e")) for line in lines for text in _NUMBER.findall(line.partition("!")[0])}
+        for lines in ([source.lines[at - 1] for at in changes], [line for own in changes.values() for line in own])
+    )
+    return bool(old - new - _PLAIN_NUMBERS)
 
 
 def _is_absurd(changes: Mapping[int, Sequence[str]], clauses: Sequence[Clause], source: Source) -> bool:

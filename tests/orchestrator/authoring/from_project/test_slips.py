@@ -25,6 +25,7 @@ subroutine step(u_old, u_new, dx, dy, total, n)
   call smooth(u_new)
   call global_sum(total)
   print *, total + dx
+  dy = 2.0d0*dx
 end subroutine
 """
 SOURCE = read_source("step.f90", TEXT.encode())
@@ -40,7 +41,7 @@ FOUND = [(one.kind, dict(one.changes)) for one in slips(SOURCE, SOURCE.procedure
         ("argument_order", 4, "call filter(u_old, dy, dx)"),
         ("sign", 9, "total = total - u_new(j, n)"),
         ("dropped_term", 6, "u_new(j, n) = 0.1d0 * u_old(j+1, n) &"),
-        ("dropped_factor", 6, "u_new(j, n) = u_old(j+1, n) - u_old(j, n)/dx &"),
+        ("dropped_factor", 18, "dy = dx"),
         ("dropped_update", 9, ""),
         ("stale_value", 9, "total = total + u_old(j, n)"),
         ("wrong_variable", 7, "+ u_old(j-1, n)/dx &"),
@@ -55,6 +56,10 @@ def test_each_kind(kind, line, new):
     assert new in [
         " ".join("".join(changes[line]).split()) for own, changes in FOUND if own == kind and line in changes
     ]
+
+
+def test_no_constant_is_lost_that_nobody_could_guess():
+    assert [changes[6] for _, changes in FOUND if 6 in changes and "0.1" not in str(changes)] == []
 
 
 def test_none_stands_out():
