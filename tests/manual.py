@@ -2,11 +2,17 @@
 
 import re
 import shlex
+import subprocess
+from functools import cache
+from importlib.util import find_spec
+from itertools import takewhile
 
 import click
 
+from gauntlet_workers.errors import InputError
 from gauntlet_workers.sandbox.backend import sandbox_tools
 from orchestrator.cli import cli
+from orchestrator.cli.options import to_options
 from tests.support import ROOT
 
 README = ROOT / "README.md"
@@ -25,9 +31,13 @@ def examples(page):
         shlex.split(line, comments=True) for block in blocks(page.read_text(), "sh") for line in block.splitlines()
     ]
     assert all(words[0] == "orchestrator" for words in lines)
-    return [words[1:] + (WITHOUT_FPM if "orbits" in str(words) and "make" in words and not sandbox_tools() else []) for words in lines]
+    return [
+        words[1:] + (WITHOUT_FPM if "orbits" in str(words) and "make" in words and not sandbox_tools() else [])
+        for words in lines
+    ]
 
 
+@cache
 def real_commands(group=cli, path=()):
     """Each command's name, with the spellings of each of its options."""
     found = {}
@@ -63,18 +73,52 @@ def documented_commands(text):
     }
 
 
+def parse(arguments):
+    """As the command itself would, up to the point where it starts to work."""
+    command, context = cli, None
+    while isinstance(command, click.Group):
+        context = click.Context(command, context)
+        _, command, arguments = command.resolve_command(context, arguments or [""])
+    to_options(command.make_context(command.name, arguments, context).params)
+
+
+def is_refused(line, in_prose):
+    """Prose may name a command without its arguments."""
+    words = shlex.shlex(line, posix=True, punctuation_chars=True)
+    words.whitespace_split = True
+    try:
+        parse(list(takewhile(lambda word: word not in ("&", "&&", "|", ";", ">"), words)))
+    except click.MissingParameter:
+        return not in_prose
+    except (click.UsageError, InputError):
+        return True
+    return False
+
+
+def is_module(name):
+    try:
+        return find_spec(name.rstrip(".")) is not None
+    except ModuleNotFoundError:
+        return False
+
+
 def mistakes(text):
-    """The commands and options in a page's code that do not exist."""
+    """The commands in a page's code that could not run, and the options that do not exist."""
     real = {name: {"--help", *(word for one in options for word in one)} for name, options in real_commands().items()}
     anywhere = {"--version"}.union(*real.values())
-    code = "\n".join([*blocks(text, "sh"), *blocks(text, "bash")])
+    scripts = [*blocks(text, "sh"), *blocks(text, "bash")]
+    code = "\n".join(scripts).replace("\\\n", " ")
     spans = re.findall(r"`([^`\n]+)`", re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE))
-    lines = re.findall(r"\borchestrator ([a-z].*)", "\n".join([code, *spans]))
-    lines += [span for span in spans if " --" in span and span.startswith(tuple(f"{name} " for name in real))]
-    found = [span for span in spans if span.startswith("--") and re.split("[ =]", span)[0] not in anywhere]
-    for line in lines:
-        words = shlex.split(line, comments=True)
-        name = next((name for name in real if name.split() == words[: len(name.split())]), None)
-        if name is None or any(word.startswith("-") and word.partition("=")[0] not in real[name] for word in words):
-            found.append(line)
+    prose = "\n".join(spans)
+
+    found = [one for one in scripts if subprocess.run(["bash", "-n"], input=one.encode()).returncode]
+    for part in (code, prose):
+        found += [line for line in re.findall(r"\borchestrator ([a-z].*)", part) if is_refused(line, part is prose)]
+        found += [path for path in re.findall(r"\bscripts/[\w.-]+", part) if not (ROOT / path).is_file()]
+        found += [name for name in re.findall(r"\bpython3? -m ([\w.]+)", part) if not is_module(name)]
+    for span in spans:
+        options = {word.partition("=")[0] for word in span.split() if word.startswith("--")}
+        name = next((name for name in real if span.startswith(f"{name} ")), None)
+        if (name and options - real[name]) or (span.startswith("--") and options - anywhere):
+            found.append(span)
     return found

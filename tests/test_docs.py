@@ -3,14 +3,26 @@
 import re
 
 import pytest
+import yaml
 
 import orchestrator as package
+from orchestrator import rewards
 from orchestrator.authoring.lint import Flaw
+from orchestrator.files.inputs import read_yaml
+from orchestrator.generation.config import Agent, ModelEntry, Price
+from orchestrator.submissions.sweep import SweepFile
+from orchestrator.suites.files import load_file
 from tests.manual import MANUAL, PAGES, README, blocks, documented_commands, examples, mistakes, real_commands
 from tests.support import ROOT, as_json, exported, orchestrator, read_lines
 
 COMMANDS = (ROOT / "docs" / "commands.md").read_text()
 REAL = {name: {spellings[0] for spellings in options} for name, options in real_commands().items()}
+LANGUAGES = {"sh", "bash", "python", "yaml", "json", "dockerfile", "text"}
+
+
+def test_the_manual_has_at_most_20000_words():
+    """As `wc -w` counts them."""
+    assert sum(len(page.read_text().split()) for page in MANUAL) <= 20_000
 
 
 @pytest.mark.parametrize("page", [page for page in MANUAL if examples(page)], ids=lambda page: page.name)
@@ -48,15 +60,68 @@ def test_a_command_or_option_that_only_the_prose_names_does_not_count(old, new):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_every_command_and_option_that_a_page_names_exists(page):
+def test_every_command_that_a_page_gives_is_parsed(page):
     assert mistakes(page.read_text()) == []
 
 
 @pytest.mark.parametrize(
-    "text", ["Run `orchestrator shows`.", "`report --jobs 2`", "Give `--gone`.", "```bash\norchestrator runs -o x\n```"]
+    "text",
+    [
+        "Run `orchestrator shows`.",
+        "`report --jobs 2`",
+        "Give `--gone`.",
+        "`scripts/gone`",
+        "`python -m benchmarks.gone.away`",
+        *(
+            f"```bash\n{line}\n```"
+            for line in (
+                "orchestrator runs -o x",
+                "orchestrator suites",
+                "orchestrator suites make DIR",
+                "orchestrator suites make DIR -o OUT \\\n  --kind faster",
+                "orchestrator rescore latest --profile careful",
+                "exec orchestrator worker now &",
+                "if true; then ls",
+            )
+        ),
+    ],
 )
-def test_one_that_does_not_exist_is_found(text):
+def test_one_that_could_not_run_is_found(text):
     assert len(mistakes(text)) == 1
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_no_block_escapes_these_tests_by_its_language(page):
+    text = page.read_text()
+    assert set(re.findall(r"^ *```(.*)", text, re.MULTILINE)[::2]) <= LANGUAGES
+    for example in blocks(text, "python"):
+        compile(example, page.name, "exec")
+
+
+@pytest.mark.parametrize(
+    "example",
+    [pytest.param(one, id=page.stem) for page in (README, *MANUAL) for one in blocks(page.read_text(), "yaml")],
+)
+def test_the_yaml_examples_are_read(example, tmp_path):
+    """A fragment gets the keys that it lacks, and a suite the files that it names."""
+    keys, file = yaml.safe_load(example), tmp_path / "suite.yaml"
+    if "reward" in keys:
+        assert callable(getattr(rewards, keys["reward"]["custom_reward_function"]["name"]))
+    elif "models" in keys:
+        file.write_text(example)
+        read_yaml(file, SweepFile)
+    else:
+        (tmp_path / "project" / "src").mkdir(parents=True)
+        for name in ("project/src/main.f90", *re.findall(r"_file: (\S+)", example)):
+            (tmp_path / name).write_text("end\n" * name.endswith(".f90"))
+        file.write_text(example + "tasks: [{task: t, tests: [{output: 1}]}]\n" * ("tasks" not in keys))
+        load_file(file)
+
+
+def test_every_key_of_a_sweep_is_named():
+    text = "".join((ROOT / "docs" / name).read_text() for name in ("sweeps.md", "agents.md"))
+    keys = {key for model in (SweepFile, ModelEntry, Agent, Price) for key in model.model_fields}
+    assert keys - set(re.findall(r"`(\w+)`", text)) == set()
 
 
 def test_every_variable_has_a_row():
