@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 
@@ -13,14 +13,15 @@ class OverBudgetError(Exception):
 class Budget:
     """A request in flight counts as its model's dearest reply so far, so the limit is passed by about one reply."""
 
-    def __init__(self, limit: float | None, spent: float, notify: Callable[[str], None]) -> None:
-        self._limit, self._spent, self._notify = limit, spent, notify
+    def __init__(self, limit: float | None, spent: float) -> None:
+        self._limit, self._spent = limit, spent
+        self._is_priced: dict[str, bool] = {}  # whether any of a model's replies has had a cost
         self._dearest: dict[str, float] = {}
         self._in_flight = Counter[str]()
         self._changed = threading.Condition()
 
     @contextmanager
-    def request(self, model: str) -> Iterator[None]:
+    def request(self, model: str, needs_price: bool) -> Iterator[None]:
         """Waits until there is room for one, or raises OverBudgetError."""
         with self._changed:
             self._changed.wait_for(self._is_decided)
@@ -28,6 +29,11 @@ class Budget:
                 raise OverBudgetError(
                     f"the sweep's replies have cost ${self._spent:,.4g}, and its max_cost is ${self._limit:,g}. "
                     "To go on, raise it and submit again, or give `resume` a higher --max-cost"
+                )
+            if self._limit is not None and needs_price and not self._is_priced.get(model, True):
+                raise OverBudgetError(
+                    "its price is unknown, so max_cost could not limit it. Give it a `price`, which may be "
+                    "{input: 0, output: 0}, and submit again"
                 )
             self._in_flight[model] += 1
         try:
@@ -39,8 +45,7 @@ class Budget:
 
     def charge(self, model: str, cost: float | None, is_one_reply: bool = True) -> None:
         with self._changed:
-            if cost is None and self._limit is not None and model not in self._dearest:
-                self._notify(f"Warning: the price of {model} is unknown, so max_cost leaves it out. Give it a `price`.")
+            self._is_priced[model] = cost is not None or self._is_priced.get(model, False)
             self._spent += cost or 0
             self._dearest[model] = max(self._dearest.get(model, 0), (cost or 0) * is_one_reply)
 

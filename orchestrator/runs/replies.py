@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gauntlet_workers.contract import Result, Verdict
 from orchestrator.generation.client import ModelClient
 from orchestrator.generation.config import ModelEntry
-from orchestrator.generation.environment import shaping_values
+from orchestrator.generation.environment import route_of, shaping_values
 from orchestrator.generation.faults import ContextError, ModelError, PassingError, RequestError
 from orchestrator.generation.prompts import Messages, messages_for, request_key, sample_key, shorter_key
 from orchestrator.generation.reply import Reply
@@ -57,6 +57,11 @@ class _Model:
     threads: int = 0
     why_stopped: Result | None = None
 
+    @property
+    def needs_price(self) -> bool:
+        """For `max_cost` to hold. A script and Ollama send no bill."""
+        return self.entry.price is None and self.entry.script is None and not route_of(self.entry).startswith("ollama")
+
 
 class ReplyFetcher:
     def __init__(
@@ -72,7 +77,7 @@ class ReplyFetcher:
         self._lock, self._closed = threading.Lock(), False
         self._models: dict[str, _Model] = {}
         self._told: set[str] = set()
-        self.budget = Budget(run.spec.generation.max_cost if run.spec.generation else None, store.spent(run), notify)
+        self.budget = Budget(run.spec.generation.max_cost if run.spec.generation else None, store.spent(run))
         self.awaited = 0
 
     def ask(self, one: Try, first: Sample, further: Messages) -> Future[Answered | Failure]:
@@ -164,7 +169,7 @@ class ReplyFetcher:
                 elif model.why_stopped:
                     return model.why_stopped
                 else:
-                    with self.budget.request(model.label):
+                    with self.budget.request(model.label, model.needs_price):
                         reply = set_apart(model.client.ask(messages, request.sample.number))
                         self._store.save_reply(key, reply)
                         self.budget.charge(model.label, model.entry.cost_of(reply))

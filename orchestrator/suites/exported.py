@@ -36,7 +36,12 @@ def tools(project: Project, task: Task) -> dict[str, str]:
     about = {
         "builds": int(bool(project.build)),
         "commands": [command for command in (project.build, project.test) if command],
-        "environment": {"OMP_NUM_THREADS": str(task.threads or 1), "OMP_WAIT_POLICY": "passive", "USER": "sandbox", "LC_ALL": "C"},
+        "environment": {
+            "OMP_NUM_THREADS": str(task.threads or 1),
+            "OMP_WAIT_POLICY": "passive",
+            "USER": "sandbox",
+            "LC_ALL": "C",
+        },
         "run": shown and shown.model_dump(mode="json"),
     }
     found = {name: (package_files(package) / file).read_text("utf-8") for name, (package, file) in _COPIED.items()}

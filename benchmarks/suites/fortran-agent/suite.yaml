@@ -59,26 +59,26 @@ tasks:
 
     The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
     ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
     ```
 
     Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
@@ -122,41 +122,41 @@ tasks:
   - src/waves.inc
   - src/weather.f90
   task: |-
-    Make `src/waves.f` faster, with the same results. It takes 17% of the project's time.
+    Make `src/waves.f` faster, with the same results. It takes 21% of the project's time.
 
     The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
     ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
     ```
 
     Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/waves.f`.
-- id: speed-weather
+- id: speed-flow
   tags:
   - speed
-  - src/weather.f90
+  - src/flow.f90
   editable:
-  - "/src/weather.f90"
+  - "/src/flow.f90"
   speed: true
   shown:
   - Makefile
@@ -189,35 +189,35 @@ tasks:
   - src/waves.inc
   - src/weather.f90
   task: |-
-    Make `src/weather.f90` faster, with the same results. It takes 17% of the project's time.
+    Make `src/flow.f90` faster, with the same results. It takes 16% of the project's time.
 
     The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
     ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
     ```
 
     Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
 
-    The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/weather.f90`.
+    The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/flow.f90`.
 - id: speed-particles
   tags:
   - speed
@@ -260,37 +260,37 @@ tasks:
 
     The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
     ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
     ```
 
     Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/particles.f90`.
-- id: speed-sparse
+- id: speed-weather
   tags:
   - speed
-  - src/sparse.f
+  - src/weather.f90
   editable:
-  - "/src/sparse.f"
+  - "/src/weather.f90"
   speed: true
   shown:
   - Makefile
@@ -323,102 +323,35 @@ tasks:
   - src/waves.inc
   - src/weather.f90
   task: |-
-    Make `src/sparse.f` faster, with the same results. It takes 14% of the project's time.
+    Make `src/weather.f90` faster, with the same results. It takes 15% of the project's time.
 
     The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
     ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
     ```
 
     Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
 
-    The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/sparse.f`.
-- id: speed-flow
-  tags:
-  - speed
-  - src/flow.f90
-  editable:
-  - "/src/flow.f90"
-  speed: true
-  shown:
-  - Makefile
-  - src/airsea.f
-  - src/budgets.f90
-  - src/carbon.f
-  - src/constants.f90
-  - src/dense.f
-  - src/fields.f90
-  - src/flow.f90
-  - src/forcing.f90
-  - src/gauges.f90
-  - src/grid.f90
-  - src/main.f90
-  - src/model.f90
-  - src/particles.f90
-  - src/physic.inc
-  - src/quality.f90
-  - src/seawat.f
-  - src/sediment.f90
-  - src/series.f
-  - src/settings.f90
-  - src/sparse.f
-  - src/sparse.inc
-  - src/stiff.f
-  - src/tides.f
-  - src/tides.inc
-  - src/transport.f90
-  - src/waves.f
-  - src/waves.inc
-  - src/weather.f90
-  task: |-
-    Make `src/flow.f90` faster, with the same results. It takes 13% of the project's time.
-
-    The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
-    ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
-    ```
-
-    Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
-
-    The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/flow.f90`.
+    The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/weather.f90`.
 - id: speed-quality
   tags:
   - speed
@@ -461,31 +394,98 @@ tasks:
 
     The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
     ```text
-     12.5%  network        src/quality.f90
-     12.0%  advance_swarm  src/particles.f90
-     10.7%  spadd          src/sparse.f
-      7.9%  sight          src/waves.f
-      7.4%  kriged         src/weather.f90
-      5.9%  disper         src/waves.f
-      4.6%  correlation    src/weather.f90
-      4.1%  edge_triple    src/flow.f90
-      3.3%  tendency       src/flow.f90
-      2.5%  host_cell      src/particles.f90
-      2.3%  cell_triple    src/flow.f90
-      2.3%  air_at         src/weather.f90
-      2.3%  substituted    src/weather.f90
-      2.0%  spsolv         src/sparse.f
-      1.8%  velocity_at    src/fields.f90
-      1.5%  riemann_flux   src/flow.f90
-      1.5%  spectr         src/waves.f
-      1.3%  factor         src/dense.f
-      1.0%  fetch          src/waves.f
-      0.8%  face_flux      src/flow.f90
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
     ```
 
     Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/quality.f90`.
+- id: speed-sparse
+  tags:
+  - speed
+  - src/sparse.f
+  editable:
+  - "/src/sparse.f"
+  speed: true
+  shown:
+  - Makefile
+  - src/airsea.f
+  - src/budgets.f90
+  - src/carbon.f
+  - src/constants.f90
+  - src/dense.f
+  - src/fields.f90
+  - src/flow.f90
+  - src/forcing.f90
+  - src/gauges.f90
+  - src/grid.f90
+  - src/main.f90
+  - src/model.f90
+  - src/particles.f90
+  - src/physic.inc
+  - src/quality.f90
+  - src/seawat.f
+  - src/sediment.f90
+  - src/series.f
+  - src/settings.f90
+  - src/sparse.f
+  - src/sparse.inc
+  - src/stiff.f
+  - src/tides.f
+  - src/tides.inc
+  - src/transport.f90
+  - src/waves.f
+  - src/waves.inc
+  - src/weather.f90
+  task: |-
+    Make `src/sparse.f` faster, with the same results. It takes 12% of the project's time.
+
+    The hidden runs spend their CPU time here. A procedure's share includes what is inlined, and its libraries.
+    ```text
+     12.8%  advance_swarm  src/particles.f90
+     12.2%  network        src/quality.f90
+      9.4%  sight          src/waves.f
+      8.3%  disper         src/waves.f
+      7.8%  spadd          src/sparse.f
+      5.2%  correlation    src/weather.f90
+      4.7%  kriged         src/weather.f90
+      4.4%  cell_triple    src/flow.f90
+      4.4%  tendency       src/flow.f90
+      3.9%  edge_triple    src/flow.f90
+      2.6%  air_at         src/weather.f90
+      2.6%  substituted    src/weather.f90
+      2.1%  spprec         src/sparse.f
+      1.8%  host_cell      src/particles.f90
+      1.6%  fetch          src/waves.f
+      1.6%  spsolv         src/sparse.f
+      1.3%  advance_flow   src/flow.f90
+      1.0%  face_flux      src/flow.f90
+      1.0%  riemann_flux   src/flow.f90
+      1.0%  current        src/particles.f90
+    ```
+
+    Your score is the wall time of the project as it is over that of yours, on the hidden runs and 2 cores. Each run starts from a new copy of the built project. The judge adds `-fopenmp` to every compile, and a data race fails.
+
+    The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change only `src/sparse.f`.
 - id: modernise-airsea
   tags:
   - modernise
@@ -895,9 +895,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 103: expected 9.28246507284E-01, got 9.28370237452E-01, and the tolerance is 1e-12. The line is `alive, maturity, salt dose 9.28370237452E-01 1.13418142626E-01 1.22981854472E+01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 104: expected 7.14524163632E-01, got 7.14874044912E-01, and the tolerance is 3e-12. The line is `drift, spread, path (km) 7.14874044912E-01 -1.93323401564E-01 5.94973535183E+00 1.90927585726E+01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 105: expected 3.36536858132E-01, got 3.36602416700E-01, and the tolerance is 1e-12. The line is `retained, all supplied 3.36602416700E-01 3.48450045717E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 103: expected 9.28246507284E-01, got 9.67885510519E-01, and the tolerance is 1e-12. The line is `alive, maturity, salt dose 9.67885510519E-01 4.97397500545E-02 5.49877465439E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 104: expected 7.14524163632E-01, got -5.94288709707E+00, and the tolerance is 3e-12. The line is `drift, spread, path (km) -5.94288709707E+00 -4.42396363984E+00 3.15970176032E+00 9.40974208679E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 105: expected 3.36536858132E-01, got 1.94378330508E-03, and the tolerance is 1e-12. The line is `retained, all supplied 1.94378330508E-03 1.94380206989E-03`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -942,9 +942,7 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68843578411E-01, and the tolerance is 1e-12. The line is `step 9 3.68843578411E-01 3.87520723602E+02 1.22027022109E+03 3.43980204766E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33852463714E-01, and the tolerance is 1e-12. The line is `step 18 -5.33852463714E-01 4.85668070805E+02 2.18410152595E+03 9.32031461299E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.03864579920E-01, and the tolerance is 3e-12. The line is `step 27 2.03864579920E-01 9.95654376301E+02 6.05587778437E+02 1.60413335414E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 57: expected 3.33266982146E-10, got 4.42574225763E-10, and the tolerance is 1e-21. The line is `intrusion (km), enstrophy 5.22239347797E+01 4.42574225763E-10`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -989,9 +987,8 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 14: expected 6.48024138247E+08, got 6.48026725594E+08, and the tolerance is 0.001. The line is `nitrogen 6.48026725594E+08 1.69127628946E+07 1.14802053482E+07 -1.12348494748E+06`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 15: expected 2.77829095618E+10, got 2.77845406273E+10, and the tolerance is 0.1. The line is `carbon 2.77845406273E+10 3.23022713171E+09 1.31436484263E+08 -3.97090578331E+07`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 17: expected 1.25058384433E+01, got 6.11735450552E+01, and the tolerance is 1e-10. The line is `production (mmol C/m2/day) 6.11735450552E+01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 93: expected 3.66539939928E-01, got 2.59815935109E+03, and the tolerance is 3e-12. The line is `level 2.59815935109E+03 9.88539050582E-01 3.35420979965E-01 3.02178683501E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 94: expected 4.82658887164E-03, got 2.59815935109E+03, and the tolerance is 1e-14. The line is `mud 2.59815935109E+03 9.88539050582E-01 3.35420979965E-01 3.02178683501E-01`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1040,8 +1037,8 @@ tasks:
     Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected `step 9 3.68862027662E-01 3.87480485581E+02 1.22025821014E+03 3.44088381969E-01`, got its end.
     A summer day on a coarse grid
     Means by area: level (m), kinetic and potential energy (J/m2), suspended load (kg/m2)
-    estuary: the reactions did not converge
-    Note: The following floating-point exceptions are signalling: IEEE_INVALID_FLAG IEEE_DENORMAL
+    estuary: the tracers need a shorter step
+    Note: The following floating-point exceptions are signalling: IEEE_DIVIDE_BY_ZERO
     STOP 1
     ```
 
@@ -1087,9 +1084,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68845076586E-01, and the tolerance is 1e-12. The line is `step 9 3.68845076586E-01 3.87506294501E+02 1.22015945333E+03 2.48876640332E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33592639761E-01, and the tolerance is 1e-12. The line is `step 18 -5.33592639761E-01 4.85240921174E+02 2.18318694396E+03 6.39231284978E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.01972308095E-01, and the tolerance is 3e-12. The line is `step 27 2.01972308095E-01 9.88029519308E+02 6.05374242947E+02 1.07403814375E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.17520776311E-01, and the tolerance is 1e-12. The line is `step 9 3.17520776311E-01 4.31474861675E+02 9.94881421168E+02 3.66180515878E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -6.93664875469E-01, and the tolerance is 1e-12. The line is `step 18 -6.93664875469E-01 6.64499263509E+02 2.88329467358E+03 1.11219192696E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got -1.25515420339E-03, and the tolerance is 3e-12. The line is `step 27 -1.25515420339E-03 1.02292039178E+03 1.11204899750E+03 1.74418577156E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1134,9 +1131,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68861828251E-01, and the tolerance is 1e-12. The line is `step 9 3.68861828251E-01 3.87481219729E+02 1.22025827390E+03 3.44089171985E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33564897114E-01, and the tolerance is 1e-12. The line is `step 18 -5.33564897114E-01 4.85192078126E+02 2.18332165075E+03 9.33291989791E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.02014381747E-01, and the tolerance is 3e-12. The line is `step 27 2.02014381747E-01 9.88095196497E+02 6.05460169571E+02 1.58764809724E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.56766563340E-01, and the tolerance is 1e-12. The line is `step 9 3.56766563340E-01 3.94854254677E+02 1.16548853811E+03 3.48112141629E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.70748223194E-01, and the tolerance is 1e-12. The line is `step 18 -5.70748223194E-01 5.07956050273E+02 2.30246854261E+03 9.64511514632E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 1.82030665325E-01, and the tolerance is 3e-12. The line is `step 27 1.82030665325E-01 1.04441990976E+03 6.08432845671E+02 1.65015140913E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1182,10 +1179,7 @@ tasks:
     The symptom:
     ```text
     Run 1 (`./estuary cases/small.nml`): It crashed.
-      wind, stress, air, rain      1.45874705813E+01   3.83919578229E-01   1.56115286375E+01   9.52362352154E-01
-      intrusion (km), enstrophy    5.22239347797E+01   3.33266982146E-10
-    Gauge A
-    double free or corruption (!prev)
+    malloc(): unsorted double linked list corrupted
     Program received signal SIGABRT: Process abort signal.
     ```
 
@@ -1231,9 +1225,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68710818051E-01, and the tolerance is 1e-12. The line is `step 9 3.68710818051E-01 3.87524608270E+02 1.21988594243E+03 3.42072215877E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33794745056E-01, and the tolerance is 1e-12. The line is `step 18 -5.33794745056E-01 4.84805999418E+02 2.18452948152E+03 9.23860466116E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.02048820845E-01, and the tolerance is 3e-12. The line is `step 27 2.02048820845E-01 9.88427332083E+02 6.05793144004E+02 1.57291461575E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 60: expected -7.17422952222E-03, got -9.20641849997E-03, and the tolerance is 3e-14. The line is `mean, misfit, high, low -9.20641849997E-03 3.85635888615E-02 9.78329282296E-01 -9.70676005336E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 61: expected 9.81122997156E-01, got 9.86222482147E-01, and the tolerance is 1e-12. The line is `M2 amplitude, phase 9.86222482147E-01 6.18698628520E+01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 62: expected 1.74595196003E-02, got 1.44750538383E-02, and the tolerance is 1e-13. The line is `M4 amplitude, phase 1.44750538383E-02 2.40560251203E+02`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1278,9 +1272,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.14428620147E-01, and the tolerance is 1e-12. The line is `step 9 3.14428620147E-01 2.76171152127E+02 8.34651144162E+02 2.56131238761E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -4.83676600058E-01, and the tolerance is 1e-12. The line is `step 18 -4.83676600058E-01 2.86180623720E+02 2.10164803131E+03 6.70430142657E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 1.99771495109E-01, and the tolerance is 3e-12. The line is `step 27 1.99771495109E-01 5.94711160922E+02 5.17939291419E+02 1.16486710103E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 14: expected 6.48024138247E+08, got 6.48026190433E+08, and the tolerance is 0.001. The line is `nitrogen 6.48026190433E+08 1.69111558231E+07 1.14802053482E+07 -1.12241303713E+06`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 15: expected 2.77829095618E+10, got 2.77888867971E+10, and the tolerance is 0.1. The line is `carbon 2.77888867971E+10 3.23024208774E+09 1.31436484263E+08 -3.53778441206E+07`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 17: expected 1.25058384433E+01, got -2.84177507368E+01, and the tolerance is 1e-10. The line is `production (mmol C/m2/day) -2.84177507368E+01`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1325,9 +1319,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.64637640945E-01, and the tolerance is 1e-12. The line is `step 9 3.64637640945E-01 3.80890991304E+02 1.21156278843E+03 3.41946519542E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.31096299463E-01, and the tolerance is 1e-12. The line is `step 18 -5.31096299463E-01 4.75198500547E+02 2.17237350969E+03 9.25400203090E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.02939297366E-01, and the tolerance is 3e-12. The line is `step 27 2.02939297366E-01 9.75902320029E+02 6.07081916996E+02 1.57364952122E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.71242575118E-01, and the tolerance is 1e-12. The line is `step 9 3.71242575118E-01 3.88433386903E+02 1.23901733905E+03 3.46200320456E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.34343087757E-01, and the tolerance is 1e-12. The line is `step 18 -5.34343087757E-01 4.96531027865E+02 2.18142324327E+03 9.45864201575E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.00486235471E-01, and the tolerance is 3e-12. The line is `step 27 2.00486235471E-01 1.00208420331E+03 6.04686757220E+02 1.60436859343E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1372,14 +1366,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), its status: expected 0, got 1.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got -8.78461903705E-05, and the tolerance is 1e-12. The line is `step 9 -8.78461903705E-05 0.00000000000E+00 4.98782045529E-03 1.19135898824E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got 3.08736407556E-03, and the tolerance is 1e-12. The line is `step 18 3.08736407556E-03 0.00000000000E+00 6.45068204418E-02 2.37678159670E-01`.
-      step   18                    3.08736407556E-03   0.00000000000E+00   6.45068204418E-02   2.37678159670E-01
-      step   27                    7.99530734041E-03   0.00000000000E+00   3.36662411819E-01   3.67588887700E-01
-    estuary: the reactions did not converge
-    Note: The following floating-point exceptions are signalling: IEEE_INVALID_FLAG
-    STOP 1
+    Run 1 (`./estuary cases/small.nml`), stdout, line 50: expected 3.13722668404E+00, got 6.95284167441-310, and the tolerance is 1e-11. The line is `salinity 6.95284167441-310 0.00000000000E+00 3.95252516673-323`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 51: expected 2.59023352690E+02, got 6.95284167441-310, and the tolerance is 1e-09. The line is `oxygen 6.95284167441-310 0.00000000000E+00 3.95252516673-323`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 52: expected 2.22547513117E-01, got 6.95284167441-310, and the tolerance is 1e-12. The line is `bed stress 6.95284167441-310 0.00000000000E+00 3.95252516673-323`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1424,9 +1413,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.44088381969E-01, got 3.44088382386E-01, and the tolerance is 3e-12. The line is `step 9 3.68862027662E-01 3.87480485581E+02 1.22025821014E+03 3.44088382386E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected 9.33257737435E-01, got 9.33257738468E-01, and the tolerance is 1e-12. The line is `step 18 -5.33559452817E-01 4.85175105468E+02 2.18328963765E+03 9.33257738468E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 1.58763773289E+00, got 1.58763773376E+00, and the tolerance is 1e-11. The line is `step 27 2.02044092059E-01 9.88159223715E+02 6.05463003329E+02 1.58763773376E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 12: expected 8.34446978983E+17, got 8.34446978981E+17, and the tolerance is 1e+06. The line is `heat 8.34446978981E+17 8.66891344414E+16 6.17470795471E+15 2.41659220507E+16`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 16: expected 3.84334932253E+02, got 3.84334932239E+02, and the tolerance is 1e-09. The line is `surface heating (W/m2) 3.84334932239E+02 -5.80643403035E+01 1.71638756572E+00 -9.12987086858E+01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 17: expected 1.25058384433E+01, got 1.25058384425E+01, and the tolerance is 1e-10. The line is `production (mmol C/m2/day) 1.25058384425E+01`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1434,6 +1423,7 @@ tasks:
   tags:
   - bug
   - call_order
+  - implied_save
   - drifts
   - several_faults
   start_file: starts/bug-16.patch
@@ -1472,9 +1462,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68861901309E-01, and the tolerance is 1e-12. The line is `step 9 3.68861901309E-01 3.87480604763E+02 1.22025784530E+03 3.44099356017E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33559556560E-01, and the tolerance is 1e-12. The line is `step 18 -5.33559556560E-01 4.85174807854E+02 2.18328960892E+03 9.33255630092E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.02044249300E-01, and the tolerance is 3e-12. The line is `step 27 2.02044249300E-01 9.88159572607E+02 6.05462747687E+02 1.58761774971E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.62426827608E-01, and the tolerance is 1e-12. The line is `step 9 3.62426827608E-01 3.90041890890E+02 1.21257210476E+03 3.46488561893E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.43849201569E-01, and the tolerance is 1e-12. The line is `step 18 -5.43849201569E-01 4.91053606443E+02 2.23008244539E+03 9.46930908064E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 1.95864713862E-01, and the tolerance is 3e-12. The line is `step 27 1.95864713862E-01 1.00505778303E+03 6.09838097182E+02 1.60050476829E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1532,8 +1522,8 @@ tasks:
 - id: bug-18
   tags:
   - bug
+  - argument_order
   - dropped_factor
-  - index_offset
   - drifts
   - several_faults
   start_file: starts/bug-18.patch
@@ -1572,9 +1562,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 50: expected 3.13722668404E+00, got 3.20559035944E+00, and the tolerance is 1e-11. The line is `salinity 3.20559035944E+00 2.96187914442E+01 3.18976085046E+01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 51: expected 2.59023352690E+02, got 2.59043302267E+02, and the tolerance is 1e-09. The line is `oxygen 2.59043302267E+02 2.62200523052E+02 2.71160124593E+02`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 52: expected 2.22547513117E-01, got 2.23588436492E-01, and the tolerance is 1e-12. The line is `bed stress 2.23588436492E-01 4.22917047402E-01 6.77614430852E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.20125329699E-01, and the tolerance is 1e-12. The line is `step 9 3.20125329699E-01 2.48777301097E+02 7.64200596265E+02 1.93296982919E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -1.87127463647E-01, and the tolerance is 1e-12. The line is `step 18 -1.87127463647E-01 1.70422555509E+02 1.72091369677E+03 4.34307238730E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 3.56705757533E-01, and the tolerance is 3e-12. The line is `step 27 3.56705757533E-01 2.95666411138E+02 7.39065185152E+02 7.74076689643E-01`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1582,7 +1572,7 @@ tasks:
   tags:
   - bug
   - dropped_update
-  - implied_save
+  - index_offset
   - drifts
   - several_faults
   start_file: starts/bug-19.patch
@@ -1621,9 +1611,13 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.62426827608E-01, and the tolerance is 1e-12. The line is `step 9 3.62426827608E-01 3.90041890890E+02 1.21257210476E+03 3.46488561893E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.43849201569E-01, and the tolerance is 1e-12. The line is `step 18 -5.43849201569E-01 4.91053606443E+02 2.23008244539E+03 9.46930908064E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 1.95864713862E-01, and the tolerance is 3e-12. The line is `step 27 1.95864713862E-01 1.00505778303E+03 6.09838097182E+02 1.60050476829E+00`.
+    Run 1 (`./estuary cases/small.nml`), its status: expected 0, got 1.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected `step 9 3.68862027662E-01 3.87480485581E+02 1.22025821014E+03 3.44088381969E-01`, got its end.
+    A summer day on a coarse grid
+    Means by area: level (m), kinetic and potential energy (J/m2), suspended load (kg/m2)
+    estuary: the reactions did not converge
+    estuary: the reactions did not converge
+    STOP 1
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
@@ -1670,16 +1664,16 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68865016393E-01, and the tolerance is 1e-12. The line is `step 9 3.68865016393E-01 3.87481141142E+02 1.22026867972E+03 3.44091865853E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33552547180E-01, and the tolerance is 1e-12. The line is `step 18 -5.33552547180E-01 4.85148521038E+02 2.18327112563E+03 9.33251856614E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.02079126747E-01, and the tolerance is 3e-12. The line is `step 27 2.02079126747E-01 9.88233134234E+02 6.05455868182E+02 1.58770242025E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68675390981E-01, and the tolerance is 1e-12. The line is `step 9 3.68675390981E-01 3.87267840390E+02 1.21934608805E+03 3.44035050360E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.33725002541E-01, and the tolerance is 1e-12. The line is `step 18 -5.33725002541E-01 4.85098930828E+02 2.18425802992E+03 9.33522334281E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.01646618777E-01, and the tolerance is 3e-12. The line is `step 27 2.01646618777E-01 9.87145919855E+02 6.04024361357E+02 1.58730382074E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
 - id: bug-21
   tags:
   - bug
-  - dropped_call
+  - bound
   - integer_division
   - wrong_variable
   - drifts
@@ -1720,19 +1714,18 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), its status: expected 0, got 1.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 1: expected `A summer day on a coarse grid`, got its end.
-    estuary: a spawning bed is on land
-    STOP 1
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 1.22025821014E+03, got 0.00000000000E+00, and the tolerance is 1e-08. The line is `step 9 3.68862027662E-01 3.87480485581E+02 0.00000000000E+00 3.44088381969E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected 2.18328963765E+03, got 0.00000000000E+00, and the tolerance is 1e-08. The line is `step 18 -5.33559452817E-01 4.85175105467E+02 0.00000000000E+00 9.33257737435E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 6.05463003329E+02, got 0.00000000000E+00, and the tolerance is 3e-09. The line is `step 27 2.02044092059E-01 9.88159223715E+02 0.00000000000E+00 1.58763773289E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
 - id: bug-22
   tags:
   - bug
-  - argument_order
-  - bound
-  - index_order
+  - dropped_call
+  - integer_division
+  - single_precision
   - drifts
   - several_faults
   start_file: starts/bug-22.patch
@@ -1771,18 +1764,18 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.69955150265E-01, and the tolerance is 1e-12. The line is `step 9 3.69955150265E-01 3.88424918332E+02 1.22550582269E+03 5.61566145525E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.32135477926E-01, and the tolerance is 1e-12. The line is `step 18 -5.32135477926E-01 4.85382464705E+02 2.17941585016E+03 1.33441091786E+00`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.03248233058E-01, and the tolerance is 3e-12. The line is `step 27 2.03248233058E-01 9.88296777305E+02 6.06556669442E+02 2.15061985601E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68881965157E-01, and the tolerance is 1e-12. The line is `step 9 3.68881965157E-01 3.87466259304E+02 1.22039926617E+03 3.44102447745E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.32979061584E-01, and the tolerance is 1e-12. The line is `step 18 -5.32979061584E-01 4.82825549870E+02 2.18104809512E+03 9.31828629482E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.05695624422E-01, and the tolerance is 3e-12. The line is `step 27 2.05695624422E-01 9.95930744834E+02 6.04218883805E+02 1.59203224246E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
 - id: bug-23
   tags:
   - bug
-  - operator
-  - sign
+  - dropped_call
   - single_precision
+  - wrong_variable
   - drifts
   - several_faults
   start_file: starts/bug-23.patch
@@ -1821,23 +1814,18 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), its status: expected 0, got 1.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 4.14068033634E-01, and the tolerance is 1e-12. The line is `step 9 4.14068033634E-01 4.31100322610E+02 2.01219696560E+03 5.52058793257E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected `step 18 -5.33559452817E-01 4.85175105467E+02 2.18328963765E+03 9.33257737435E-01`, got its end.
-    A summer day on a coarse grid
-    Means by area: level (m), kinetic and potential energy (J/m2), suspended load (kg/m2)
-      step    9                    4.14068033634E-01   4.31100322610E+02   2.01219696560E+03   5.52058793257E-01
-    estuary: the tracers need a shorter step
-    STOP 1
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.68246767608E-01, and the tolerance is 1e-12. The line is `step 9 3.68246767608E-01 3.87507421007E+02 1.21659229412E+03 3.44026498462E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.34304819068E-01, and the tolerance is 1e-12. The line is `step 18 -5.34304819068E-01 4.84476353011E+02 2.18476241476E+03 9.32934836509E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.01834018737E-01, and the tolerance is 3e-12. The line is `step 27 2.01834018737E-01 9.88206500631E+02 6.04953980243E+02 1.58762884600E+00`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
 - id: bug-24
   tags:
   - bug
-  - dropped_factor
-  - implied_save
-  - index_offset
+  - call_order
+  - operator
+  - sign
   - drifts
   - several_faults
   start_file: starts/bug-24.patch
@@ -1876,18 +1864,20 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.77963944752E-01, and the tolerance is 1e-12. The line is `step 9 3.77963944752E-01 3.83505489534E+02 1.26305174193E+03 3.41867067086E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.06133560562E-01, and the tolerance is 1e-12. The line is `step 18 -5.06133560562E-01 4.72008860884E+02 2.11083049329E+03 9.12781670631E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.15864215999E-01, and the tolerance is 3e-12. The line is `step 27 2.15864215999E-01 9.46489265656E+02 6.08156180236E+02 1.54407371485E+00`.
+    Run 1 (`./estuary cases/small.nml`), its status: expected 0, got 8.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected `step 9 3.68862027662E-01 3.87480485581E+02 1.22025821014E+03 3.44088381969E-01`, got its end.
+    A summer day on a coarse grid
+    Means by area: level (m), kinetic and potential energy (J/m2), suspended load (kg/m2)
+    STOP 8
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.
 - id: bug-25
   tags:
   - bug
-  - dropped_term
-  - dropped_update
-  - missing_exchange
+  - argument_order
+  - dropped_factor
+  - implied_save
   - drifts
   - several_faults
   start_file: starts/bug-25.patch
@@ -1926,9 +1916,9 @@ tasks:
 
     The symptom:
     ```text
-    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 6.82306240774E-02, and the tolerance is 1e-12. The line is `step 9 6.82306240774E-02 4.37286034790E+01 9.36899892386E+01 1.89213538380E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got 1.38566348612E-01, and the tolerance is 1e-12. The line is `step 18 1.38566348612E-01 2.23053667300E+02 5.95484441731E+02 3.32595665546E-01`.
-    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 3.39939569755E-01, and the tolerance is 3e-12. The line is `step 27 3.39939569755E-01 7.68724042367E+01 7.78009875249E+02 2.24944461256E-01`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 4: expected 3.68862027662E-01, got 3.69881481718E-01, and the tolerance is 1e-12. The line is `step 9 3.69881481718E-01 3.88513638597E+02 1.22608099446E+03 6.70014916572E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 5: expected -5.33559452817E-01, got -5.32596185067E-01, and the tolerance is 1e-12. The line is `step 18 -5.32596185067E-01 4.86605130777E+02 2.18261204056E+03 9.17681624735E+00`.
+    Run 1 (`./estuary cases/small.nml`), stdout, line 6: expected 2.02044092059E-01, got 2.01638131038E-01, and the tolerance is 3e-12. The line is `step 27 2.01638131038E-01 9.84971632339E+02 6.03528871720E+02 1.03326944322E+01`.
     ```
 
     The project is built with `make`. `./estuary cases/small.nml` must give the right output, but for rounding, and so must other runs on hidden inputs. You may change, add, rename and remove sources and build files. Edits to tests and input files are dropped.

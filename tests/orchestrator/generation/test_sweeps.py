@@ -214,3 +214,13 @@ def test_a_repair_round_that_overflows_the_context_is_the_last(sweep):
         assert as_json(*sweep(server, {"max_tokens": 100}, repair=4, tasks="0"), run=in_process)["complete"]
         in_process("resume")
     assert (len(server.requests), verdicts()) == (3, ["compile_error"] * 2)
+
+
+def test_max_cost_stops_a_model_with_no_price_and_a_price_holds_for_stored_replies(sweep):
+    with ModelServer(lambda _: "Nothing.") as server:
+        model = {"model": "openai/private"}
+        stopped = in_process(*sweep(server, model, samples=2, max_cost=5), "--generate-only", status=1)
+        assert (len(server.requests), "Give it a `price`" in stopped.stderr) == (1, True)
+        priced = sweep(server, model | {"price": {"input": 2000, "output": 1000}}, samples=2, max_cost=5)
+        (usage,) = json.loads(in_process(*priced, "--generate-only", "--json").stdout)["usage"]
+        assert usage["cost"] == 0.25 * usage["replies"] == 0.25 * len(server.requests) > 0.25

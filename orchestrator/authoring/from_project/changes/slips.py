@@ -56,7 +56,9 @@ def slips(source: Source, procedures: Sequence[Procedure], with_main: bool, asid
             lines = {at: tuple(new) for at, new in sorted(changes.items())}
             if len(lines) == 1:
                 lines = {at: tuple(_aligned(one, at, source) for one in new) for at, new in lines.items()}
-            if all(at > 1 for at in lines) and not (_is_absurd(lines, clauses, source) or _loses_a_number(lines, source)):
+            if all(at > 1 for at in lines) and not (
+                _is_absurd(lines, clauses, source) or _loses_a_number(lines, source)
+            ):
                 yield Slip(str(kind), source.path, unit, tuple(lines.items()))
 
 
