@@ -55,9 +55,8 @@ def main(which: str, archive: str, most_bytes: str) -> None:
     fits = sum(status.st_size + 2048 for _, status in products) < min(int(most_bytes), room.f_bavail * room.f_frsize)
     with open("harness/built", "w") as built:
         built.write("now")
-    ours = [(path, os.lstat(path)) for path in ("harness/built", "harness/hooks.o", "harness/wraps.o")]
     with tarfile.open(archive, "w", format=tarfile.PAX_FORMAT) as packed:
-        for path, status in [*products, *ours] if fits else ():
+        for path, status in [*products, ("harness/built", os.lstat("harness/built"))] if fits else ():
             member = tarfile.TarInfo(path)
             member.mode = stat.S_IMODE(status.st_mode)
             member.pax_headers = {"mtime": "{}.{:09}".format(*divmod(status.st_mtime_ns, 10**9))}  # Ninja compares all

@@ -67,7 +67,7 @@ class _TrialResult(_Theirs):
     agent_execution: _Period | None = None
 
 
-class _Part(_Theirs):
+class _ContentPart(_Theirs):
     text: str | None = None
 
 
@@ -79,14 +79,14 @@ class _ToolCall(_Theirs):
 
 class _ToolResult(_Theirs):
     source_call_id: str | None = None
-    content: str | list[_Part] | None = None
+    content: str | list[_ContentPart] | None = None
 
 
 class _ToolResults(_Theirs):
     results: list[_ToolResult] = Field(default_factory=list)
 
 
-class _Metrics(_Theirs):
+class _StepMetrics(_Theirs):
     prompt_tokens: Count | None = None
     cached_tokens: Count | None = None
     completion_tokens: Count | None = None
@@ -95,11 +95,11 @@ class _Metrics(_Theirs):
 
 class _AtifStep(_Theirs):
     source: Literal["system", "user", "agent"]
-    message: str | list[_Part] = ""
+    message: str | list[_ContentPart] = ""
     reasoning_content: str | None = None
     tool_calls: list[_ToolCall] | None = None
     observation: _ToolResults | None = None
-    metrics: _Metrics | None = None
+    metrics: _StepMetrics | None = None
 
 
 class _Atif(_Theirs):
@@ -205,11 +205,11 @@ def _turn(step: _AtifStep) -> Turn:
         text="\n".join([_text(step.message), *(_text(one.content) for one in heard if not asked)]),
         reasoning=_text(step.reasoning_content),
         calls=calls,
-        **dict(step.metrics or _Metrics()),
+        **dict(step.metrics or _StepMetrics()),
     )
 
 
-def _text(content: str | list[_Part] | None) -> str:
+def _text(content: str | list[_ContentPart] | None) -> str:
     parts = [content] if isinstance(content, str) else [part.text or "[an image]" for part in content or ()]
     return inputs.well_formed("\n".join(parts))
 

@@ -2,7 +2,7 @@
 
 import shlex
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -119,7 +119,7 @@ class Builder:
         for name in names:
             with self._lock:
                 if name not in self._objects:
-                    self._objects[name] = _prepared(sandbox, name)
+                    self._objects[name] = prepared(sandbox, name)
             files[f"gauntlet_{object_of(name)}" if is_compiled(name) else name] = self._objects[name]
         return files
 
@@ -132,11 +132,13 @@ class Builder:
             return self._direct[build_flags]
 
 
-def _prepared(sandbox: Sandbox, name: str) -> bytes:
+def prepared(sandbox: Sandbox, name: str, flags: Sequence[str] = ("-c",), included: Sequence[str] = ()) -> bytes:
+    """A file of `runtime`, ready for the linker."""
     if not is_compiled(name):
         return runtime.source(name).encode()
-    command = [Compiler.GFORTRAN, "-c", "-std=gnu11", "-O1", "-fPIC", "-pipe", name, "-o", BINARY]
-    (outcome,) = sandbox.build([Stage({name: runtime.source(name)}, [command])], _PROBE_SECONDS)
+    command = [Compiler.GFORTRAN, "-std=gnu11", "-O1", "-fPIC", "-pipe", name, *flags, "-o", BINARY]
+    files = {one: runtime.source(one) for one in (name, *included)}
+    (outcome,) = sandbox.build([Stage(files, [command])], _PROBE_SECONDS)
     if not outcome.ok:
         raise SetupError(f"gfortran cannot compile C in the sandbox, so install its gcc: {_text(outcome.stderr)}")
     return sandbox.save()

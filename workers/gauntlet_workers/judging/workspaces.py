@@ -6,11 +6,10 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from gauntlet_workers.contract import GONE, Answer, CommandJob, Job, Mishap, Observation, Opening, Project, Result
+from gauntlet_workers.contract import GONE, CommandJob, Mishap, Observation, Opening, Project, Result
 from gauntlet_workers.errors import SandboxLostError
 from gauntlet_workers.fortran.roles import PATTERNS
-from gauntlet_workers.judging.kinds.project import harness
-from gauntlet_workers.judging.kinds.project.harness import ENVIRONMENT, HARNESS, PROJECT
+from gauntlet_workers.judging.kinds.project.harness import ENVIRONMENT, HARNESS, PROJECT, set_up_command
 from gauntlet_workers.sandbox.archives import archive_of, as_members
 from gauntlet_workers.sandbox.backend import SCRATCH, Backend
 from gauntlet_workers.sandbox.pool import Client, Pool, PoolKey, Ticket
@@ -77,7 +76,7 @@ class Workspaces:
         workspace.lease.close()  # of an earlier try
         sandbox = workspace.lease.enter_context(self._pool.lease(key, fresh=True, ticket=workspace.ticket))
         sandbox.open_workspace(tree, PROJECT, paths, PATTERNS, needed=ENVIRONMENT)
-        _set_up(sandbox, job, job.opening, project is not None)
+        _set_up(sandbox, job.opening, project is not None)
         workspace.sandbox = sandbox
 
     def of(self, client: Client) -> list[str]:
@@ -103,13 +102,11 @@ class Workspaces:
         self._pool.close()
 
 
-def _set_up(sandbox: Sandbox, job: CommandJob, opening: Opening, in_project: bool) -> None:
+def _set_up(sandbox: Sandbox, opening: Opening, in_project: bool) -> None:
     """The changes are put back last, so that a build sees them as new."""
     python = sandbox.facts["interpreter"]
-    plain = Job(tests=job.tests, rules=job.rules, toolchain=job.toolchain, answer=Answer(files={}))
-    ours = harness.harness_files(plain, gold=False, allowed=()) if in_project else {}
-    archive = archive_of(as_members({**ours, f"{HARNESS}/bin/python3": python}, ours))
-    steps = [(harness.set_up_command(python) if in_project else ["sh", "-c", _WITHOUT_A_PROJECT], archive)]
+    archive = archive_of(as_members({f"{HARNESS}/bin/python3": python}))
+    steps = [(set_up_command(python) if in_project else ["sh", "-c", _WITHOUT_A_PROJECT], archive)]
     if changes := {f"{PROJECT}/{path}": one for path, one in opening.changes.items() if not one.irregular}:
         files = {path: one.content for path, one in changes.items() if one.content is not None}
         executable = [path for path, one in changes.items() if one.executable]

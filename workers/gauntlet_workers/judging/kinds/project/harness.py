@@ -105,8 +105,7 @@ _LINK = f"""\
 exec "$REAL_COLLECT2" $ours "$@"
 """
 _LINK_FOR_RACES = f"""\
-cd {_HERE} && gfortran -c -std=gnu11 -O1 -fPIC races.c -o races.$$.o && cd - >/dev/null || exit
-exec "$REAL_COLLECT2" $ours {_HERE}/races.$$.o "$@" -T {_HERE}/{runtime.RACES_SCRIPT} -lgomp -lc \\
+exec "$REAL_COLLECT2" $ours {_HERE}/races.o "$@" -T {_HERE}/{runtime.RACES_SCRIPT} -lgomp -lc \\
     {" ".join(runtime.WRAPPED_FOR_RACES)}
 """
 
@@ -141,12 +140,6 @@ set -e
 exec </dev/null
 [ ! -s {TOUCHED} ] || xargs -0 touch -c <{TOUCHED}
 : >{TOUCHED}
-ours() {{ [ ! -f {HARNESS}/$1 ] || [ -f {HARNESS}/$2 ] ||
-    (cd {HARNESS} && gfortran -std=gnu11 -O2 -fPIC $1 -o $2 $3); }}
-ours {runtime.PROJECT_HOOKS} hooks.o '-c -DHARNESS="{_HERE}" -DPROJECT="{SCRATCH}/{PROJECT}"'
-ours {runtime.PROJECT_WRAPS} wraps.o -c
-ours {runtime.RANKS} ranks.o -c
-ours {runtime.CONDITIONS} conditions.so '-shared -nodefaultlibs -DSCRATCH="{SCRATCH}" -lm -ldl -lc'
 export REAL_F951="$(gfortran -print-prog-name=f951)" REAL_COLLECT2="$(gfortran -print-prog-name=collect2)"
 export COMPILER_PATH={_HERE} FPM_FC={_HERE}/gfortran PATH="{_HERE}/bin:{TOOLS}/fpm:$PATH" OUR_PYTHON="$1"
 export CTEST_OUTPUT_ON_FAILURE=1 MESON_TESTTHREADS=$OMP_NUM_THREADS USER=sandbox
@@ -267,23 +260,24 @@ def harness_files(job: Job, gold: bool, allowed: Collection[str]) -> dict[str, b
     compile_ = f"{compile_} || exit\n{_END_AFTER_ANSWER}" if job.build_only else f"exec {compile_}\n"
     if job.coverage and not job.answer.files:
         compile_ = f"{_NOTE_UNOPTIMISED}{compile_}" if not any(map(_OPTIMISES.match, flags)) else compile_
-    for_races = set(runtime.RACES.compiled) <= set(flags)
+    for_races = is_for_races(job)
     scripts = {
         "f951": f"PROCEDURE={shlex.quote(span.procedure if span else '')}\n{_BEFORE_COMPILING}{compile_}",
         "collect2": _BEFORE_LINKING + (_LINK_FOR_RACES if for_races else _LINK),
         "gfortran": _FOR_FPM,
         **{f"bin/{name}": _REAL + script for name, script in _IN_FRONT_OF.items()},
     }
-    ours = [runtime.SEED, runtime.PROJECT_HOOKS, runtime.PROJECT_PLACES, runtime.PROJECT_WRAPS]
-    ours += [runtime.CONDITIONS] * bool(job.recording)
-    ours += [*(runtime.RACES.before + runtime.RACES.after) * for_races, *[runtime.RANKS] * bool(job.rules.limits.ranks)]
     texts = {name: f"#!/bin/sh\n{script}" for name, script in scripts.items()}
-    texts |= {name: runtime.source(name) for name in ours}
+    texts |= {runtime.RACES_SCRIPT: runtime.source(runtime.RACES_SCRIPT)} if for_races else {}
     switches = {"gold": gold, "gcov/.keep": job.coverage, "rebuilt": rebuilt, "openmp": "-fopenmp" in flags}
     switches |= {"endings": job.answer.edit, "samples": job.sampled}
     texts |= {name: "" for name, wanted in switches.items() if wanted}
     state = {CALLS: _COUNTS.pack(0, 0), ACCESSES: b"", ALLOWED: "\n".join(["", *sorted(allowed), ""]).encode()}
     return {f"{HARNESS}/{name}": text.encode() for name, text in texts.items()} | state
+
+
+def is_for_races(job: Job) -> bool:
+    return set(runtime.RACES.compiled) <= set(job.rules.flags)
 
 
 def read_calls(content: bytes | FileFault) -> Calls:

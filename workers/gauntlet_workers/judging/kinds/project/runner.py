@@ -16,6 +16,7 @@ from gauntlet_workers.grading.races import REPORT
 from gauntlet_workers.judging import race_search
 from gauntlet_workers.judging.build import BuildFlags
 from gauntlet_workers.judging.kinds.project import access, changes, harness
+from gauntlet_workers.judging.kinds.project.objects import HarnessObjects
 from gauntlet_workers.judging.kinds.project.starting_tree import built_start
 from gauntlet_workers.judging.kinds.project.timed import time_run
 from gauntlet_workers.judging.kinds.project.tree import FirstBuild, Tree
@@ -44,7 +45,7 @@ class ProjectRunner:
     """
 
     def __init__(self, on_host: bool) -> None:
-        self._on_host = on_host
+        self._on_host, self._objects = on_host, HarnessObjects()
         self._unfit: dict[tuple[str, tuple[str, ...]], str] = {}
         name = cached(LRUCache(64), lambda job, _: job.tests, threading.Lock())(_name_of_build)
         # One thread builds, and the others wait for its products.
@@ -123,9 +124,10 @@ class ProjectRunner:
 
     def _build(self, job: Job, project: Project, sandboxes: Sandboxes) -> FirstBuild:
         """Samples link with gold only if the project's tests pass with it here."""
-        job, clean = _as_it_is(job), Tree(project)
+        job, clean = _as_it_is(job), Tree(project, self._objects)
+        clean.prepare(job, sandboxes)
         for gold in (True, False):
-            ours = Tree(project, clean.archives, gold).harness(job)
+            ours = Tree(project, self._objects, clean.archives, gold).harness(job)
             with sandboxes.for_answers(clean.room_mib) as sandbox:
                 sandbox.keep(clean.archives)
                 command = harness.first_build_command(sandbox.facts["interpreter"], project)

@@ -29,6 +29,7 @@ def built_start(job: Job, project: Project, first: FirstBuild, sandboxes: Sandbo
     for path in answer.files:
         members.pop(_IN + path, None)
     members |= as_members({_IN + path: content for path, content in answer.contents.items()}, executable)
+    members |= members_of(first.clean.harness(job.but(answer=Answer(files={}))))
     products = _products(job, project, first, sandboxes)
     built_at = min((one.mtime for one in products.values()), default=int(time.time())) - 1
     timed = {name: one._replace(mtime=built_at - 1) for name, one in members.items()}

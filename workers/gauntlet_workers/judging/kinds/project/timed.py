@@ -53,6 +53,7 @@ def build_whole(
     job: Job, tree: Tree, sandboxes: Sandboxes, room_mib: int, build: str | None, kept: str = "whole"
 ) -> tuple[Outcome, bytes]:
     """With an archive of what it has made, if it is `ok`."""
+    tree.prepare(job, sandboxes)
     changes, without = tree.changes(job)
     with sandboxes.for_program(room_mib) as sandbox:
         sandbox.keep(tree.archives)

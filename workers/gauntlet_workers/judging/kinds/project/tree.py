@@ -27,6 +27,8 @@ from gauntlet_workers.judging.kinds.project.harness import (
     UNTRACKED_MODULES,
     harness_files,
 )
+from gauntlet_workers.judging.kinds.project.objects import HarnessObjects
+from gauntlet_workers.judging.leases import Sandboxes
 from gauntlet_workers.sandbox.archives import archive_of, as_members
 from gauntlet_workers.sandbox.backend import SCRATCH
 
@@ -48,15 +50,17 @@ class _Product(NamedTuple):
 class Tree:
     """A project's sources, and perhaps what its first build has left."""
 
-    def __init__(self, project: Project, archives: tuple[bytes, ...] = (), gold: bool = False) -> None:
-        self.project, self.gold, self.names = project, gold, ProjectNames(project.files)
+    def __init__(
+        self, project: Project, objects: HarnessObjects, archives: tuple[bytes, ...] = (), gold: bool = False
+    ) -> None:
+        self.project, self.gold, self.names, self._objects = project, gold, ProjectNames(project.files), objects
         self.archives = archives or (_sources(project),)
         self._products, self._links = _index(self.archives[1]) if self.archives[1:] else ({}, [])
         self._stale = lru_cache(256)(self._made_from)
 
     def with_products(self, archive: bytes, gold: bool) -> "Tree":
         """gold takes no BLOCK DATA from a library for a common block's sake, which the tests might not show."""
-        built = Tree(self.project, (self.archives[0], archive), gold)
+        built = Tree(self.project, self._objects, (self.archives[0], archive), gold)
         if any(archive.startswith(b"!<", one.start) for one in built._products.values()):
             built.gold &= not any(map(_NAMED_COMMON.search, self.project.files.values()))
         return built if built._products else self
@@ -85,13 +89,17 @@ class Tree:
         tracks = any(name.endswith((".o.digest", "/CMakeCache.txt", "/build.ninja")) for name in self._products)
         return not tracks and any(name.endswith((".mod", ".smod")) for name in self._products)
 
+    def prepare(self, job: Job, sandboxes: Sandboxes) -> None:
+        """Before `changes` or `harness`."""
+        self._objects.prepare(job, sandboxes.for_answers, self.room_mib)
+
     def has_products_of(self, path: str) -> bool:
         """If not, nothing would tell the build that they are stale."""
         return bool(self._stale(frozenset(self._with_includers({path})), path, None))
 
     def changes(self, job: Job, allowed: Collection[str] = ()) -> tuple[bytes, list[str]]:
         """An archive to unpack over these, and the files of these to leave out."""
-        answer, files = job.answer, harness_files(job, self.gold, allowed)
+        answer, files = job.answer, harness_files(job, self.gold, allowed) | self._objects.of(job)
         executable = [*files, *(f"{PROJECT}/{name}" for name in self.project.executable)]
         executable += [f"{PROJECT}/{name}" for name in answer.edit.executable] if answer.edit else []
         files |= {f"{PROJECT}/{path}": content for path, content in answer.contents.items()}
@@ -109,7 +117,7 @@ class Tree:
 
     def harness(self, job: Job) -> bytes:
         """An archive of our own files alone."""
-        files = harness_files(job, self.gold, ())
+        files = harness_files(job, self.gold, ()) | self._objects.of(job)
         return _archive(files, files)
 
     def hidden(self, answer: Answer) -> bytes:

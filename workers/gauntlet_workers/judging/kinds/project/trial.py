@@ -49,6 +49,7 @@ def try_out(
     """`allowed` are the accesses that the answer may make, and `spoil` asks what the tests have `noticed`. All commands
     share the time of one test."""
     trial, project = Trial(job), project if job.runs is None else project.but(test=None)
+    tree.prepare(job, sandboxes)
     with sandboxes.for_program(tree.room_mib) as sandbox:
         sandbox.keep(tree.archives)
         steps = Steps(trial, project, sandbox)
