@@ -14,6 +14,8 @@ _CRASH = re.compile(
     r"|fatal Fortran runtime error\((?:\S*/)?main\.f(?:90)?:(\d{1,9})\): )(.*)",
     re.MULTILINE,
 )
+_FRAME = re.compile(r"^\tat (?:\S*/)?main\.f(?:90)?:([1-9]\d{0,8})$", re.MULTILINE)
+_FAULT = re.compile(r"^(?:Program received signal|Fortran runtime error).*", re.MULTILINE)
 _IN_A_FOLDER = re.compile(r"/main\.f", re.IGNORECASE)
 _ENDS_EARLY = re.compile(r"Error: (Unexpected end of file) in .{0,200}main\.f")
 
@@ -27,7 +29,9 @@ def blamed_lines(result: Result, program: str, language: Language, in_project: b
     """The first error comes first. Warnings, and errors in other files than the answer's, blame nothing."""
     last = program.rstrip().count("\n") + 1
     # There the answer is named without a folder, and one such as app/main.f90 is the project's own.
-    message = _IN_A_FOLDER.sub("/other.f", result.message) if in_project else result.message
+    message, printed = (
+        _IN_A_FOLDER.sub("/other.f", text) if in_project else text for text in (result.message, result.stdout)
+    )
     if language is Language.PYTHON:
         found = _raised(message)
     elif result.verdict is Verdict.COMPILE_ERROR:
@@ -35,6 +39,10 @@ def blamed_lines(result: Result, program: str, language: Language, in_project: b
         found += [Blame(last, words) for words in _ENDS_EARLY.findall(message)]
     else:
         found = [Blame(int("".join(lines)), words) for *lines, words in _CRASH.findall(message)[-1:]]
+        # A signal names no line, but its backtrace does. A project's is among what its tests printed.
+        frame, fault = _FRAME.search(printed if in_project else message), _FAULT.search(message)
+        if not found and frame and fault:
+            found = [Blame(int(frame[1]), fault[0])]
     return [blame._replace(line=min(blame.line, last)) for blame in found]
 
 

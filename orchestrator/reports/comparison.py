@@ -1,17 +1,16 @@
 """Models or runs side by side, on their common tasks."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Run, State
+from orchestrator.reports.conclusions import Summary, summary
 from orchestrator.reports.differing_settings import conditions, differing_settings
+from orchestrator.reports.sides import sides_of
 from orchestrator.reports.text import count, some
 from orchestrator.scores.changes import Changes, changes
-from orchestrator.scores.pairs import JudgedReply, Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
-from orchestrator.scores.pass_rates import scores_of
-from orchestrator.scores.speedups import Speeds
+from orchestrator.scores.pairs import Pair, Side, SpeedPair, common_tasks, matches, pairs, speed_pairs
 from orchestrator.store.reader import Reader
 
 _MANY_MODELS = 7
@@ -23,6 +22,7 @@ class Comparison:
     runs: tuple[str, ...]
     pairs: tuple[Pair, ...]
     warnings: tuple[str, ...]
+    summary: Summary
     speed_pairs: tuple[SpeedPair, ...] = ()
     changed: tuple[Changes, ...] = ()  # for each pair that is of the same replies
     large_groups: Sequence[
@@ -38,7 +38,7 @@ class Comparison:
 
 def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
     runs = list({run.id: run for run in runs}.values())
-    sides = labelled([side for run in runs for side in sides_of(store, run)])
+    sides = sides_of(store, runs)
     if len(sides) < 2:
         raise InputError("there is nothing to compare with. Name two different runs, or one with several models.")
     matched = matches(sides)
@@ -65,6 +65,7 @@ def comparison(store: Reader, runs: Sequence[Run]) -> Comparison:
         tuple(run.id for run in runs),
         tuple(pairs(matched)),
         tuple(dict.fromkeys(warnings)),
+        summary(sides),
         tuple(speed_pairs(matched)),
         tuple(found for a, b in matched if (found := changes(a, b))),
         large_groups,
@@ -89,38 +90,6 @@ def _among(group: Sequence[Side]) -> Iterator[str]:
     if short := [f"{side.label} lacks {lacks:,}" for side in group if (lacks := len(tasks) - side.score.tasks)]:
         who = some(short, _MANY_MODELS)
         yield f"Of {count(len(tasks), 'task')}, a pair leaves out those judged for only one: {who}."
-
-
-def sides_of(store: Reader, run: Run) -> list[Side]:
-    if run.spec.race or run.spec.generate_only:
-        kind = "is a race" if run.spec.race else "only generated replies"
-        raise InputError(f"run {run.id} {kind}, so it has no scores to compare. See `orchestrator report {run.id}`.")
-    suites, rows, texts = store.suites(run), store.rows(run), store.text_keys(run)
-    answers: dict[object, dict[tuple[str, int], JudgedReply]] = defaultdict(dict)
-    for row in (row for row in rows if row.seq in texts):
-        answers[row.model, row.suite, row.extraction, row.variant.build][row.task_id, row.sample] = JudgedReply(
-            texts[row.seq], row
-        )
-    return [
-        Side(one.model, run, suites[one.suite], one, answers[one.model, one.suite, one.extraction, one.build])
-        for one in scores_of(run, rows, Speeds(run, store.batches(run)))
-    ]
-
-
-def labelled(sides: Sequence[Side]) -> list[Side]:
-    """Each side under its model's name, and whatever else tells it from that model's other sides."""
-    names = Counter(run.name for run in {side.run.id: side.run for side in sides}.values())
-
-    def marks(side: Side) -> tuple[str, ...]:
-        run = side.run.name if side.run.name and names[side.run.name] == 1 else side.run.id
-        return run, side.suite.name, side.score.extraction, side.score.compiler, side.score.profile
-
-    found = []
-    for side in sides:
-        twins = [marks(other) for other in sides if other.score.model == side.score.model]
-        telling = [mark for place, mark in enumerate(marks(side)) if any(twin[place] != mark for twin in twins)]
-        found.append(replace(side, label=f"{side.label} ({', '.join(telling)})") if telling else side)
-    return found
 
 
 def _differences(a: Side, b: Side) -> Iterator[str]:

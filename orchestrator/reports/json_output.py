@@ -30,7 +30,7 @@ _KEYS = {
     "Result": "message test stdout compile_s wall_s cpu_s peak_kib tests_passed? exit_code? stderr?",
     "Reasoning": "reasoning=text reasoning_tokens=tokens reasoning_tokens_estimated=estimated",
     "Score": "model suite extraction tasks tasks_with_samples tasks_in_suite samples cut_off pass_at intervals "
-    "verdicts reasons reasons_by_verdict compiler profile by_tag cost cost_per_solved steps",
+    "verdicts reasons reasons_by_verdict compiler profile by_tag cost cost_per_solved steps cost_per_task",
     "TagScore": "tag tasks judged passed pass_at_1 low high speedup speedup_low speedup_high",
     "SpeedScore": "speedup low high tasks samples at_least reference_speedup share_of_reference by_task",
     "Measured": "low high seconds baseline_s rounds cut_off worker flags_alone?",

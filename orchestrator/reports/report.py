@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from gauntlet_workers.contract import Verdict
 from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run, Usage
+from orchestrator.reports.conclusions import Summary, race_summary, summary
+from orchestrator.reports.sides import as_sides, labelled
 from orchestrator.reports.warnings import feedback_warnings, speed_warnings, tag_warnings, warnings
 from orchestrator.scores.build_study import BuildStudy, build_studies
 from orchestrator.scores.extraction_study import Study, studies
@@ -29,6 +31,7 @@ class Report:
     speeds: Speeds
     usage: Sequence[Usage]  # none unless a model was asked
     warnings: Sequence[str]
+    summary: Summary
     tags: Sequence[Sequence[TagScore]] | None = None  # for each score, if asked for
     feedback: Sequence[FeedbackScore] = ()  # for each score, if the run has repair rounds
     later: Sequence[Row] = ()  # the entries of those rounds
@@ -58,6 +61,10 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
     scores = [] if ranking else with_tags(scores_of(run, rows, speeds), suites)
     rounds = run.spec.feedback_rounds
     later = store.rows(run, later=True) if rounds else []
+    if ranking or run.spec.generate_only:
+        concluded = race_summary(ranking) if ranking else Summary()
+    else:
+        concluded = summary(labelled(as_sides(store, run, scores, [*rows, *later], speeds)))
     return Report(
         run=run,
         rows=rows,
@@ -74,6 +81,7 @@ def load_report(store: Reader, run: Run, by_tag: bool = False) -> Report:
             *(ranking.warnings if ranking else ()),
             *(tag_warnings(scores) if by_tag else ()),
         ],
+        summary=concluded,
         tags=[tag_scores(score, suites[score.suite]) for score in scores] if by_tag else None,
         feedback=feedback_scores(scores, [*rows, *later], store.usage(run, by_round=True), rounds) if rounds else (),
         later=later,

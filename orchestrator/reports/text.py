@@ -1,5 +1,6 @@
 """Words and figures for people. Whatever a model or a program wrote stays text, wherever it is shown."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -67,12 +68,25 @@ def some(names: Sequence[str], limit: int | None) -> str:
     return ", ".join(names[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
+def listed(names: Sequence[str], limit: int | None) -> str:
+    """For a sentence."""
+    whole = len(names) > 1 and (limit is None or len(names) <= limit)
+    return f"{', '.join(names[:-1])} and {names[-1]}" if whole else some(names, limit)
+
+
+def points(share: float) -> str:
+    return f"{100 * share:.1f} points"
+
+
 def percent(share: float | None) -> str:
     return NOTHING if share is None else f"{100 * share:.1f}%"
 
 
 def dollars(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:,.{4 if cost < 1 else 2}f}"
+    """With at least two digits that are not leading zeros."""
+    if not cost:
+        return "unknown" if cost is None else "$0"
+    return f"${cost:,.{1 - math.floor(math.log10(cost)) if 0 < cost < 0.001 else 4 if cost < 1 else 2}f}"
 
 
 def p_value(value: float | None) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from gauntlet_workers.contract import Result, Verdict
+from gauntlet_workers.contract import Language, Result, Verdict
 from orchestrator.generation.endings import is_cut_off
 from orchestrator.records.runs import Row, Run, State
 from orchestrator.records.variants import DEFAULT_BUILD, Build
@@ -15,6 +15,7 @@ from orchestrator.store.reader import Reader
 _NEARLY_ALL = 0.9
 _ENOUGH_TO_TELL = 3
 _MESSAGE_CHARS = 300
+_OF_EXTRACTION = ("not_fortran", "no_main_program", "empty")
 
 
 def warnings(store: Reader, run: Run, rows: Sequence[Row], scores: Sequence[Score]) -> list[str]:
@@ -135,18 +136,34 @@ def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequenc
         if _unbuilt(score) >= _NEARLY_ALL * score.judged:
             groups[score.model, score.suite].append(score)
     for (model, suite), group in groups.items():
+        who = f"{model} on {suite}" if len(run.spec.suites) > 1 else model
+        rivals = [score for score in scores if (score.model, score.suite) == (model, suite)]
+        if not (suspect := [score for score in group if _points_at_extraction(run, score, rivals)]):
+            reasons = Counter(group[0].reasons_by_verdict.get(Verdict.COMPILE_ERROR, {}))
+            reasons.update(group[0].reasons_by_verdict.get(Verdict.NO_CODE, {}))
+            named = some([f"{reason} ({number:,})" for reason, number in reasons.most_common()], 3)
+            yield f"{who}: nearly everything fails to compile ({_unbuilt(group[0])} of {group[0].judged}): {named}."
+            continue
         seq = next(r.seq for r in rows if (r.model, r.suite) == (model, suite) and r.verdict is not Verdict.UNJUDGED)
         detail = next(store.details(run, [seq]))
-        who = f"{model} on {suite}" if len(run.spec.suites) > 1 else model
         if detail.reply is None and detail.program is not None:
             yield (
                 f"{who}: nearly everything fails to compile ({_unbuilt(group[0])} of {group[0].judged}). `code` and "
                 "`solution` are taken as finished programs: if these are raw replies, put them under `response`."
             )
             continue
-        under = ", ".join(f"{score.extraction} ({_unbuilt(score)} of {score.judged})" for score in group)
+        under = ", ".join(f"{score.extraction} ({_unbuilt(score)} of {score.judged})" for score in suspect)
         advice = " Try --extract all." if len(run.spec.extractions) == 1 else ""
         yield f"{who}: nearly everything fails to compile under {under}. The extraction may be at fault.{advice}"
+
+
+def _points_at_extraction(run: Run, score: Score, rivals: Sequence[Score]) -> bool:
+    """By most of its reasons, or since the same replies compile under another strategy."""
+    if any(use.name == score.suite and use.rules.language is Language.PYTHON for use in run.spec.suites):
+        return True  # there only syntax fails to compile
+    unexplained_ends = max(0, score.reasons.get("cut_off", 0) - score.cut_off)
+    telling = unexplained_ends + sum(score.reasons.get(reason, 0) for reason in _OF_EXTRACTION)
+    return 2 * telling >= _unbuilt(score) or any(2 * _unbuilt(other) < other.judged for other in rivals)
 
 
 def _unbuilt(score: Score) -> int:

@@ -1,1 +1,1 @@
-"""The arithmetic of reports: pass@k, intervals, comparisons and rankings. It reads no store and prints nothing."""
+"""The arithmetic of reports: pass@k, intervals, comparisons, rankings and conclusions. It reads no store."""

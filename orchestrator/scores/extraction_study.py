@@ -1,7 +1,7 @@
 """The extraction study: how much of a model's score is the doing of the way its code was cut out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gauntlet_workers.contract import Verdict
@@ -18,7 +18,7 @@ class Study:
     suite: str
     build: Build
     scores: Sequence[Score]
-    disagreements: Sequence[str]  # the tasks with a reply that passes under one strategy and fails under another
+    disagreements: Mapping[str, int]  # by task, the first sample that passes under one strategy and fails under another
 
     @property
     def spread(self) -> float | None:
@@ -39,9 +39,9 @@ def studies(scores: Sequence[Score], rows: Iterable[Row]) -> list[Study]:
     if len(groups) == len(scores):
         return []
     first: dict[tuple[int, Build], bool] = {}
-    disagreements: dict[tuple[str, str, Build], dict[str, None]] = defaultdict(dict)
+    disagreements: dict[tuple[str, str, Build], dict[str, int]] = defaultdict(dict)
     for row in rows:
         passed, build = row.verdict is Verdict.PASSED, row.variant.build
         if row.verdict is not Verdict.UNJUDGED and first.setdefault((row.seq, build), passed) != passed:
-            disagreements[row.model, row.suite, build][row.task_id] = None
-    return [Study(*key, group, list(disagreements[key])) for key, group in groups.items() if group[0].available]
+            disagreements[row.model, row.suite, build].setdefault(row.task_id, row.sample)
+    return [Study(*key, group, disagreements[key]) for key, group in groups.items() if group[0].available]

@@ -1,13 +1,13 @@
 """What repair rounds add to a score. After each round, a sample counts by its latest judged reply."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
 from gauntlet_workers.contract import Verdict
-from orchestrator.records.runs import Row, Usage
+from orchestrator.records.runs import Row, Run, Usage
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.statistics import interval
 
@@ -56,8 +56,29 @@ def feedback_scores(
         conversations = list(groups[score.model, score.suite, score.extraction, score.build].values())
         repair = FeedbackScore(score, [], _mendings(conversations))
         rounds = [_round(r, conversations, used.get((score.model, score.suite, r))) for r in range(n + 1)]
+        if rounds[0].cost is None:  # a round in which nothing was asked must not make the model look free
+            rounds = [one if one.asked else one._replace(cost=None) for one in rounds]
         found.append(replace(repair, rounds=rounds))
     return found
+
+
+def is_agent(run: Run, model: str) -> bool:
+    """An agent is given no repair rounds."""
+    entry = run.spec.models.get(model)
+    return entry is not None and entry.agent is not None
+
+
+def last_tries(rows: Iterable[Row]) -> Iterator[tuple[Row, Row]]:
+    """Each entry's first try, and its latest judged one, which bears the cost of all up to it."""
+    conversations: dict[object, list[Row]] = defaultdict(list)
+    for row in rows:
+        conversations[row.seq, row.variant].append(row)
+    for turns in conversations.values():
+        if len(turns) == 1 or not (judged := _judged(turns)):
+            yield turns[0], turns[0]
+            continue
+        costs = [row.cost for row in judged]
+        yield turns[0], judged[-1]._replace(cost=None if None in costs else sum(filter(None, costs)))
 
 
 def _round(number: int, conversations: Sequence[Sequence[Row]], usage: Usage | None) -> Round:

@@ -6,20 +6,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean, geometric_mean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gauntlet_workers.contract import Rules
 from orchestrator.records.runs import Row, Run
+from orchestrator.scores.feedback import is_agent
+from orchestrator.scores.groups import differs
 from orchestrator.scores.pass_rates import Score
-from orchestrator.scores.statistics import paired, student
+from orchestrator.scores.speedups import FEWEST_TASKS, Speeds
+from orchestrator.scores.statistics import paired, paired_p_value, student
 from orchestrator.suites.model import Suite
 
-_AXES = {"extraction": "extractions", "compiler": "compilers", "profile": "profiles"}  # of a score, and of a run
+AXES = {"extraction": "extractions", "compiler": "compilers", "profile": "profiles"}  # of a score, and of a run
+_Key = TypeVar("_Key")
 
 
 class JudgedReply(NamedTuple):
     text: int  # equal for equal replies
     row: Row
+    last: Row  # after repair, with the cost of all its tries
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,11 @@ class Side:
     suite: Suite
     score: Score
     answers: Mapping[tuple[str, int], JudgedReply]  # by task and sample
+    speeds: Speeds
+
+    @property
+    def is_agent(self) -> bool:
+        return is_agent(self.run, self.score.model)
 
     @property
     def rules(self) -> Rules:
@@ -76,21 +86,21 @@ def matches(sides: Sequence[Side]) -> list[tuple[Side, Side]]:
     """
     possible = [(a, b) for a, b in combinations(sides, 2) if common_tasks(a, b)]
     possible = [(a, b) for a, b in possible if a.suite.name == b.suite.name or not _suites(a) & _suites(b)]
-    if _are_rescorings(sides):
+    if are_rescorings(sides):
         return _nearest([(a, b) for a, b in possible if a.score.model == b.score.model and a.run.id != b.run.id])
     alike = [
         (a, b)
         for a, b in possible
-        if not any({*getattr(a.run.spec, _AXES[axis])} & {*getattr(b.run.spec, _AXES[axis])} for axis in _unlike(a, b))
+        if not any({*getattr(a.run.spec, AXES[axis])} & {*getattr(b.run.spec, AXES[axis])} for axis in _unlike(a, b))
     ]
     return alike or possible
 
 
 def _unlike(a: Side, b: Side) -> list[str]:
-    return [axis for axis in _AXES if getattr(a.score, axis) != getattr(b.score, axis)]
+    return [axis for axis in AXES if getattr(a.score, axis) != getattr(b.score, axis)]
 
 
-def _are_rescorings(sides: Sequence[Side]) -> bool:
+def are_rescorings(sides: Sequence[Side]) -> bool:
     """Whether several runs hold the same replies. One made by `rescore` may hold only some of them."""
     runs: dict[str, set[object]] = defaultdict(set)
     for side in sides:
@@ -118,6 +128,27 @@ def common_tasks(a: Side, b: Side) -> list[str]:
     return [task.id for task in a.suite.tasks if task.id in a.score.by_task and task.id in b.score.by_task]
 
 
+def shares(a: Side, b: Side) -> tuple[list[float], list[float]]:
+    tasks = common_tasks(a, b)
+    return [a.score.by_task[task].share for task in tasks], [b.score.by_task[task].share for task in tasks]
+
+
+def log_ratios(a: Side, b: Side) -> list[float]:
+    """Of the speed-ups on their common speed tasks."""
+    of_a, of_b = (side.score.speed.by_task if side.score.speed else {} for side in (a, b))
+    return [math.log(of_a[task] / of_b[task]) for task in of_a if task in of_b]
+
+
+def apart(pair: Pair | SpeedPair) -> bool:
+    return differs(pair.p_holm) and pair.tasks >= FEWEST_TASKS
+
+
+def apart_in_passes(matched: Sequence[tuple[Side, Side]]) -> set[frozenset[str]]:
+    """The labels of those that `pairs` tells apart, without the work of its intervals."""
+    corrected = _corrected(matched, [paired_p_value(*shares(a, b)) for a, b in matched])
+    return {frozenset((a.label, b.label)) for index, (a, b) in enumerate(matched) if differs(corrected[index])}
+
+
 def pairs(matched: Sequence[tuple[Side, Side]]) -> list[Pair]:
     found = [_pair(a, b) for a, b in matched]
     corrected = _corrected(matched, [pair.p_value for pair in found])
@@ -136,14 +167,13 @@ def _corrected(matched: Sequence[tuple[Side, Side]], p_values: Sequence[float | 
     for index, ((a, b), p_value) in enumerate(zip(matched, p_values, strict=True)):
         if p_value is not None:
             shared = (
-                getattr(a.score, axis) == getattr(b.score, axis) and getattr(a.score, axis)
-                for axis in ("suite", *_AXES)
+                getattr(a.score, axis) == getattr(b.score, axis) and getattr(a.score, axis) for axis in ("suite", *AXES)
             )
             families[tuple(shared)][index] = p_value
-    return {index: p_value for family in families.values() for index, p_value in _holm(family).items()}
+    return {index: p_value for family in families.values() for index, p_value in holm(family).items()}
 
 
-def _holm(p_values: dict[int, float]) -> dict[int, float]:
+def holm(p_values: Mapping[_Key, float]) -> dict[_Key, float]:
     corrected, highest = {}, 0.0
     for place, index in enumerate(sorted(p_values, key=p_values.__getitem__)):
         corrected[index] = highest = max(highest, min(1.0, (len(p_values) - place) * p_values[index]))
@@ -156,14 +186,14 @@ def _speed_pair(a: Side, b: Side) -> SpeedPair | None:
     if not tasks:
         return None
     first, second = (geometric_mean(own[task] for task in tasks) for own in (of_a, of_b))
-    spread = student([math.log(of_a[task] / of_b[task]) for task in tasks])
+    spread = student(log_ratios(a, b))
     low, high, p = (math.exp(spread.low), math.exp(spread.high), spread.p_value) if spread else (None, None, None)
     return SpeedPair(a.label, b.label, len(tasks), first, second, first / second, low, high, p, p)
 
 
 def _pair(a: Side, b: Side) -> Pair:
     tasks = common_tasks(a, b)
-    of_a, of_b = ([side.score.by_task[task].share for task in tasks] for side in (a, b))
+    of_a, of_b = shares(a, b)
     result = paired(of_a, of_b)
     return Pair(
         a=a.label,

@@ -49,6 +49,7 @@ class Score:
     profile: str = Profile.DEFAULT.value
     by_tag: dict[str, float] = field(default_factory=dict)  # pass@1 on the tasks that have each tag
     cost: float | None = None  # US dollars for the judged samples; None unless each one's is known
+    cost_per_task: float | None = None  # of one sample, with each task weighing the same
     steps: float | None = None  # the median of its episodes' commands
 
     @property
@@ -113,7 +114,8 @@ def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> S
     for (verdict, reason), number in failures.most_common():
         reasons[reason] += number
         reasons_by_verdict.setdefault(verdict, {})[reason] = number
-    costs = [row.cost for row in rows if row.verdict is not Verdict.UNJUDGED]
+    paid = [(row.cost, row.task_id) for row in rows if row.verdict is not Verdict.UNJUDGED and row.cost is not None]
+    priced = 0 < len(paid) == judged.total()
     steps = [row.steps for row in rows if row.steps is not None]
     return Score(
         model=rows[0].model,
@@ -133,7 +135,8 @@ def _score(rows: Sequence[Row], tasks_in_suite: int, speeds: Speeds | None) -> S
         speed=speeds.score(rows) if speeds else None,
         compiler=rows[0].compiler,
         profile=rows[0].profile,
-        cost=None if None in costs or not costs else fsum(filter(None, costs)),
+        cost=fsum(cost for cost, _ in paid) if priced else None,
+        cost_per_task=fsum(cost / judged[task] for cost, task in paid) / len(judged) if priced else None,
         steps=median(steps) if steps else None,
     )
 

@@ -14,6 +14,8 @@ from orchestrator.records.variants import Build
 from orchestrator.scores.statistics import student
 
 THRESHOLDS = (1.5, 3, 10)
+FEWEST_TASKS = 3
+"""With fewer, an interval over tasks spans orders of magnitude, or is narrow by accident."""
 SHORTEST_SECONDS = 0.05
 """A baseline's time on a workload. Below it, an answer ten times faster is mostly the start of its process."""
 

@@ -9,9 +9,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import NormalDist, fmean, pvariance, stdev
 
 _TAIL = 0.025
+_POWER = 0.8
 _HALVINGS = 36
 _MAX_TERMS = 10_000
 
@@ -51,8 +52,41 @@ def paired(a: Sequence[float], b: Sequence[float]) -> Paired:
         difference=fmean(a) - fmean(b) if gains else 0.0,
         low=_lower_bound(of_a),
         high=-_lower_bound(of_b),
-        p_value=min(1.0, 2 * _chance_below(of_a, 0), 2 * _chance_below(of_b, 0)),
+        p_value=paired_p_value(a, b),
     )
+
+
+def paired_p_value(a: Sequence[float], b: Sequence[float]) -> float:
+    gains = [x - y for x, y in zip(a, b, strict=True)]
+    return min(1.0, *(2 * _chance_below(_with_a_loss(own), 0) for own in (gains, [-gain for gain in gains])))
+
+
+def sampling_p_value(tasks: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> float:
+    """Whether luck in sampling explains the first model's lead on these very tasks. It says nothing of other tasks.
+
+    A task gives each model's numbers of samples and of passes. This is Mantel and Haenszel's test, two-sided.
+    """
+    excess = variance = 0.0
+    for (of_a, by_a), (of_b, by_b) in tasks:
+        samples, passes = of_a + of_b, by_a + by_b
+        excess += by_a - of_a * passes / samples
+        variance += of_a * of_b * passes * (samples - passes) / (samples**2 * (samples - 1))
+    return 2 * NormalDist().cdf((0.5 - excess) / math.sqrt(variance)) if excess > 0.5 else 1.0
+
+
+def tasks_needed(gains: Sequence[float], level: float, bounded: bool = True) -> int | None:
+    """How many tasks like these give a p-value below `level` four times in five. None without a gain.
+
+    `bounded` gains are those of `paired`, and others those of `student`.
+    """
+    mean, z = fmean(gains), NormalDist().inv_cdf(1 - level / 2)
+    if mean < 1e-9:
+        return None
+    normal = (z + NormalDist().inv_cdf(_POWER)) ** 2 / mean**2
+    if not bounded:
+        return math.ceil(normal * stdev(gains) ** 2 + z * z / 2)
+    # The imagined loss must be outweighed, and even a clean sweep needs some tasks.
+    return math.ceil(max(normal * pvariance(gains) + 2 * _typical(gains) / mean, math.log2(2 / level) / _POWER))
 
 
 def student(values: Sequence[float]) -> Paired | None:
@@ -82,9 +116,12 @@ def _with_a_loss(gains: list[float]) -> Counter[float]:
 
     Always imagining a loss of 1 would hide real differences between models that are close on every task.
     """
-    size = (1 + math.fsum(gain * gain for gain in gains)) / (1 + math.fsum(map(abs, gains)))
     mean = fmean(gains) if gains else 0.0
-    return Counter([*gains, max(-1.0, min(0.0, mean) - size)])
+    return Counter([*gains, max(-1.0, min(0.0, mean) - _typical(gains))])
+
+
+def _typical(gains: Sequence[float]) -> float:
+    return (1 + math.fsum(gain * gain for gain in gains)) / (1 + math.fsum(map(abs, gains)))
 
 
 def _lower_bound(values: Counter[float]) -> float:

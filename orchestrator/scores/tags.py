@@ -1,5 +1,6 @@
 """A score broken down by its tasks' tags. A task counts under each tag that it has."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -9,6 +10,8 @@ from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.speedups import interval_of
 from orchestrator.scores.statistics import interval
 from orchestrator.suites.model import Suite
+
+_NOTABLE = 0.05  # how far below a model's score a tag must be to count as a weakness
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class TagScore:
     speedup: float | None  # None without speed tasks
     speedup_low: float | None
     speedup_high: float | None
+    timed: int  # its speed tasks
 
 
 def with_tags(scores: Iterable[Score], suites: Mapping[str, Suite]) -> list[Score]:
@@ -42,8 +46,20 @@ def tag_scores(score: Score, suite: Suite) -> list[TagScore]:
         speedups = [score.speed.by_task[task] for task in ids if score.speed and task in score.speed.by_task]
         counts = len(tasks), sum(task.judged for task in tasks), sum(task.passed for task in tasks)
         speedup = geometric_mean(speedups) if speedups else None
-        found.append(TagScore(tag, *counts, fmean(shares), *interval(shares), speedup, *interval_of(speedups)))
+        speed = speedup, *interval_of(speedups), len(speedups)
+        found.append(TagScore(tag, *counts, fmean(shares), *interval(shares), *speed))
     return found
+
+
+def weakest_tags(score: Score, suite: Suite) -> list[TagScore]:
+    """The two on which it falls furthest below its own pass@1. A gap weighs more the more tasks show it."""
+
+    def shortfall(one: TagScore) -> float:
+        return (score.pass_at[1] - one.pass_at_1) * math.sqrt(one.tasks)
+
+    bar = score.pass_at[1] - _NOTABLE
+    weak = [one for one in tag_scores(score, suite) if one.tag is not None and one.tasks > 1 and one.pass_at_1 < bar]
+    return sorted(weak, key=shortfall, reverse=True)[:2]
 
 
 def in_order(tags: Iterable[str | None]) -> list[str | None]:

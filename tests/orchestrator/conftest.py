@@ -5,8 +5,9 @@ from rich.console import Console
 
 from gauntlet_workers.contract import EMPTY_PROGRAM, Case, Compiler, Result, TimedRun, Timings, Toolchain, Verdict
 from orchestrator.extraction import Strategy
-from orchestrator.generation.config import Generation, ModelEntry
-from orchestrator.generation.reply import Reply
+from orchestrator.generation.config import Agent, Generation, ModelEntry
+from orchestrator.generation.reply import Ending, Reply
+from orchestrator.records.episodes import Episode
 from orchestrator.records.runs import Planned, State
 from orchestrator.records.samples import Form, Sample
 from orchestrator.records.spec import Options, Race, RunSpec, SuiteUse
@@ -96,6 +97,35 @@ class Maker:
                         if result := (RESULTS | (results or {}))[tasks[place][number]]:
                             planned.append(Planned(seq, Variant(Strategy(extraction)), program, None, result))
         return self.create([suite], samples, planned, extractions=tuple(map(Strategy, first)), **settings)
+
+    def asked(self, models, costs, suite=None, *, agents=(), repair=0, results=None, **settings):
+        """A sweep. `costs` gives the dollars for each reply of a model, unless they are unknown.
+
+        With `repair` each task has one sample, whose letters are its tries.
+        """
+        suite = suite or self.suite(max(map(len, models.values())))
+        samples, planned, later, replies = [], [], [], {}
+        variant, results, mark = Variant(Strategy.AUTO), RESULTS | (results or {}), new_run_id()
+        for model, tasks in models.items():
+            steps = {"steps": 7, "ending": Ending.STEPS} if model in agents else {}
+            for task, letters in zip(suite.tasks, tasks, strict=False):
+                for number, tries in enumerate([letters] if repair else letters):
+                    seq = len(samples)
+                    program, keys = PROGRAM.format(f"{mark} {seq}"), [f"{mark} {seq} {n}" for n in range(len(tries))]
+                    samples.append(Sample(model, suite.name, task.id, number, Form.REPLY, program, "stop", keys[0]))
+                    for n, (key, letter) in enumerate(zip(keys, tries, strict=True)):
+                        replies[key] = Episode(Reply(program, "stop", 900, 400, costs.get(model), 2.0, **steps), [])
+                        planned.append(Planned(seq, variant, program, None, results[letter], round=n))
+                        later += [(seq, n, key)] * bool(n)
+        entries = [ModelEntry(model=f"openai/{m}", name=m, agent=Agent() if m in agents else None) for m in models]
+        generation = Generation(models=entries, repair=repair, samples=1 + max(sample.number for sample in samples))
+        self.store.add_episodes(replies)
+        run = self.create([suite], samples, generation=generation, **settings)
+        for seq, number, key in later:
+            self.store.add_try(run, seq, number, "failure", "It does not compile.")
+            self.store.take_up_reply(run, seq, number, key)
+        self.store.plan(run, planned)
+        return run
 
     def varied(self, models, text="", name=None, **variants):
         """`models` gives each model's tasks, each a list of samples. A sample has a letter for each variant."""

@@ -12,17 +12,20 @@ from orchestrator.reports.render.console import print_line
 from orchestrator.reports.render.page import Page
 from orchestrator.reports.tables.comparison import comparison_tables
 from orchestrator.reports.tables.table import Table
+from orchestrator.reports.tables.value import value_tables
 
 _TASKS_SHOWN = 40
-_FIGURES_WIDTH = 62
+_FIGURES_WIDTH = 73
 
 
 class ComparisonPage(Page):
     def __init__(self, comparison: Comparison) -> None:
         self._whole, self.title, self.warnings = comparison, comparison.title, comparison.told
+        self.conclusions = comparison.summary.said
 
     def tables(self, form: str) -> Iterator[Table]:
-        return comparison_tables(self._whole, None if form == "markdown" else _TASKS_SHOWN)
+        yield from value_tables(self._whole.summary.found)
+        yield from comparison_tables(self._whole, None if form == "markdown" else _TASKS_SHOWN)
 
     def print_tables(self, console: Console) -> None:
         """Numbers stand for names that do not fit."""
@@ -30,6 +33,7 @@ class ComparisonPage(Page):
         labels = dict.fromkeys(label for pair in whole.pairs for label in (pair.a, pair.b))
         if not whole.large_groups and 2 * max(map(len, labels)) + _FIGURES_WIDTH > console.width:
             marks = {label: f"({number})" for number, label in enumerate(labels, 1)}
+            console.print()
             for label, mark in marks.items():
                 print_line(console, f"{mark} {label}")
             marked: dict[str, Any] = {
@@ -40,7 +44,7 @@ class ComparisonPage(Page):
         Page.print_tables(ComparisonPage(whole), console)
 
     def document(self) -> dict[str, Any]:
-        return {"format": FORMAT, **plain(self._whole)}
+        return {"format": FORMAT, **plain(self._whole), "conclusions": self.conclusions}
 
     def records(self) -> Iterator[dict[str, Any]]:
         speeds = {(pair.a, pair.b): plain(pair) for pair in self._whole.speed_pairs}

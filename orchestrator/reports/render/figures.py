@@ -60,7 +60,7 @@ def report_figures(report: Report) -> dict[str, str]:
     for suite, scores in by_suite(report).items():
         if named := [(label(report, score), score) for score in scores if score.available]:
             found.append(StackChart(f"How samples end on {suite}", named))
-    return _drawn([*found, *charts.pass_curves(report), *charts.speedups(report)])
+    return _drawn([*found, *charts.pass_curves(report), *charts.speedups(report), *charts.costs(report.summary.found)])
 
 
 def leaderboard_figures(whole: Leaderboard) -> dict[str, str]:
@@ -69,7 +69,7 @@ def leaderboard_figures(whole: Leaderboard) -> dict[str, str]:
         named = [(place.side.label, place.side.score) for place in board.places]
         found += [StackChart(f"How samples end on {board.name}", named), *charts.pass_curve(board.name, named)]
         found += charts.shared_speedups(board)
-    return _drawn(found)
+    return _drawn([*found, *charts.costs(whole.summary.found)])
 
 
 def _bars(table: Table) -> Iterator[BarChart]:

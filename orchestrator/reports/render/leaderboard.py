@@ -6,20 +6,25 @@ from typing import Any
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import State
 from orchestrator.reports.json_output import FORMAT
-from orchestrator.reports.leaderboard import AXES, Leaderboard
+from orchestrator.reports.leaderboard import Leaderboard
 from orchestrator.reports.render.page import Page
 from orchestrator.reports.render.run import score_record
 from orchestrator.reports.tables.leaderboard import leaderboard_tables
+from orchestrator.reports.tables.sheet import cost_record
 from orchestrator.reports.tables.table import Table
 from orchestrator.reports.tables.tags import tag_record
+from orchestrator.reports.tables.value import value_tables
+from orchestrator.scores.pairs import AXES
 
 
 class LeaderboardPage(Page):
     def __init__(self, whole: Leaderboard) -> None:
         self.whole, self.title, self.warnings = whole, whole.title, whole.warnings
+        self.conclusions = whole.summary.said
 
     def tables(self, form: str) -> Iterator[Table]:
-        return leaderboard_tables(self.whole)
+        yield from value_tables(self.whole.summary.found)
+        yield from leaderboard_tables(self.whole)
 
     def records(self) -> Iterator[dict[str, Any]]:
         return _rows(self.whole)
@@ -39,6 +44,7 @@ class LeaderboardPage(Page):
             "format": FORMAT,
             "runs": runs,
             "complete": all(run.state is State.COMPLETE for run in whole.runs),
+            "conclusions": self.conclusions,
             "boards": whole.boards,
             "scores": list(_scores(whole)),
             "pairs": whole.pairs,
@@ -76,4 +82,4 @@ def _rows(whole: Leaderboard) -> Iterator[dict[str, Any]]:
             if speed := score.speed:
                 row |= {"speedup": speed.speedup, "speedup_low": speed.low, "speedup_high": speed.high}
                 row |= {"speed_rank": by_speed[side.label].rank, "speed_group": by_speed[side.label].group}
-            yield row
+            yield row | cost_record(score)

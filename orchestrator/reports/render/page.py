@@ -17,6 +17,7 @@ from orchestrator.reports.tables.table import Table
 
 class Page(ABC):
     title: str
+    conclusions: Sequence[str]
     warnings: Sequence[str]
 
     @abstractmethod
@@ -35,9 +36,9 @@ class Page(ABC):
             case "json":
                 return json_text(self.document())
             case "markdown":
-                return markdown_page(self.title, self.warnings, self.markdown())
+                return markdown_page(self.title, self.conclusions, self.warnings, self.markdown())
             case "latex":
-                return latex_page(self.title, self.warnings, self.tables(form))
+                return latex_page(self.title, self.conclusions, self.warnings, self.tables(form))
             case "csv":
                 return csv_table(of_records(list(self.records())))
             case "html" if html := self.html():
@@ -46,6 +47,8 @@ class Page(ABC):
 
     def print_to(self, console: Console) -> None:
         print_line(console, self.title, "bold")
+        for point in self.conclusions:
+            print_line(console, f"- {point}")
         self.print_tables(console)
         if self.warnings:
             console.print()

@@ -2,15 +2,22 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.text import markdown, spreadsheet
 
 
-def markdown_page(title: str, warnings: Sequence[str], blocks: Iterable[str]) -> str:
+def markdown_page(title: str, conclusions: Sequence[str], warnings: Sequence[str], blocks: Iterable[str]) -> str:
     quoted = (f"> **Warning:** {markdown(warning)}" for warning in warnings)
-    return "\n\n".join([f"# {markdown(title)}", *quoted, *blocks]) + "\n"
+    said = ["\n".join(f"- {_markdown_start(point)}" for point in conclusions)] if conclusions else []
+    return "\n\n".join([f"# {markdown(title)}", *said, *quoted, *blocks]) + "\n"
+
+
+def _markdown_start(text: str) -> str:
+    """It may begin with a model's name, in which `1.` or `-` would begin a list, and blanks a block of code."""
+    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", markdown(text).lstrip())
 
 
 def markdown_table(table: Table) -> str:

@@ -32,6 +32,7 @@ class RunPage(Page):
     def __init__(self, store: Reader, run: Run, by_tag: bool = False) -> None:
         self._store, self._run, self.report = store, run, load_report(store, run, by_tag)
         self.title, self.warnings = self.report.title, self.report.warnings
+        self.conclusions = self.report.summary.said
 
     def tables(self, form: str) -> Iterator[Table]:
         yield from tables(self.report, _DISAGREEMENTS_ON_TERMINAL if form == "table" else None)
@@ -43,6 +44,7 @@ class RunPage(Page):
         if run.toolchain:
             own = run.spec.race and run.spec.profiles[0] is not Profile.DEFAULT  # a ranking's title does not name it
             profile = f", {run.spec.profiles[0]} profile" if own else ""
+            console.print()
             print_line(console, f"Judged in {run.toolchain.sandbox} with {judged_with(run)}{profile}", "dim")
         super().print_tables(console)
         if winners := self.report.winners:
@@ -78,6 +80,7 @@ def _document(report: Report) -> dict[str, Any]:
         "complete": run.state is State.COMPLETE,
         "state": run.state,
         "created": created(run).isoformat(),
+        "conclusions": report.summary.said,
         **(
             {"ranking": [standing_record(race, one) for one in race.standings], "race": race}
             if race

@@ -16,8 +16,10 @@ from orchestrator.reports import episodes, evidence
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.names import build_name
 from orchestrator.reports.render.console import COLOURS, highlighted, print_code, print_line, print_marked
+from orchestrator.reports.tables.race import place_in_words
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, count, printable, some
+from orchestrator.scores.ranking import rank
 from orchestrator.scores.speedups import Speeds
 from orchestrator.store.reader import Reader
 from orchestrator.suites.kinds import Task
@@ -34,12 +36,16 @@ def print_task(
     named = {(suite.name, task.id) for suite, task in tasks}
     chosen = _choose([row for row in store.rows(run) if (row.suite, row.task_id) in named], run, task_id, model, sample)
     speeds = Speeds(run, store.batches(run))
+    race = None if run.spec.generate_only else run.spec.race
+    ranking = rank(list(store.details(run)), race, speeds) if race else None
     for suite, task in tasks:
         if seqs := {row.seq for row in chosen if row.suite == suite.name}:
             print_line(console, f"Task {task.id} of {suite.name}", "bold")
             print_code(console, "\n".join(filter(None, (task.task, task.signature, task.example))))
             for one in chain.from_iterable(store.conversations(run, seqs)):
                 _print_try(console, run, suite.language, task, one, speeds)
+                if ranking:
+                    print_line(console, place_in_words(ranking, one.entries[0].row), "bold")
             console.print()
 
 

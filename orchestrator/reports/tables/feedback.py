@@ -8,18 +8,19 @@ from orchestrator.reports.tables.links import to_score
 from orchestrator.reports.tables.scores import label, share_cell
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, dollars, percent
-from orchestrator.scores.feedback import FeedbackScore, Round
+from orchestrator.scores.feedback import FeedbackScore, Round, is_agent
 
 _ROUND_NOTES = (
     "Round 0 is the first try. A sample counts by its latest judged reply. In brackets: the 95% interval.",
-    "Tokens and cost are each round's own.",
+    "Gain is in points. It, the tokens and the cost are each round's own.",
 )
 _MENDED_NOTE = "Only a sample that does not compile, or fails an example in its prompt, is asked again."
 
 
 def feedback_tables(report: Report) -> Iterator[Table]:
+    asked = [one for one in report.feedback if one.score.available and not is_agent(report.run, one.score.model)]
     for use in report.run.spec.suites:
-        if own := [one for one in report.feedback if one.score.suite == use.name and one.score.available]:
+        if own := [one for one in asked if one.score.suite == use.name]:
             yield _rounds(report, use.name, own)
             if any(one.reasons for one in own):
                 yield _mended(report, use.name, own)
@@ -27,19 +28,22 @@ def feedback_tables(report: Report) -> Iterator[Table]:
 
 def _rounds(report: Report, suite: str, repairs: Sequence[FeedbackScore]) -> Table:
     columns = [Column("Model", ColumnKind.NAME), Column("Round", ColumnKind.NAME)]
-    columns += figure_columns("Passed", "Asked", "Tokens in", "Tokens out", "Cost", main="Passed")
+    columns += figure_columns("Passed", "Gain", "Asked", "Tokens in", "Tokens out", "Cost", main="Passed")
     rows = [
-        [Cell(label(report, repair.score)), *_figures(one, to_score(report.run, repair.score))]
+        [Cell(label(report, repair.score)), *_figures(repair, one, to_score(report.run, repair.score))]
         for repair in repairs
         for one in repair.rounds
     ]
     return Table(f"Repair rounds on {suite}", columns, rows, _ROUND_NOTES)
 
 
-def _figures(one: Round, link: Link) -> list[Cell]:
+def _figures(repair: FeedbackScore, one: Round, link: Link) -> list[Cell]:
     counts = (Cell(NOTHING if n is None else f"{n:,}") for n in (one.asked, one.prompt_tokens, one.completion_tokens))
     number = Cell(str(one.round), link=link._replace(round=one.round))
-    return [number, share_cell(one.passed, one.low, one.high), *counts, Cell(dollars(one.cost))]
+    before = repair.pass_after.get(one.round - 1)
+    gain = NOTHING if before is None or one.passed is None else f"{100 * (one.passed - before):+z.1f}"
+    cost = dollars(one.cost) if one.asked else NOTHING
+    return [number, share_cell(one.passed, one.low, one.high), Cell(gain), *counts, Cell(cost)]
 
 
 def _mended(report: Report, suite: str, repairs: Sequence[FeedbackScore]) -> Table:

@@ -10,8 +10,8 @@ from orchestrator.reports.tables.links import task_list, to_score
 from orchestrator.reports.tables.scores import estimate
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table
 from orchestrator.reports.text import NOTHING, count, p_value, times
-from orchestrator.scores.groups import differs, letters
-from orchestrator.scores.pairs import Pair, Side, SpeedPair
+from orchestrator.scores.groups import letters
+from orchestrator.scores.pairs import Pair, Side, SpeedPair, apart
 
 _TASKS = 8
 
@@ -39,9 +39,9 @@ def _standings(
     met = {a.label: [pairs[a.label, b.label] for b in sides if (a.label, b.label) in pairs] for a in sides}
     sides = sorted(sides, key=lambda side: -round(fmean(_lead(pair, side.label) for pair in met[side.label]), 12))
     labels = [side.label for side in sides]
-    apart = {key for key, pair in pairs.items() if differs(pair.p_holm)}
+    told = {key for key, pair in pairs.items() if apart(pair)}
     rows = []
-    for side, group in zip(sides, letters(len(sides), lambda a, b: (labels[a], labels[b]) in apart), strict=True):
+    for side, group in zip(sides, letters(len(sides), lambda a, b: (labels[a], labels[b]) in told), strict=True):
         score, first = side.score, pairs.get((side.label, labels[0]))
         rows.append(
             [
@@ -53,11 +53,9 @@ def _standings(
                 Cell(p_value(first.p_holm if first else None)),
             ]
         )
-    tested = {frozenset((pair.a, pair.b)): pair for own in met.values() for pair in own}
     notes = [
         "Each score is on the model's own tasks. The order, and all else, is from each pair's common tasks.",
         GROUPS,
-        f"{sum(differs(pair.p_holm) for pair in tested.values()):,} of {count(len(tested), 'pair')} differ. "
         "`--format json` and `--format csv` give every pair.",
     ]
     columns = [Column("Model", ColumnKind.NAME), Column(measure, main=True), Column("Group", ColumnKind.WORDS)]
@@ -69,10 +67,10 @@ def _against(pair: Pair | SpeedPair | None, label: str) -> Cell:
         return Cell(NOTHING)
     sign = 1 if pair.a == label else -1
     if isinstance(pair, SpeedPair):
-        return Cell(times(pair.ratio**sign), strong=differs(pair.p_holm))
+        return Cell(times(pair.ratio**sign), strong=apart(pair))
     low, high = sorted((100 * sign * pair.low, 100 * sign * pair.high))
     remark = f"({low:+z.1f} to {high:+z.1f})"
-    return Cell(f"{100 * sign * pair.difference:+z.1f}", strong=differs(pair.p_holm), remark=remark)
+    return Cell(f"{100 * sign * pair.difference:+z.1f}", strong=apart(pair), remark=remark)
 
 
 def _alone(group: Sequence[Side]) -> Iterator[Table]:

@@ -11,10 +11,12 @@ from orchestrator.reports.tables.run import usage_tables
 from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.table import Table
 from orchestrator.reports.tables.tags import tag_tables
+from orchestrator.reports.tables.value import value_tables
 
 
 def tables(report: Report, disagreements: int | None = None) -> Iterator[Table]:
     """`disagreements` limits what is listed for each model where strategies or builds disagree."""
+    yield from value_tables(report.summary.found)
     if report.ranking:
         yield from race_tables(report.ranking)
     yield from score_tables.extraction_tables(report)

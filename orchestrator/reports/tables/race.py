@@ -6,18 +6,15 @@ from typing import Any
 
 from gauntlet_workers.contract import Verdict
 from gauntlet_workers.grading.reasons import describe
-from orchestrator.records.samples import NO_MODEL
+from orchestrator.records.runs import Row
 from orchestrator.reports.json_output import plain
+from orchestrator.reports.names import entrant
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, count, duration, times
 from orchestrator.scores.ranking import Ranking, Standing
 
 _NEAR_FLOOR_MEMORY = 1.1
 _NAMES = (Column("Strategy", ColumnKind.NAME), Column("Model", ColumnKind.NAME))
-
-
-def entrant(standing: Standing) -> str:
-    return standing.name if standing.model == NO_MODEL else f"{standing.name} ({standing.model})"
 
 
 def to_entrant(standing: Standing) -> Link:
@@ -36,6 +33,17 @@ def correct(ranking: Ranking) -> list[Standing]:
 def peak_is_bound(ranking: Ranking, standing: Standing) -> bool:
     """Whether the program's memory is too small to be measured, so that its peak only says "at most"."""
     return standing.peak_kib is not None and standing.peak_kib <= _NEAR_FLOOR_MEMORY * (ranking.floor_kib or 0)
+
+
+def place_in_words(ranking: Ranking, row: Row) -> str:
+    who = row.model, row.task_id, row.sample
+    standing = next(one for one in ranking.standings if (one.model, one.strategy, one.sample) == who)
+    place = f"Rank {standing.rank} of {len(ranking.standings)}"
+    if standing.median_s is None:
+        why = "it has not been judged and timed" if standing.verdict is Verdict.UNJUDGED else "it is not correct"
+        return f"{place}. It has no time, since {why}."
+    bound = f" at {timed_bounds(ranking)[-1]:,}" if ranking.bounds else ""
+    return f"{place}, with a median time of {duration(standing.median_s)}{bound}."
 
 
 def race_tables(ranking: Ranking) -> Iterator[Table]:
@@ -136,13 +144,15 @@ def _growth(ranking: Ranking) -> Table:
             Cell(standing.name, link=to_entrant(standing)),
             Cell(standing.model),
             *(Cell(duration(seconds)) for _, seconds in standing.growth),
-            Cell(NOTHING if standing.exponent is None else f"n^{standing.exponent:.2f}"),
+            Cell("too fast to tell" if standing.exponent is None else f"n^{standing.exponent:.2f}"),
         ]
         for standing in correct(ranking)
     ]
     columns = [*_NAMES, *(Column(f"{bound:,}") for bound in timed_bounds(ranking)), Column("Growth", main=True)]
-    note = "Growth is measured between the two largest bounds, less the time of an empty program."
-    return Table("Median time by bound", columns, rows, [note], whole=True)
+    notes = ["Growth is measured between the two largest bounds, less the time of an empty program."]
+    if any(standing.exponent is None for standing in correct(ranking)):
+        notes.append("Too fast to tell: at one of them it takes hardly longer than that program. Raise the bounds.")
+    return Table("Median time by bound", columns, rows, notes, whole=True)
 
 
 def standing_record(ranking: Ranking, standing: Standing) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Ta
 from orchestrator.reports.text import NOTHING, count, percent
 from orchestrator.scores.build_study import BuildStudy
 from orchestrator.scores.extraction_study import Study
+from orchestrator.scores.feedback import is_agent
 from orchestrator.scores.pass_rates import Score, best_first
 
 _USUAL_KS = {1, 5, 10, 100}
@@ -45,11 +46,13 @@ def leaderboards(report: Report) -> Iterator[Table]:
         )
         columns = [Column(key.capitalize(), ColumnKind.NAME) for key in ("model", *varied)]
         columns += [*(Column(f"pass@{k}", main=k == 1) for k in ks), Column("Tasks"), Column("Passed")]
+        columns += [Column(f"After {count(spec.feedback_rounds, 'round')}")] * bool(report.feedback)
         rows = [
             [
                 Cell(score.model, link=to_score(report.run, score)),
                 *(Cell(getattr(score, key)) for key in varied),
                 *_figures(report.run, score, ks),
+                *([_repaired(report, score)] if report.feedback else []),
             ]
             for score in scores
         ]
@@ -72,6 +75,15 @@ def _figures(run: Run, score: Score, ks: Sequence[int]) -> list[Cell]:
     ]
 
 
+def _repaired(report: Report, score: Score) -> Cell:
+    repair = report.feedback_of(score)
+    if repair is None or is_agent(report.run, score.model):
+        return Cell(NOTHING)
+    last = repair.rounds[-1]
+    link = to_score(report.run, score)._replace(round=last.round)
+    return share_cell(last.passed, last.low, last.high)._replace(span=None, link=link)
+
+
 def _out_of(score: Score) -> str:
     return f" of {score.tasks_in_suite:,}" if score.tasks < score.tasks_in_suite else ""
 
@@ -90,7 +102,7 @@ def share_cell(share: float | None, low: float | None, high: float | None) -> Ce
 
 
 def _denominators(report: Report, scores: Sequence[Score], largest_k: int) -> list[str]:
-    notes = []
+    notes = ["pass@k and Passed count first tries, before any repair."] if report.feedback else []
     for score in scores:
         if score.tasks_with_samples < score.tasks_in_suite:
             notes.append(
@@ -204,7 +216,7 @@ def disagreement_tables(report: Report, limit: int | None = None) -> Iterator[Ta
 
 
 def _disagreement(run: Run, study: Study, task: str) -> list[Cell]:
-    links = [to_score(run, score)._replace(task=task) for score in study.scores]
+    links = [to_score(run, score)._replace(task=task, sample=study.disagreements[task]) for score in study.scores]
     return [Cell(task, link=links[-1]), *map(_passes, study.passes(task).values(), links)]
 
 

@@ -10,6 +10,7 @@ from orchestrator.reports.tables.feedback import flat_feedback_record
 from orchestrator.reports.tables.race import standing_record
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Table
 from orchestrator.reports.tables.tags import tag_record
+from orchestrator.scores.pass_rates import Score
 
 _NOT_FLAT = {"code", "message", "growth", "wall_s", "cpu_s"}
 
@@ -32,6 +33,10 @@ def sheet(report: Report) -> list[dict[str, Any]]:
             for one in own
         ]
     return _scores(report) or plain(report.usage)
+
+
+def cost_record(score: Score) -> dict[str, float | None]:
+    return {key: getattr(score, key) for key in ("cost", "cost_per_task", "cost_per_solved", "steps")}
 
 
 def of_records(records: Sequence[Mapping[str, Any]]) -> Table:
@@ -84,5 +89,5 @@ def _scores(report: Report) -> list[dict[str, Any]]:
             }
         if repair := report.feedback_of(score):
             record |= flat_feedback_record(repair)
-        records.append(record)
+        records.append(record | cost_record(score))
     return records

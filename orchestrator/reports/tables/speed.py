@@ -1,7 +1,7 @@
 """The tables of speed tasks: each model's score, and the speed-ups task by task."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.records.runs import Row
@@ -12,7 +12,7 @@ from orchestrator.reports.tables.scores import by_suite, label
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table, figure_columns
 from orchestrator.reports.text import NOTHING, duration, percent, times
 from orchestrator.scores.pass_rates import Score
-from orchestrator.scores.speedups import THRESHOLDS, Measured, SpeedScore
+from orchestrator.scores.speedups import FEWEST_TASKS, THRESHOLDS, Measured, SpeedScore
 
 Fastest = Sequence[tuple[Score, SpeedScore]]
 
@@ -44,6 +44,16 @@ def interval(low: float | None, high: float | None) -> str:
     return "" if low is None else f"({times(low)[:-1]}-{times(high)[:-1]})"
 
 
+def over_tasks(speedup: float | None, low: float | None, high: float | None, tasks: int) -> Cell:
+    return Cell(times(speedup), remark=interval(low, high) if tasks >= FEWEST_TASKS else "")
+
+
+def too_few(sizes: Iterable[int]) -> list[str]:
+    """The note for a table whose speed-ups are over these numbers of tasks."""
+    few = max((size for size in sizes if size < FEWEST_TASKS), default=0)
+    return [f"{'One task is' if few == 1 else 'Two tasks are'} too few for an interval or a test."] if few else []
+
+
 def in_words(measured: Measured) -> str:
     baseline = f"the baseline's {duration(measured.baseline_s)}"
     if measured.cut_off:
@@ -66,17 +76,19 @@ def _scores(report: Report, suite: str, scores: Fastest) -> Table:
     rows = [
         [
             Cell(label(report, score), link=to_score(report.run, score)),
-            Cell(times(speed.speedup), strong=True, remark=interval(speed.low, speed.high)),
+            over_tasks(speed.speedup, speed.low, speed.high, speed.tasks)._replace(strong=True),
             *(Cell(percent(share)) for share in speed.at_least.values()),
             *([Cell(percent(speed.share_of_reference))] if tuned else []),
             Cell(f"{speed.tasks:,}"),
         ]
         for score, speed in scores
     ]
-    notes = [
-        "Speed-up: the geometric mean over tasks, in which a failed or slower answer counts as 1. In brackets: the 95% "
-        "interval, with the task as the unit. Then the shares of samples that are so many times faster."
-    ]
+    sizes = [speed.tasks for _, speed in scores]
+    notes = ["Speed-up: the geometric mean over tasks, in which a failed or slower answer counts as 1."]
+    notes += ["In brackets: the 95% interval, with the task as the unit."] * (max(sizes) >= FEWEST_TASKS)
+    notes += [*too_few(sizes), "Then come the shares of samples that are so many times faster."]
+    if tuned:
+        notes.append("Of reference: the speed-up as a share of that of the suite's own tuned solutions.")
     if len({frozenset(speed.by_task) for _, speed in scores}) > 1:
         notes.append("These scores are over different tasks. `orchestrator compare` uses the common ones.")
     elif tuned and len(report.run.spec.builds) == 1:
@@ -116,6 +128,8 @@ def _tasks(report: Report, suite: str, scores: Fastest) -> Table:
     notes = ["The baseline's median time over the answer's. In brackets: the 95% interval of the measurement."]
     if any("flags" in cell.remark for row in rows for cell in row):
         notes.append("After `flags`: the speed-up by the change to the build files alone, if that works by itself.")
+    if any(cell.text == "failed" or cell.remark.endswith("slower") for row in rows for cell in row):
+        notes.append("A failed or slower answer counts as 1 in the score.")
     if any(len(own) > 1 for own in samples.values()):
         notes.append("Of several samples: the geometric mean of what they count as. `show` and `export` give each.")
     columns = [Column("Task", ColumnKind.NAME), *columns, *(Column(f"Reference{mark}") for mark in tuned)]
@@ -127,5 +141,6 @@ def _measured(measured: Measured | None) -> Cell:
         return Cell(NOTHING)
     if measured.cut_off:
         return Cell("cut off", Verdict.TIMEOUT)
+    slower = " slower" if measured.speedup < 0.995 else ""
     flags = f" flags {times(measured.flags_alone)}" if measured.flags_alone else ""
-    return Cell(times(measured.speedup), remark=(interval(measured.low, measured.high) + flags).strip())
+    return Cell(times(measured.speedup), remark=(interval(measured.low, measured.high) + flags + slower).strip())

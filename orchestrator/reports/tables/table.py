@@ -36,6 +36,7 @@ class Link(NamedTuple):
     verdict: str | None = None
     reason: str | None = None
     tag: str | None = None
+    run: str | None = None  # on a page of several runs, which holds no samples: the row of that run
 
 
 class Cell(NamedTuple):
@@ -47,6 +48,7 @@ class Cell(NamedTuple):
     span: tuple[float, float, float] | None = None  # low, value and high, each in [0, 1], for a picture of them
     link: Link | None = None
     tasks: tuple[Link, ...] = ()  # of a text that lists tasks: all of them, though the text may name only some
+    anchor: Link | None = None  # the link that leads here
 
     @property
     def whole(self) -> str:

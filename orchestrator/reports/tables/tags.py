@@ -1,15 +1,16 @@
 """Scores by tag: a row for each tag, and a column for each model."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from orchestrator.reports.json_output import plain
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables.links import to_score
 from orchestrator.reports.tables.scores import by_suite, label, share_cell
-from orchestrator.reports.tables.speed import interval
+from orchestrator.reports.tables.speed import over_tasks, too_few
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table
-from orchestrator.reports.text import NOTHING, times
+from orchestrator.reports.text import NOTHING
 from orchestrator.scores.tags import TagScore, in_order
 
 
@@ -28,7 +29,8 @@ def by_tag(
         yield _table(f"pass@1 by tag on {suite}", scores, _passes, links or {})
         timed = [(name, [one for one in own if one.speedup]) for name, own in scores]
         if any(own for _, own in timed):
-            yield _table(f"Speed-up by tag on {suite}", timed, _speedup, links or {})
+            table = _table(f"Speed-up by tag on {suite}", timed, _speedup, links or {})
+            yield replace(table, notes=[*table.notes, *too_few(one.timed for _, own in timed for one in own)])
 
 
 def _table(
@@ -62,7 +64,7 @@ def _passes(one: TagScore) -> Cell:
 
 
 def _speedup(one: TagScore) -> Cell:
-    return Cell(times(one.speedup), remark=interval(one.speedup_low, one.speedup_high))
+    return over_tasks(one.speedup, one.speedup_low, one.speedup_high, one.timed)
 
 
 def tag_record(one: TagScore) -> dict[str, Any]:

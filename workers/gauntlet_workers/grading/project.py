@@ -27,6 +27,8 @@ _SIGNAL = re.compile(r"^Program received signal (SIG[A-Z]++)", re.MULTILINE)
 _RUNTIME_ERROR = re.compile(
     r"^(?:Fortran runtime error|Operating system error|In file '.{0,200}', around)", re.MULTILINE
 )
+_CRASH_PLACE = re.compile(r"^At line (?P<line>\d{1,9}) of file (?P<file>\S++)", re.MULTILINE)
+_FRAME = re.compile(r"^\tat (\S+):(\d++)$", re.MULTILINE)
 _COMPLAINT = re.compile(
     r"^.*?(?:fail|error|received signal|^At line|^STOP|not found|No such).*+", re.MULTILINE | re.IGNORECASE
 )
@@ -66,6 +68,7 @@ def of_tests(outcome: Outcome, calls: Calls | None, job: Job, built: bool = True
         return Result(verdict=Verdict.COMPILE_ERROR, reason=reason, message=excerpt(message.encode()), stdout=log)
     if not built and not (calls and calls.entered):
         return Result(verdict=Verdict.COMPILE_ERROR, reason=OTHER, message=excerpt(printed[-EXCERPT_BYTES:]))
+    output = _with_crash_placed(output, job, unfinished)
     verdict, reason, lead = _failure(outcome, output, unfinished)
     complaints = [line[:300] for line in _COMPLAINT.findall(output)[:_MOST_COMPLAINTS]]
     return Result(verdict=verdict, reason=reason, message="\n".join([lead, *complaints]), stdout=excerpt(printed))
@@ -89,6 +92,19 @@ def of_build(outcome: Outcome, calls: Calls | None, job: Job) -> Result:
 def evidence(failure: Result) -> str:
     """For a message about the project itself."""
     return "\n".join(dict.fromkeys([*failure.message.splitlines()[:20], *failure.stdout.splitlines()[-15:]]))
+
+
+def _with_crash_placed(output: str, job: Job, unfinished: bool) -> str:
+    """gfortran's checks count the answer's lines from 1, as they are marked, but name the file that it stands in."""
+    span, crash = job.answer.span, _CRASH_PLACE.search(output)
+    if not (span and crash) or stem(crash["file"]) != stem(job.answer.path):
+        return output
+    line = int(crash["line"])
+    if files := [file for file, number in _FRAME.findall(output, crash.end()) if int(number) == line]:
+        ours = files[0] == job.answer.name
+    else:  # without a backtrace, a line of the file that the answer has called cannot be told from its own
+        ours = line <= job.answer.text.count("\n") + 1 and (unfinished or span.first_line <= line <= span.last_line)
+    return output[: crash.start("file")] + job.answer.name + output[crash.end("file") :] if ours else output
 
 
 def _failure(outcome: Outcome, output: str, unfinished: bool) -> tuple[Verdict, str, str]:

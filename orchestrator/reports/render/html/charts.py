@@ -1,24 +1,31 @@
 """Where the marks of each chart go. The template draws them as SVG, so that they print and need no script."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 from typing import NamedTuple
 
 from orchestrator.reports.leaderboard import Board
+from orchestrator.reports.names import entrant, marked, variant_name
 from orchestrator.reports.report import Report
-from orchestrator.reports.tables.race import correct, entrant, timed_bounds
+from orchestrator.reports.tables.race import correct, timed_bounds
 from orchestrator.reports.tables.scores import by_suite, label
 from orchestrator.reports.tables.speed import fastest_first, references, task_ids
-from orchestrator.reports.text import duration, percent, times
+from orchestrator.reports.tables.value import lag_in_words
+from orchestrator.reports.text import dollars, duration, listed, percent, times
+from orchestrator.scores.conclusions import Conclusion, Lag
 from orchestrator.scores.pass_rates import Score
 from orchestrator.scores.ranking import Ranking
+from orchestrator.scores.speedups import FEWEST_TASKS
 
-WIDTH, HEIGHT = 460, 280
-LEFT, RIGHT, TOP, BOTTOM = 58, 438, 12, 238
-_TICK_GAP = 30
+TOP, BOTTOM, HEIGHT = 10, 270, 312
+"""Of a line chart, in pixels. Positions across are percentages, so that text keeps its size at any width."""
+LEADING = 16
+_LABEL_CHARS = 38
+_TICK_GAP = 12
+_FREE = 14  # the room to the left of a logarithmic axis of costs
 _MOST_BANDS = 3
 
 Scale = Callable[[float], float]
@@ -38,7 +45,11 @@ class Tick(NamedTuple):
 class ChartLine(NamedTuple):
     name: str
     points: Sequence[Point]
+    colour: int
+    dashes: int = 0
     band: Sequence[tuple[float, float]] = ()
+    whisker: tuple[float, float] | None = None  # at its last point
+    hollow: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,21 @@ class LineChart:
     y_ticks: Sequence[Tick]
     lines: Sequence[ChartLine]
     note: str
+
+    @property
+    def labels(self) -> list[tuple[ChartLine, float, int]]:
+        """From the top, each with the top and the height of its name: as near to its line's end as the others allow."""
+        lines = sorted(self.lines, key=lambda line: line.points[-1].y)
+        heights = [LEADING * math.ceil(len(line.name) / _LABEL_CHARS) + 2 for line in lines]
+        tops, lowest, highest = [line.points[-1].y - LEADING / 2 for line in lines], float(HEIGHT), 0.0
+        for n in range(1, len(lines)):
+            tops[n] = max(tops[n], tops[n - 1] + heights[n - 1])
+        for n in reversed(range(len(lines))):
+            tops[n] = lowest = min(tops[n], lowest - heights[n])
+        for n in range(len(lines)):
+            tops[n] = max(tops[n], highest)
+            highest = tops[n] + heights[n]
+        return list(zip(lines, (round(top, 1) for top in tops), heights, strict=True))
 
 
 class Strip(NamedTuple):
@@ -96,21 +122,32 @@ def _time_axis(times: Sequence[float], start: float, end: float) -> tuple[Scale,
 
 
 def pass_curves(report: Report) -> Iterator[LineChart]:
+    spec = report.run.spec
     for suite, scores in by_suite(report).items():
-        yield from pass_curve(suite, [(label(report, score), score) for score in scores])
+        variants = [variant_name(spec, score.extraction, score.build) for score in scores]
+        yield from pass_curve(suite, [(score.model, score) for score in scores], variants)
 
 
-def pass_curve(suite: str, scores: Sequence[tuple[str, Score]]) -> Iterator[LineChart]:
+def pass_curve(suite: str, scores: Sequence[tuple[str, Score]], variants: Sequence[str] = ()) -> Iterator[LineChart]:
+    """Equal lines are drawn once. A model keeps its colour, and its variants differ by their dashes."""
     ks = sorted({k for _, score in scores for k in score.pass_at})
     if len(ks) < 2:
         return
-    x, y = _logarithmic(1, ks[-1], LEFT, RIGHT), _linear(0, 1, BOTTOM, TOP)
-    banded = len(scores) <= _MOST_BANDS
-    lines = []
-    for name, score in (named for named in scores if named[1].pass_at):
+    x, y = _logarithmic(1, ks[-1], 0, 100), _linear(0, 1, BOTTOM, TOP)
+    equal: dict[object, list[tuple[str, str, Score]]] = defaultdict(list)
+    for (model, score), variant in zip(scores, variants or [""] * len(scores), strict=True):
+        if score.pass_at:
+            equal[tuple((k, round(value, 9)) for k, value in score.pass_at.items())].append((model, variant, score))
+    banded, sizes = len(equal) <= _MOST_BANDS, Counter(model for own in equal.values() for model, _, _ in own)
+    lines, drawn = [], Counter[frozenset[str]]()
+    for own in equal.values():
+        name, score, owners = _shared_name(own, sizes), own[0][2], frozenset(model for model, _, _ in own)
+        drawn[owners] += 1
+        colour = list(drawn).index(owners)
         points = [Point(x(k), y(v), f"{name}: pass@{k} {percent(v)}") for k, v in score.pass_at.items()]
         lows, highs = ([(x(k), y(ends[side])) for k, ends in score.intervals.items()] for side in (0, 1))
-        lines.append(ChartLine(name, points, [*lows, *reversed(highs)] if banded else ()))
+        band = [*lows, *reversed(highs)] if banded else ()
+        lines.append(ChartLine(name, points, colour, drawn[owners] - 1 + colour // 10, band))
     yield LineChart(
         title=f"pass@k on {suite}",
         x_title="k, the number of tries",
@@ -121,25 +158,91 @@ def pass_curve(suite: str, scores: Sequence[tuple[str, Score]]) -> Iterator[Line
     )
 
 
+def _shared_name(own: Sequence[tuple[str, str, Score]], sizes: Counter[str]) -> str:
+    """A model's variants are named only if they are not all on this line."""
+    variants: dict[str, list[str]] = defaultdict(list)
+    for model, variant, _ in own:
+        variants[model].append(variant)
+    return "; ".join(
+        marked(model, " / ".join(names) * (len(names) < sizes[model])) for model, names in variants.items()
+    )
+
+
+def costs(conclusions: Sequence[Conclusion]) -> Iterator[LineChart]:
+    """Score against cost, wherever two models have a known one."""
+    for found in conclusions:
+        priced = [(one, cost) for one in found.contenders if (cost := one.score.cost_per_task) is not None]
+        if len(priced) < 2:
+            continue
+        x, x_ticks = _cost_axis([cost for _, cost in priced])
+        spans = [_span(one.score, found.by_speed) for one, _ in priced]
+        y, y_ticks = (_speed_axis if found.by_speed else _share_axis)([end for span in spans for end in span])
+        lines = []
+        for place, ((one, cost), (low, value, high)) in enumerate(zip(priced, spans, strict=True)):
+            name = f"{one.name}: {times(value) if found.by_speed else percent(value)}, {dollars(cost)}"
+            point = Point(x(cost), y(value), f"{name} a task; {lag_in_words(found, one)}")
+            lines.append(ChartLine(name, [point], place, whisker=(y(low), y(high)), hollow=one.lag is not Lag.UNSEEN))
+        note = "Higher and further left is better. A filled dot cannot be told from the top score; a ring is behind it."
+        note += " Upright lines are 95% intervals." * any(low < high for low, _, high in spans)
+        if unknown := [one.name for one in found.contenders if one.score.cost_per_task is None]:
+            note += f" Not shown, for want of a price: {listed(unknown, 8)}."
+        title = f"{'Speed-up' if found.by_speed else 'Score'} against cost on {found.suite}"
+        yield LineChart(title, "cost of a task (logarithmic)", x_ticks, y_ticks, lines, note)
+
+
+def _span(score: Score, by_speed: bool) -> tuple[float, float, float]:
+    if not (by_speed and (speed := score.speed)):
+        return score.intervals[1][0], score.pass_at[1], score.intervals[1][1]
+    if speed.tasks < FEWEST_TASKS:
+        return speed.speedup, speed.speedup, speed.speedup
+    return speed.low or speed.speedup, speed.speedup, speed.high or speed.speedup
+
+
+def _cost_axis(costs: Sequence[float]) -> tuple[Scale, list[Tick]]:
+    """What is free has a place of its own."""
+    paid, free = [cost for cost in costs if cost] or [1.0], [Tick(2, "free")] * (0 in costs)
+    low, high = math.floor(math.log10(min(paid) / 1.1)), math.ceil(math.log10(1.1 * max(paid)))
+    scale = _logarithmic(10.0**low, 10.0**high, 2 * _FREE if free else 0, 100)
+    ticks = [Tick(scale(10.0**power), f"${10.0**power:,.{max(0, -power)}f}") for power in range(low, high + 1)]
+    return (lambda cost: scale(cost) if cost else free[0].at), [*free, *_spaced(ticks, 2 * _FREE)]
+
+
+def _share_axis(shares: Sequence[float]) -> tuple[Scale, list[Tick]]:
+    step = 10 if max(shares) - min(shares) < 0.6 else 20
+    low, high = step * math.floor(100 * min(shares) / step), step * math.ceil(100 * max(shares) / step)
+    scale = _linear(low / 100, high / 100, BOTTOM, TOP)
+    return scale, [Tick(scale(mark / 100), f"{mark}%") for mark in range(low, high + 1, step)]
+
+
+def _speed_axis(speedups: Sequence[float], start: float = BOTTOM, end: float = TOP) -> tuple[Scale, list[Tick]]:
+    marks = [1, 3]
+    while marks[-1] < max(speedups):
+        marks.append(10 * marks[-2])
+    scale = _logarithmic(1, marks[-1], start, end)
+    return scale, _spaced([Tick(scale(mark), f"{mark:,}x") for mark in marks], 14)
+
+
 def growth(ranking: Ranking) -> Iterator[LineChart]:
     field = correct(ranking)
     if not field or len(ranking.bounds) < 2:
         return
     timed = dict(zip(ranking.bounds, timed_bounds(ranking), strict=True))
     first = max(1, min(timed.values()))
-    x = _logarithmic(first, max(first + 1, *timed.values()), LEFT, RIGHT - 14)
+    x = _logarithmic(first, max(first + 1, *timed.values()), 0, 100)
     y, y_ticks = _time_axis([seconds for standing in field for _, seconds in standing.growth], BOTTOM, TOP)
     yield LineChart(
         title="How time grows",
         x_title="bound",
-        x_ticks=_spaced([Tick(x(bound), _short(bound)) for bound in timed.values()], 2 * _TICK_GAP),
+        x_ticks=_spaced([Tick(x(bound), _short(bound)) for bound in timed.values()], 3 * _TICK_GAP),
         y_ticks=y_ticks,
         lines=[
             ChartLine(
                 entrant(s),
                 [Point(x(timed[n]), y(t), f"{entrant(s)}: {duration(t)} at {timed[n]:,}") for n, t in s.growth],
+                place,
+                place // 10,
             )
-            for s in field
+            for place, s in enumerate(field)
         ],
         note="Median wall time. Both axes are logarithmic: a steeper line is a higher power of the bound.",
     )
@@ -203,14 +306,10 @@ def shared_speedups(board: Board) -> Iterator[StripChart]:
 
 
 def _speedups(title: str, note: str, rows: Sequence[tuple[str, Sequence[float], float | None]]) -> StripChart:
-    highest = max(value for _, values, ring in rows for value in (*values, ring or 1))
-    marks = [1, 3]
-    while marks[-1] < highest:
-        marks.append(10 * marks[-2])
-    x = _logarithmic(1, marks[-1], 0, 100)
+    x, ticks = _speed_axis([value for _, values, ring in rows for value in (*values, ring or 1)], 0, 100)
     strips = []
     for name, values, ring in rows:
         mean = geometric_mean(values)
         strips.append(Strip(name, Tick(x(mean), times(mean)), sorted(set(map(x, values))), ring and x(ring)))
     note = f"Times faster than the baseline, on a logarithmic axis. A failed or slower answer is at 1. {note}"
-    return StripChart(title, note, _spaced([Tick(x(mark), f"{mark:,}x") for mark in marks], 14), strips, None)
+    return StripChart(title, note, ticks, strips, None)

@@ -10,18 +10,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gauntlet_workers.contract import Verdict
 from orchestrator.reports.leaderboard import Leaderboard
+from orchestrator.reports.names import entrant
 from orchestrator.reports.render.html import charts, samples
 from orchestrator.reports.render.html.address import address
 from orchestrator.reports.render.html.versus import versus
+from orchestrator.reports.render.html.widths import least_width
 from orchestrator.reports.report import Report
 from orchestrator.reports.tables import scores as score_tables
 from orchestrator.reports.tables.builds import build_tables, differing_tables
 from orchestrator.reports.tables.feedback import feedback_tables
 from orchestrator.reports.tables.leaderboard import leaderboard_tables
-from orchestrator.reports.tables.race import entrant, race_tables, to_entrant
+from orchestrator.reports.tables.race import race_tables, to_entrant
 from orchestrator.reports.tables.run import created, judged_with, provenance_table, usage_tables
 from orchestrator.reports.tables.speed import speed_tables
 from orchestrator.reports.tables.tags import tag_tables
+from orchestrator.reports.tables.value import value_tables
 from orchestrator.reports.text import count, one_line, printable
 from orchestrator.scores.tags import tag_scores
 from orchestrator.store.reader import Reader
@@ -30,7 +33,7 @@ BUDGET_BYTES = 22_000_000
 """For verdicts and texts. With the tables, that leaves the file under 25 MB."""
 
 _PACKAGE = "orchestrator.reports.render.html"
-_SCRIPTS = ("dom", "address", "highlight", "filters", "grid", "sample", "viewer", "pairs", "start")
+_SCRIPTS = ("dom", "address", "lists", "highlight", "filters", "grid", "sample", "viewer", "pairs", "start")
 _STYLES = ("page", "tables", "grid", "viewer")
 
 
@@ -49,6 +52,7 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
             report=report,
             heading=run.name or ", ".join(use.name for use in run.spec.suites),
             facts=_facts(report, gathered.total),
+            values=list(value_tables(report.summary.found)),
             race=list(race_tables(ranking)) if ranking else [],
             winners=[(entrant(one), to_entrant(one)) for one in report.winners],
             versus=compared,
@@ -83,9 +87,8 @@ def page(store: Reader, report: Report, budget: int = BUDGET_BYTES) -> str:
 def leaderboard_page(whole: Leaderboard) -> str:
     boards = [(board, [(place.side.label, place.side.score) for place in board.places]) for board in whole.boards]
     template = environment().get_template("leaderboard.html")
-    return template.render(
-        whole=whole, tables=list(leaderboard_tables(whole)), boards=boards, style=_assets(_STYLES[:2], "css")
-    )
+    values, tables = list(value_tables(whole.summary.found)), list(leaderboard_tables(whole))
+    return template.render(whole=whole, values=values, tables=tables, boards=boards, style=_assets(_STYLES[:2], "css"))
 
 
 def environment() -> Environment:
@@ -97,7 +100,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(line=one_line, printable=printable, count=count, address=address)
+    templates.filters.update(line=one_line, printable=printable, count=count, address=address, least_width=least_width)
     templates.globals.update(frame=charts, verdicts=list(Verdict))
     return templates
 

@@ -75,6 +75,8 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
     for score in best_first(report.scores):  # the grid's rows come in the leaderboard's order
         models.setdefault(score.model, len(models))
     entries = [*report.rows, *report.later]
+    seqs = {(row.model, row.task_id, row.sample): row.seq for row in report.rows} if report.ranking else {}
+    standings = report.ranking.standings if report.ranking else ()
     flat = [
         number
         for row in entries
@@ -114,6 +116,7 @@ def _index(report: Report, suites: dict[str, Suite]) -> dict[str, Any]:
             for row in report.rows
             if (measured := report.speeds.of(row))
         },
+        "ranked": [seqs[one.model, one.strategy, one.sample] for one in standings],
         "entries": flat,
     }
 

@@ -15,6 +15,7 @@ from orchestrator.reports import episodes, evidence
 from orchestrator.reports.blame import blamed_lines
 from orchestrator.reports.difference import Difference
 from orchestrator.reports.report import Report
+from orchestrator.reports.tables.race import place_in_words
 from orchestrator.reports.tables.speed import in_words
 from orchestrator.reports.text import clipped, count, printable
 from orchestrator.store.reader import Reader
@@ -46,6 +47,7 @@ def statement(task: Task) -> str:
 class Packer:
     def __init__(self, store: Reader, report: Report, suites: dict[str, Suite]) -> None:
         self._store, self._run, self._speeds, self._suites = store, report.run, report.speeds, suites
+        self._ranking = report.ranking
 
     def pack(self, seqs: Sequence[int], with_task: bool) -> str:
         """Of samples of one task. A value that several of them have is kept once."""
@@ -67,6 +69,8 @@ class Packer:
         if failure := self._speeds.failure_of(row) or (result and result.workload):
             test, message = evidence.failed_workload(task, failure, scoring), f"{message}\n{failure.message}".strip()
             result = failure
+        if self._ranking:
+            yield "place", place_in_words(self._ranking, row)
         if measured := self._speeds.of(row):
             yield "timing", in_words(measured)
         texts = {"reply": reply, "message": message, "told": one.message}

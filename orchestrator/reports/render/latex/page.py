@@ -22,9 +22,13 @@ _HEAD = r"""% \input this in a paper that has \usepackage{booktabs}, or compile 
 Widths = dict[int, float]
 
 
-def latex_page(title: str, warnings: Sequence[str], tables: Iterable[Table]) -> str:
-    told = [Table(f"Warnings: {title}", [Column("Warning", ColumnKind.WORDS)], [[Cell(one)] for one in warnings])]
-    shown = [_clipped(table) for table in (*(told if warnings else ()), *tables)]
+def latex_page(title: str, conclusions: Sequence[str], warnings: Sequence[str], tables: Iterable[Table]) -> str:
+    told = [
+        Table(f"{noun}s: {title}", [Column(noun, ColumnKind.WORDS)], [[Cell(one)] for one in sentences])
+        for noun, sentences in (("Conclusion", conclusions), ("Warning", warnings))
+        if sentences
+    ]
+    shown = [_clipped(table) for table in (*told, *tables)]
     labels = slugs(table.title for table in shown)
     floats = [part for table, label in zip(shown, labels, strict=True) for part in _floats(table, label)]
     blocks = [("\\clearpage\n" if n and not n % _FLOATS else "") + part for n, part in enumerate(floats)]

@@ -2,7 +2,7 @@
 
 const FILTER_KEYS = ["verdict", "reason", "only", "variant", "in", "tag", "round", "search"];
 const PANE_KEYS = ["model", "sample", "under", "try"];
-const SAMPLE_KEYS = ["task", "suite", ...PANE_KEYS, ...PANE_KEYS.map((key) => `beside_${key}`), "baseline"];
+const SAMPLE_KEYS = ["task", "suite", ...PANE_KEYS, ...PANE_KEYS.map((key) => `beside_${key}`), "baseline", "list", "item"];
 const without = (keys) => Object.fromEntries(keys.map((key) => [key, null]));
 let afterClosing = null; // while the browser is going back: what to do once it has
 
@@ -71,7 +71,7 @@ function follow(event) {
   event.preventDefault();
   const target = parse(link.hash);
   const replaced = FILTER_KEYS.some((key) => target.has(key)) ? FILTER_KEYS : [];
-  go({ ...without([...replaced, ...SAMPLE_KEYS]), ...Object.fromEntries(target) }, true);
+  go({ ...without([...replaced, ...SAMPLE_KEYS]), ...Object.fromEntries(target), ...placeInList(link) }, true);
   if (target.has("at")) scrollToSection();
 }
 

@@ -41,8 +41,7 @@ function band(tasks, models, layout, cellOf) {
   return table;
 }
 
-function* bands(tasks, models, cellOf) {
-  const width = byId("grid").clientWidth;
+function* bands(tasks, models, width, cellOf) {
   const short = new Map(tasks.map((task) => [task, shortId(INDEX.tasks[task])]));
   const labels = new Set(short.values()).size === tasks.length
     ? short : new Map(tasks.map((task) => [task, INDEX.tasks[task].id]));
@@ -69,7 +68,7 @@ function* bands(tasks, models, cellOf) {
   }
 }
 
-function drawGrid({ scope, matching }) {
+function drawGrid({ scope, matching }, width) {
   const place = (task, model) => task * INDEX.models.length + model;
   const totals = tally(scope, (entry) => place(entry.task, entry.model));
   const cells = new Map();
@@ -85,7 +84,7 @@ function drawGrid({ scope, matching }) {
     const own = tasks.filter((task) => INDEX.tasks[task].suite === suite);
     const title = SUITES.length > 1 ? [element("h3", {}, suite)] : [];
     const models = distinct(scope.filter((entry) => INDEX.tasks[entry.task].suite === suite), "model");
-    return own.length ? [...title, ...bands(own, models, cellOf)] : [];
+    return own.length ? [...title, ...bands(own, models, width, cellOf)] : [];
   });
   const focused = document.activeElement.dataset.place;
   byId("grid").replaceChildren(...parts);

@@ -70,6 +70,7 @@ function* outcomeBlocks(entry, texts, program) {
     element("span", { className: `badge ${verdict}` }, verdict), " ", element("b", {}, reason), " ", ...withCode(meaning));
   if (CUT_OFF.has(`${entry.seq} ${entry.round}`)) yield warning("This reply was cut off at the token limit.");
   if (!texts) yield warning("This sample's texts were left out to keep the file small.");
+  if (texts?.place) yield element("p", { className: "difference place" }, texts.place);
   if (texts?.timing) yield element("p", { className: "difference timing" }, texts.timing);
   if (texts?.episode) yield element("p", { className: "episode" }, texts.episode);
   if (program && texts.blamed?.length) yield firstError(program, texts.blamed[0]);

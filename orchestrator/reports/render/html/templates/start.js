@@ -1,5 +1,6 @@
 // Draws the page from its address, at the start and whenever that changes.
 
+const PAPER = 660; // pixels across a card on A4
 const drawn = { width: byId("grid").clientWidth };
 
 function draw() {
@@ -8,7 +9,7 @@ function draw() {
   const filters = JSON.stringify([...FILTER_KEYS.map((key) => state.get(key)), drawn.width]);
   if (filters !== drawn.filters) {
     Object.assign(drawn, { filters, selection: selectionOf(state) });
-    drawGrid(drawn.selection);
+    drawGrid(drawn.selection, drawn.width);
   }
   drawFilters(drawn.selection);
   const pair = JSON.stringify([state.get("a"), state.get("b")]);
@@ -34,7 +35,8 @@ if (byId("winner")) {
 const isFirstVisit = !history.state;
 addEventListener("click", follow);
 addEventListener("popstate", arrive);
-addEventListener("beforeprint", () => document.querySelector(".warnings details")?.setAttribute("open", ""));
+addEventListener("beforeprint", () => drawGrid(drawn.selection, PAPER));
+addEventListener("afterprint", () => drawGrid(drawn.selection, drawn.width));
 addEventListener("pageshow", (event) => event.persisted && arrive());
 new ResizeObserver(fitGrid).observe(byId("matches"));
 addEventListener("popstate", fitGrid); // the window may have been resized behind a sample

@@ -109,8 +109,12 @@ function partnerOf(entry) {
   return OF_TASK[entry.task].filter((other) => other !== entry).sort((a, b) => cost(a) - cost(b))[0];
 }
 
-/** The nearest task that has a sample which the filters let through: of the same model, while there is one. */
+/** The nearest task that has a sample which the filters let through: of the same model, while there is one. A race goes by rank. */
 function neighbour(entry, direction, { matching }) {
+  if (INDEX.ranked.length) {
+    const away = (other) => direction * (INDEX.ranked.indexOf(other.seq) - INDEX.ranked.indexOf(entry.seq));
+    return matching.filter((other) => away(other) > 0).sort((a, b) => away(a) - away(b))[0];
+  }
   const beyond = matching.filter((other) => direction * (other.task - entry.task) > 0);
   const own = beyond.filter((other) => other.model === entry.model);
   const entries = own.length ? own : beyond;
@@ -122,10 +126,21 @@ function neighbour(entry, direction, { matching }) {
 function drawActions([entry, second], baseline, hasBaseline, selection) {
   const closed = without([...PANE_KEYS.map((key) => `beside_${key}`), "baseline"]);
   if (INDEX.tasks[entry.task].language === "diff") closed.baseline = "0"; // a reference is shown unless it is put away
+  const state = parse(location.hash);
+  const walk = walkOf(state);
+  Object.assign(byId("walk"), { hidden: !walk, textContent: walk?.words ?? "", title: walk?.title ?? "" });
   for (const [id, direction] of [["previous", -1], ["next", 1]]) {
-    const other = neighbour(entry, direction, selection);
-    const beside = other && second && paneKeys(nearest(OF_TASK[other.task], second), "beside_");
-    Object.assign(byId(id), { disabled: !other, onclick: () => go({ ...keysOf(other), ...beside }) });
+    const other = walk ? null : neighbour(entry, direction, selection);
+    const keys = walk ? walk.step(direction) : other && keysOf(other);
+    const onclick = () => {
+      const target = parse(addressWith(keys));
+      const task = taskOf(target);
+      const first = entryOf(target, task, selection);
+      // Two variants or tries of one sample stay those of one sample.
+      const wanted = second?.seq === entry.seq ? { ...second, model: first.model, sample: first.sample } : second;
+      go({ ...keys, ...(second && paneKeys(nearest(OF_TASK[task], wanted), "beside_")) });
+    };
+    Object.assign(byId(id), { disabled: !keys, onclick });
   }
   const [partner, open] = [partnerOf(entry), Boolean(second || baseline)];
   byId("beside").hidden = !partner && !hasBaseline;
