@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gauntlet_workers.contract import Verdict
 from gauntlet_workers.errors import InputError
 from orchestrator.records.runs import Row, Run
 from orchestrator.scores.feedback import last_tries
@@ -32,9 +33,9 @@ def as_sides(store: Reader, run: Run, scores: Sequence[Score], rows: Sequence[Ro
     suites, texts = store.suites(run), store.text_keys(run)
     answers: dict[object, dict[tuple[str, int], JudgedReply]] = defaultdict(dict)
     for row, last in last_tries(rows):
-        if row.seq in texts:
+        if row.seq in texts or row.verdict is not Verdict.UNJUDGED:
             own = answers[row.model, row.suite, row.extraction, row.variant.build]
-            own[row.task_id, row.sample] = JudgedReply(texts[row.seq], row, last)
+            own[row.task_id, row.sample] = JudgedReply(texts.get(row.seq, -1), row, last)
     return [
         Side(one.model, run, suites[one.suite], one, answers[one.model, one.suite, one.extraction, one.build], speeds)
         for one in scores

@@ -83,10 +83,10 @@ def percent(share: float | None) -> str:
 
 
 def dollars(cost: float | None) -> str:
-    """With at least two digits that are not leading zeros."""
+    """A small cost is never rounded to nothing."""
     if not cost:
         return "unknown" if cost is None else "$0"
-    return f"${cost:,.{1 - math.floor(math.log10(cost)) if 0 < cost < 0.001 else 4 if cost < 1 else 2}f}"
+    return f"${cost:,.{1 - math.floor(math.log10(cost)) if 0 < cost < 0.0001 else 4 if cost < 1 else 2}f}"
 
 
 def p_value(value: float | None) -> str:

@@ -1,8 +1,8 @@
 """What a reader who must choose a model can take from some scores: of a run, a leaderboard or a comparison alike.
 
-A model is behind the best by the test of every table, which takes the task as the unit and allows for all pairs. That
-test needs many tasks, however many samples each has. So a second one asks only whether the luck of sampling explains
-the gap on these very tasks, and allows only for the pairs with the best. What fails that alone is probably behind.
+A model is clearly behind the best by the test of every table, which allows for all pairs and for the worst that unseen
+tasks may hold. That test needs many tasks, however many samples each has. A model is probably behind if neither the
+luck of sampling nor the spread of the tasks that were seen explains the gap, allowing only for the pairs with the best.
 """
 
 import math
@@ -161,7 +161,7 @@ def _decided(sides: list[Side]) -> tuple[list[Side], dict[str, Lag], bool, int]:
     if leader.score.speed and len(level) > 1:
         fastest, *slower = sorted(level, key=lambda side: -(side.score.speedup or 0))
         timed = {frozenset((pair.a, pair.b)) for pair in speed_pairs(matched) if apart(pair)}
-        slow = _lags(fastest, {side.label: _luck_in_speed(fastest, side) for side in slower}, timed)
+        slow = _lags(fastest, {side.label: _luck_in_tasks(log_ratios(fastest, side)) for side in slower}, timed)
         alike = all(math.isclose(side.score.pass_at[1], leader.score.pass_at[1]) for side in level)
         gains = (fastest.score.speedup or 0) > 1
         if gains and (alike or leader.score.speed.tasks == leader.score.tasks or any(slow.values())):
@@ -176,12 +176,13 @@ def _lags(best: Side, luck: Mapping[str, float], told: set[frozenset[str]]) -> d
 
 
 def _luck_in_passes(best: Side, other: Side) -> float:
-    return sampling_p_value([(own, other.score.by_task[task]) for task, own in best.score.by_task.items()])
+    """Samples alone say nothing of other tasks, and a t-test alone takes a few equal gaps for certainty."""
+    of_samples = sampling_p_value([(own, other.score.by_task[task]) for task, own in best.score.by_task.items()])
+    return max(of_samples, _luck_in_tasks([x - y for x, y in zip(*shares(best, other), strict=True)]))
 
 
-def _luck_in_speed(best: Side, other: Side) -> float:
-    logs = log_ratios(best, other)
-    spread = student(logs) if len(logs) >= FEWEST_TASKS else None
+def _luck_in_tasks(gains: Sequence[float]) -> float:
+    spread = student(gains) if len(gains) >= FEWEST_TASKS else None
     return spread.p_value if spread else 1.0
 
 

@@ -86,7 +86,8 @@ def tasks_needed(gains: Sequence[float], level: float, bounded: bool = True) -> 
     if not bounded:
         return math.ceil(normal * stdev(gains) ** 2 + z * z / 2)
     # The imagined loss must be outweighed, and even a clean sweep needs some tasks.
-    return math.ceil(max(normal * pvariance(gains) + 2 * _typical(gains) / mean, math.log2(2 / level) / _POWER))
+    tasks = normal * pvariance(gains) + 2 * _typical(gains) / mean + z * z
+    return math.ceil(max(tasks, math.log2(2 / level) / _POWER))
 
 
 def student(values: Sequence[float]) -> Paired | None:

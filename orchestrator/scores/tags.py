@@ -46,7 +46,8 @@ def tag_scores(score: Score, suite: Suite) -> list[TagScore]:
         speedups = [score.speed.by_task[task] for task in ids if score.speed and task in score.speed.by_task]
         counts = len(tasks), sum(task.judged for task in tasks), sum(task.passed for task in tasks)
         speedup = geometric_mean(speedups) if speedups else None
-        speed = speedup, *interval_of(speedups), len(speedups)
+        low, high = interval_of(speedups)
+        speed = speedup, low, high, len(speedups)
         found.append(TagScore(tag, *counts, fmean(shares), *interval(shares), *speed))
     return found
 

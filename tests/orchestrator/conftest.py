@@ -73,8 +73,12 @@ class Maker:
         timing.save(self.store, Timings(runs=runs))
 
     def timed(self, models, times, **settings):
-        """A run of speed tasks. `times` has, for each task, the baseline's, each passed answer's and the reference's."""
-        run = self.run(models, self.speed_suite(len(times)), **settings)
+        """A run of speed tasks. `times` has, for each task, the baseline's, each passed answer's and the reference's.
+
+        Any further tasks are not timed.
+        """
+        timed, whole = self.speed_suite(len(times)), self.suite(max(map(len, models.values())))
+        run = self.run(models, timed.but(tasks=[*timed.tasks, *whole.tasks[len(times) :]]), **settings)
         for timing, programs in zip(plan_timing(self.store, run, self.store.suites(run)), times, strict=True):
             self.time(timing, programs)
         return run
@@ -168,12 +172,15 @@ class Maker:
         failure = Result(verdict=Verdict.UNJUDGED, reason="request_failed", message=message)
         self.store.plan(run, [Planned(seq, variant, None, None, failure) for variant in run.spec.variants])
 
-    def race(self, model="-", text=None):
-        """Two equal sieves, a slow program, one that is wrong only when timed, and one that does not compile."""
-        times = {"sieve": 0.010, "sieve-again": 0.0101, "trial": 0.5, "overflow": None, "broken": None}
+    def race(self, model="-", text=None, times=None):
+        """Unless `times` has others: two equal sieves, a slow one, one that is wrong when timed, and one that is broken."""
+        times = times or {"sieve": 0.010, "sieve-again": 0.0101, "trial": 0.5, "overflow": "W", "broken": "C"}
+        letters = ["C" if own == "C" else "P" for own in times.values()]
         race = Race(problem="prime-sum", bounds=(1000, 100_000), answers=(76127, 454396537), repeats=5, budget_s=10)
-        run = self.run({model: list("PPPPC")}, self.suite(times, "prime-sum"), race=race, form=Form.PROGRAM, text=text)
-        timed = {EMPTY_PROGRAM: (0.0005, 9000), 0: (0.010, 9100), 1: (0.0101, 50_000), 2: (0.5, 9000)}
+        run = self.run({model: letters}, self.suite(times, "prime-sum"), race=race, form=Form.PROGRAM, text=text)
+        peaks, timed = {0: 9100, 1: 50_000}, {EMPTY_PROGRAM: (0.0005, 9000)}
+        built = [own for own in times.values() if own != "C"]
+        timed |= {place: (own, peaks.get(place, 9000)) for place, own in enumerate(built) if own != "W"}
         runs = []
         for seq, (seconds, peak) in timed.items():
             for round_ in range(6):
@@ -181,7 +188,8 @@ class Maker:
                     wall = seconds if seq == EMPTY_PROGRAM else 0.0005 + seconds * bound / 100_000 * (1 + round_ / 500)
                     result = Result(verdict=Verdict.PASSED, wall_s=wall, cpu_s=wall, peak_kib=peak, worker="host")
                     runs.append(TimedRun(program=seq, workload=workload, round=round_, result=result))
-        runs.append(TimedRun(program=3, workload=1, round=0, result=RESULTS["W"].but(test=0, compile_s=0.05)))
+        wrong = built.index("W")
+        runs.append(TimedRun(program=wrong, workload=1, round=0, result=RESULTS["W"].but(test=0, compile_s=0.05)))
         [timing] = plan_timing(self.store, run, self.store.suites(run))
         timing.save(self.store, Timings(runs=runs))
         return run

@@ -39,7 +39,7 @@ def in_words(pair: Pair) -> str:
 
 
 def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
-    pairs = _best_first(comparison.pairs)
+    pairs = _best_first([*map(_leader_first, comparison.pairs)])
     notes = ["Differences are in points, paired by task."]
     if same := sum(not one.samples for one in comparison.changed):
         notes.append(f"No verdict changed in {same} of {count(len(comparison.changed), 'pair')} of the same replies.")
@@ -47,7 +47,7 @@ def _pair_tables(comparison: Comparison, limit: int | None) -> Iterator[Table]:
     if comparison.speed_pairs:
         note = "Geometric means, paired by task. A failed or slower answer counts as 1."
         notes = [note, *too_few(pair.tasks for pair in comparison.speed_pairs)]
-        timed = _best_first(comparison.speed_pairs)
+        timed = _best_first([*map(_faster_first, comparison.speed_pairs)])
         yield _pairs("Speed-up on common tasks", ["A speed", "B speed", "A / B"], timed, notes)
     solved = [
         [Cell(solver), Cell(other), Cell(f"{len(tasks):,}"), task_list(tasks, limit, to_solution(comparison, solver))]
@@ -86,12 +86,14 @@ def _changes(changes: Changes, limit: int | None) -> Table:
     return Table(title, columns, rows, notes)
 
 
-def _leader_first(pair: _Pair) -> _Pair:
-    if isinstance(pair, Pair):
-        if pair.difference >= 0:
-            return pair
-        scores = pair.b_pass_at_1, pair.a_pass_at_1, -pair.difference, -pair.high, -pair.low
-        return Pair(pair.b, pair.a, pair.tasks, *scores, pair.p_value, pair.p_holm, pair.only_b, pair.only_a)
+def _leader_first(pair: Pair) -> Pair:
+    if pair.difference >= 0:
+        return pair
+    scores = pair.b_pass_at_1, pair.a_pass_at_1, -pair.difference, -pair.high, -pair.low
+    return Pair(pair.b, pair.a, pair.tasks, *scores, pair.p_value, pair.p_holm, pair.only_b, pair.only_a)
+
+
+def _faster_first(pair: SpeedPair) -> SpeedPair:
     if pair.ratio >= 1:
         return pair
     speeds = pair.b_speedup, pair.a_speedup, 1 / pair.ratio, pair.high and 1 / pair.high, pair.low and 1 / pair.low
@@ -99,9 +101,9 @@ def _leader_first(pair: _Pair) -> _Pair:
 
 
 def _best_first(pairs: Sequence[_Pair]) -> list[_Pair]:
-    turned = [_leader_first(pair) for pair in pairs]
-    leads = Counter(pair.a for pair in turned)
-    return sorted(turned, key=lambda pair: (-leads[pair.a], -leads[pair.b]))
+    """Each pair has its leader first."""
+    leads = Counter(pair.a for pair in pairs)
+    return sorted(pairs, key=lambda pair: (-leads[pair.a], -leads[pair.b]))
 
 
 def _pairs(title: str, measures: list[str], pairs: Sequence[Pair | SpeedPair], notes: list[str]) -> Table:

@@ -15,8 +15,8 @@ from orchestrator.scores.pairs import AXES, Side
 from orchestrator.scores.tags import weakest_tags
 
 GROUPS = (
-    "Models that share a letter under Group cannot be told apart: a test paired by task, at the 5% level, with Holm's "
-    "correction for the number of pairs."
+    "Models that share a letter under Group cannot be told apart for certain: a test paired by task, at the 5% level, "
+    "with Holm's correction for the number of pairs."
 )
 _INTERVAL = "In brackets: the 95% interval, with the task as the unit."
 

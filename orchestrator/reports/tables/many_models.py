@@ -8,6 +8,7 @@ from orchestrator.reports.comparison import Comparison
 from orchestrator.reports.tables.leaderboard import GROUPS
 from orchestrator.reports.tables.links import task_list, to_score
 from orchestrator.reports.tables.scores import estimate
+from orchestrator.reports.tables.speed import too_few
 from orchestrator.reports.tables.table import Cell, Column, ColumnKind, Link, Table
 from orchestrator.reports.text import NOTHING, count, p_value, times
 from orchestrator.scores.groups import letters
@@ -56,6 +57,7 @@ def _standings(
     notes = [
         "Each score is on the model's own tasks. The order, and all else, is from each pair's common tasks.",
         GROUPS,
+        *too_few(pair.tasks for own in met.values() for pair in own if isinstance(pair, SpeedPair)),
         "`--format json` and `--format csv` give every pair.",
     ]
     columns = [Column("Model", ColumnKind.NAME), Column(measure, main=True), Column("Group", ColumnKind.WORDS)]

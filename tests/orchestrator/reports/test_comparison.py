@@ -80,7 +80,7 @@ def test_every_format_has_the_figures(store, make, printed):
     assert (row["a"], row["difference"], row["only_b"]) == ("'=a", "-0.875", "0 1 2 3 4 5 6")
     assert f"{long} is ahead" in render_comparison(compared, "markdown")
     output = printed(print_comparison, compared, terminal=True)
-    assert all(part in output for part in (f"(2) {long}", "-87.5", "0.016", "0, 1, 2, 3, 4, 5, 6"))
+    assert all(part in output for part in (f"(2) {long}", "+87.5", "0.016", "0, 1, 2, 3, 4, 5, 6"))
     assert max(map(len, output.splitlines())) <= 80
 
 

@@ -119,11 +119,11 @@ def test_speed_has_its_own_order(store, make):
 def test_comparing_many_gives_a_row_for_each_and_keeps_the_pairs_for_scripts(store, make, printed):
     compared = comparison(store, [make.run({f"model-{n}": passing(n)[: 12 - (n < 5)] for n in range(13)})])
     document = json.loads(render_comparison(compared, "json"))
-    assert (list(document), len(document["pairs"])) == (["format", "runs", "pairs", "warnings"], 78)
+    assert (list(document), len(document["pairs"])) == (["format", "runs", "pairs", "warnings", "conclusions"], 78)
     assert render_comparison(compared, "csv").count("\n") == 79
     text = printed(print_comparison, compared)
     rows = [line.split() for line in text.splitlines() if line.startswith("model-") and "%" in line]
     assert [row[0] for row in rows] == [f"model-{n}" for n in reversed(range(13))]
     assert "-50.0" in rows[6]
-    assert (text.count("Warning"), text.count("\n") < 35) == (1, True)
-    assert render_comparison(compared, "markdown").count("\n") < 40
+    assert (text.count("Warning"), text.count("\n") < 40) == (1, True)
+    assert render_comparison(compared, "markdown").count("\n") < 45

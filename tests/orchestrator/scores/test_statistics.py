@@ -6,7 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from orchestrator.scores.statistics import Paired, interval, paired, pass_at_k
+from orchestrator.scores.statistics import (
+    Paired,
+    interval,
+    paired,
+    paired_p_value,
+    pass_at_k,
+    sampling_p_value,
+    tasks_needed,
+)
 
 SCORE = st.floats(0, 1) | st.sampled_from([0.0, 0.2, 1.0])
 TRIALS = 400
@@ -110,3 +118,23 @@ def test_a_comparison_is_symmetric_and_agrees_with_itself(pairs):
     assert paired(b, a) == Paired(-result.difference, -result.high, -result.low, result.p_value)
     assert -1 <= result.low <= result.difference <= result.high <= 1
     assert (result.p_value < 0.05) == (result.low > 0 or result.high < 0)
+
+
+def test_the_sampling_test_is_mantel_and_haenszels_and_knows_who_leads():
+    tasks = [((1, 1), (1, 0))] * 30 + [((1, 0), (1, 1))] * 15 + [((1, 1), (1, 1))] * 9
+    assert sampling_p_value(tasks) == pytest.approx(stats.binomtest(15, 45).pvalue, rel=0.05)
+    assert sampling_p_value([(b, a) for a, b in tasks]) == 1
+    chi_squared = stats.chi2_contingency([[30, 10], [25, 35]]).statistic * 99 / 100
+    assert sampling_p_value([((40, 30), (60, 25))]) == pytest.approx(stats.chi2.sf(chi_squared, 1))
+
+
+@pytest.mark.parametrize(("samples", "gap"), [(1, 1), (1, 2.5), (5, 1), (5, 2.5)])
+def test_so_many_tasks_as_are_said_to_be_needed_show_the_gap_about_four_times_in_five(samples, gap):
+    random = np.random.default_rng(4)
+
+    def scores(tasks):
+        ease = random.normal(0, 1.5, tasks) + random.normal([[gap / 2], [-gap / 2]], 0.7, (2, tasks))
+        return random.binomial(samples, 1 / (1 + np.exp(-ease))) / samples
+
+    needed = tasks_needed(np.subtract(*scores(20_000)).tolist(), 0.05)
+    assert 0.7 < np.mean([paired_p_value(*scores(needed).tolist()) < 0.05 for _ in range(TRIALS)]) < 0.93

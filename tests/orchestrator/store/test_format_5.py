@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.pages import assert_keeps
 from tests.servers import ModelServer
 from tests.support import ROOT, as_json, exported, in_process, query, verdicts
 
@@ -29,7 +30,7 @@ def run_id(name):
 
 def test_reports_and_exports_are_those_of_the_release_that_stored_them():
     for command, printed in PRINTED.items():
-        assert in_process(*command.split()).stdout == printed, command
+        assert_keeps(command, printed, in_process(*command.split()).stdout)
 
 
 def test_its_bundles_give_the_same(store):
@@ -38,7 +39,7 @@ def test_its_bundles_give_the_same(store):
         in_process("import", bundle)
     for command, printed in PRINTED.items():
         if not command.startswith("status"):
-            assert in_process(*command.split()).stdout == printed, command
+            assert_keeps(command, printed, in_process(*command.split()).stdout)
 
 
 @pytest.mark.parametrize("command", ["resume killed", "submit slow.jsonl --suite suite.yaml --name killed"])

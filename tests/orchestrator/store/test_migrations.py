@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import re
 import shutil
 import signal
 import sqlite3
@@ -20,14 +19,12 @@ from orchestrator.cli import cli
 from orchestrator.records.runs import State
 from orchestrator.store.writer import Store
 from orchestrator.suites.catalog import load_suite
+from tests.pages import assert_keeps
 from tests.servers import ModelServer
 from tests.support import ROOT, as_json, in_process, orchestrator, query, verdicts
 
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
 PRINTED = json.loads(gzip.decompress((FIXTURE / "outputs.json.gz").read_bytes()))
-ADDED_SINCE = r',\s+("speedup": null|"compiler": "gfortran"|"profile": "default"|"available": true)|,compiler,profile\b|,gfortran,default\b'
-ADDED_SINCE += r'|,\s+("(by_tag|pass_after)": \{[^}]*\}|"round": 0|"tags": \[[^]]*\])'
-ADDED_SINCE += r"|\n *\^+(?=\n)|\n\nValue \d+ of \d+ is .*"
 BUBBLEWRAP = ["--sandbox", "bubblewrap"]
 KILLED_AT = """
 import os, signal, sys
@@ -55,7 +52,7 @@ def store(home, tmp_path, monkeypatch):
 def assert_the_same_is_printed():
     for command, printed in PRINTED.items():
         now = CliRunner().invoke(cli, command.split(), catch_exceptions=False).stdout
-        assert re.sub(ADDED_SINCE, "", now) == printed, command
+        assert_keeps(command, printed, now)
 
 
 def test_reports_and_exports_are_those_of_the_release_that_stored_them_and_a_copy_is_kept(store):

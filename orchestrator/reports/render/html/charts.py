@@ -178,10 +178,11 @@ def costs(conclusions: Sequence[Conclusion]) -> Iterator[LineChart]:
         spans = [_span(one.score, found.by_speed) for one, _ in priced]
         y, y_ticks = (_speed_axis if found.by_speed else _share_axis)([end for span in spans for end in span])
         lines = []
-        for place, ((one, cost), (low, value, high)) in enumerate(zip(priced, spans, strict=True)):
-            name = f"{one.name}: {times(value) if found.by_speed else percent(value)}, {dollars(cost)}"
-            point = Point(x(cost), y(value), f"{name} a task; {lag_in_words(found, one)}")
-            lines.append(ChartLine(name, [point], place, whisker=(y(low), y(high)), hollow=one.lag is not Lag.UNSEEN))
+        for (one, cost), (low, value, high) in zip(priced, spans, strict=True):
+            score = times(value) if found.by_speed else percent(value)
+            dot = Point(x(cost), y(value), f"{one.name}: {score} at {dollars(cost)} a task; {lag_in_words(found, one)}")
+            colour, behind = found.contenders.index(one), one.lag is not Lag.UNSEEN
+            lines.append(ChartLine(one.name, [dot], colour, whisker=(y(low), y(high)), hollow=behind))
         note = "Higher and further left is better. A filled dot cannot be told from the top score; a ring is behind it."
         note += " Upright lines are 95% intervals." * any(low < high for low, _, high in spans)
         if unknown := [one.name for one in found.contenders if one.score.cost_per_task is None]:

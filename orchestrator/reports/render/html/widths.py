@@ -5,8 +5,8 @@ from rich.cells import cell_len
 from orchestrator.reports.tables.table import ColumnKind, Table
 
 # In pixels, as `tables.css` draws them.
-_LETTER, _SMALL_LETTER, _PADDING, _INTERVAL = 8.2, 6.8, 16, 180
-_WRAPPED = {ColumnKind.NAME: 170, ColumnKind.WORDS: 130, ColumnKind.ASIDE: 190}
+_LETTER, _SMALL_LETTER, _PADDING, _INTERVAL, _NAME = 8.2, 6.8, 16, 180, 170
+_PROSE = {ColumnKind.WORDS: 130, ColumnKind.ASIDE: 190}
 _PHONE, _DESKTOP = 560, 1040
 
 
@@ -22,4 +22,4 @@ def _column(table: Table, place: int) -> float:
     widest = max([title, *texts, *(_SMALL_LETTER * len(cell.remark) for cell in cells)])
     if place == table.main and any(cell.span for cell in cells):
         return _INTERVAL
-    return min(widest, _WRAPPED.get(column.kind, widest))
+    return min(widest, _NAME) if column.kind is ColumnKind.NAME else _PROSE.get(column.kind, widest)

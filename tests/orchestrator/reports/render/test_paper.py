@@ -50,7 +50,7 @@ def test_no_text_leaves_a_command_or_a_special_character():
 def test_a_large_table_comes_in_parts_that_hold_every_cell():
     columns = [Column("Tag", ColumnKind.NAME), *(Column(f"model {n}", ColumnKind.SERIES) for n in range(20))]
     rows = [[Cell(f"row{r}"), *(Cell(f"{r}:{n}") for n in range(20))] for r in range(100)]
-    text = latex_page("Run", [], [Table("Scores", columns, rows)])
+    text = latex_page("Run", [], [], [Table("Scores", columns, rows)])
     assert sorted(re.findall(r"& (\d+:\d+)", text)) == sorted(cell.text for row in rows for cell in row[1:])
     parts = re.findall(r"\\midrule\n(.*?)\n\\bottomrule", text, re.S)
     assert all(part.startswith("row") and part.count("\n") < 50 for part in parts)

@@ -78,14 +78,16 @@ def test_a_long_list_of_disagreements_keeps_the_unusual_ones(store, make, printe
 @pytest.mark.parametrize(
     ("verdicts", "form", "advice"),
     [
-        ("CCCCCCCCNP", Form.REPLY, "Try --extract all"),
-        ("CCCUUUUUUU", Form.PROGRAM, "put them under `response`"),
+        ("FFFFCCCCNP", Form.REPLY, "Try --extract all"),
+        ("FFFUUUUUUU", Form.PROGRAM, "put them under `response`"),
+        ("FFFCCCCCNP", Form.REPLY, "fails to compile (9 of 10): other (5), not_fortran (3), empty (1).\n"),
         ("CCCCCCCCWP", Form.REPLY, None),
         ("C", Form.REPLY, None),
     ],
 )
 def test_warning_when_nearly_nothing_compiles(store, make, printed, verdicts, form, advice):
-    output = printed(print_report, store, make.run({"m": list(verdicts)}, form=form))
+    prose = Result(verdict=Verdict.COMPILE_ERROR, reason="not_fortran")
+    output = printed(print_report, store, make.run({"m": list(verdicts)}, form=form, results={"F": prose}))
     assert advice in output if advice else "fails to compile" not in output
 
 

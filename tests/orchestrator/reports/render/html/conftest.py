@@ -3,6 +3,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from orchestrator.store.writer import Store
+from tests.orchestrator.conftest import Maker
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -15,14 +18,28 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
+@pytest.fixture(scope="module")
+def context(browser):
+    """A context takes longer to make than most tests take to run."""
+    return browser.new_context(offline=True)
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """Like `make`, for runs that a module's tests only read."""
+    with Store(tmp_path_factory.mktemp("shared")) as store:
+        yield Maker(store)
+
+
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(browser, context, tmp_path):
     """Opens a page. Every test also fails on a console message, a request, or a script that is not the page's."""
     file, tabs, complaints = tmp_path / "report.html", [], []
 
     def visit(html, width=1200, at="", **options):
         file.write_text(html, encoding="utf-8")
-        tab = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
+        tab = browser.new_page(offline=True, **options) if options else context.new_page()
+        tab.set_viewport_size({"width": width, "height": 800})
         tab.on("console", lambda message: complaints.append(message.text))
         tab.on("pageerror", complaints.append)
         tab.on(

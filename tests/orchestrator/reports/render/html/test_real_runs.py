@@ -13,7 +13,7 @@ MODULE = f"module doubling\ncontains\n{PROCEDURE}end module\n"
 
 
 def page():
-    return orchestrator("report", "--format", "html").stdout
+    return in_process("report", "--format", "html").stdout
 
 
 def test_rounds_reasoning_a_driver_and_a_project(tmp_path, visit):
@@ -54,10 +54,40 @@ def test_rounds_reasoning_a_driver_and_a_project(tmp_path, visit):
     expect(tab.locator(".first-error .blamed")).to_have_text("twice = 2 n")
 
 
+def test_a_crash_in_a_project_is_marked_and_quoted(tmp_path, visit):
+    """The answer has lines 7 to 9. One crash is at its own line 3, and the other at line 3 of the project."""
+    helper = "subroutine put(k)\ninteger :: a(2); a(k) = 1\nend subroutine\n\n"
+    library = "module doubling; contains\n" + helper + "\n" + PROCEDURE.format("n + n") + "end module\n"
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project" / "lib.f90").write_text(library)
+    (tmp_path / "project" / "check.f90").write_text("use doubling\nif (twice(4) /= 8) error stop\nend\n")
+    test = "gfortran -g -fcheck=bounds -c lib.f90 && gfortran lib.o check.f90 && ./a.out"
+    place = {"procedure": "twice", "file": "lib.f90", "first_line": 7, "last_line": 9}
+    tasks = [{"id": "own", "task": "Alone.", "replaces": place}]
+    (tmp_path / "double.yaml").write_text(json.dumps({"project": {"folder": "project", "test": test}, "tasks": tasks}))
+    lines = {"bounds": "b(n) = 1", "signal": "p = n", "theirs": "call put(n)"}
+    code = "integer function twice(n)\ninteger :: b(2); integer, pointer :: p => null()\n{}\ntwice = 8\nend function\n"
+    answers = (json.dumps({"model": name, "task_id": "own", "code": code.format(line)}) for name, line in lines.items())
+    (tmp_path / "answers.jsonl").write_text("\n".join(answers))
+    in_process("submit", tmp_path / "answers.jsonl", "--suite", tmp_path / "double.yaml", "--sandbox", "bubblewrap")
+    tab = visit(page(), at="#task=own&model=bounds")
+    for name, words, named in (
+        ("bounds", "Fortran runtime error: Index '4'", "At line 3 of file main.f90"),
+        ("signal", "Program received signal SIGSEGV", "SIGSEGV"),
+        ("theirs", "Fortran runtime error: Index '4'", "lib.f90"),
+    ):
+        tab.locator("#viewer").get_by_role("button", name=name).click()
+        expect(tab.locator("#viewer-title")).to_contain_text(name)
+        expect(tab.locator(".diagnostic")).to_contain_text(named)
+        expect(tab.locator(".first-error")).to_contain_text(f"Line 3: {words}")
+        expect(tab.locator(".blamed")).to_have_text([lines[name]] * 2)
+
+
 def test_each_published_failure_opens_on_its_first_error_or_wrong_value(data, visit):
     orchestrator("submit", *real_responses(data))
     lines = {line["task_id"]: line for line in exported()}
-    tab = visit(page(), at="#verdict=compile_error")
+    html = page()
+    tab = visit(html, at="#verdict=compile_error")
     tab.locator("#grid .cell").first.click()
     for task, line in ((task, line) for task, line in lines.items() if line["verdict"] == "compile_error"):
         expect(tab.locator("#viewer-title")).to_contain_text(f"Task {task}:")
@@ -65,7 +95,7 @@ def test_each_published_failure_opens_on_its_first_error_or_wrong_value(data, vi
             expect(tab.locator(".first-error .blamed")).to_be_in_viewport()
             expect(tab.locator(".statement")).to_be_in_viewport()
         tab.keyboard.press("ArrowRight")
-    tab = visit(page(), at="#verdict=wrong_output")
+    tab = visit(html, at="#verdict=wrong_output")
     tab.locator("#grid .cell").first.click()
     for task, line in ((task, line) for task, line in lines.items() if line["verdict"] == "wrong_output"):
         expect(tab.locator("#viewer-title")).to_contain_text(f"Task {task}:")

@@ -43,15 +43,15 @@ def cell(tab, name):
     return tab.locator(f'#grid .cell[title^="{name}"]')
 
 
-@pytest.fixture
-def study(store, make):
-    return render(store, make.run(STRATEGIES), "html")
+@pytest.fixture(scope="module")
+def study(shared):
+    return render(shared.store, shared.run(STRATEGIES), "html")
 
 
-@pytest.fixture
-def crowd(store, make):
+@pytest.fixture(scope="module")
+def crowd(shared):
     """Ten models on two suites that share their ids, with unjudged and missing samples."""
-    suites = [make.suite(30, name) for name in ("sums", "more")]
+    suites = [shared.suite(30, name) for name in ("sums", "more")]
     suites[1] = suites[1].but(
         tasks=[task.but(tags=[("odd", "even")[n % 2 == 0]]) for n, task in enumerate(suites[1].tasks)]
     )
@@ -60,10 +60,15 @@ def crowd(store, make):
         for model, task, number in ((m, t, n) for m in range(10) for t in range(30) for n in range(2)):
             letter = "P" if (7 * task + number) % 30 < 3 * model + 1 else "WCRTU."[(task + model + number) % 6]
             program = f"print *, '{suite.name} {model} {task} {number}'\nend\n"
-            if result := make.results[letter]:
+            if result := shared.results[letter]:
                 planned.append(Planned(len(samples), Variant(Strategy.AUTO), program, None, result))
             samples.append(Sample(f"provider/model-{model}", suite.name, str(task), number, Form.PROGRAM, program))
-    return make.create(suites, samples, planned)
+    return shared.create(suites, samples, planned)
+
+
+@pytest.fixture(scope="module")
+def crowded(shared, crowd):
+    return render(shared.store, crowd, "html")
 
 
 def test_the_address_holds_the_sample_and_the_filters_and_back_closes_it(study, visit):
@@ -89,31 +94,33 @@ def test_the_address_holds_the_sample_and_the_filters_and_back_closes_it(study, 
         assert one.url.startswith("file:")
 
 
-@pytest.mark.parametrize(
-    ("address", "opened", "unknown"),
-    [
-        ("#task=2&model=other", "Task 2: other (auto)", None),
-        ("#task=1&model=org/a+b c&variant=raw", "Task 1: org/a+b c (raw)", None),
-        ("#task=1", "Task 1: org/a+b c (auto)", None),
-        ("#task=9&model=other", None, 'no task "9"'),
-        ("#task=1&model=<b>", None, 'no model "<b>"'),
-        ("#task=1&model=other&sample=7", None, 'no sample "7"'),
-        ("#task=1&suite=more", None, 'no task "1" in suite "more"'),
-        ("#verdict=%zz&at=%5B", None, 'no verdict "%zz"'),
-    ],
-)
-def test_an_address_that_is_typed(study, visit, address, opened, unknown):
-    later = visit(study)
-    later.goto(later.url + address)
-    for tab in (visit(study, at=address), later):
-        if opened:
-            expect(title(tab)).to_have_text(opened)
-        else:
-            expect(tab.locator("#unknown")).to_contain_text(unknown)
-            expect(tab.locator("#unknown")).to_be_in_viewport()
-            expect(tab.locator("#viewer")).to_be_hidden()
-            tab.locator("#clear").click()
-            expect(tab.locator("#unknown")).to_be_hidden()
+TYPED = [
+    ("#task=2&model=other", "Task 2: other (auto)", None),
+    ("#task=1&model=org/a+b c&variant=raw", "Task 1: org/a+b c (raw)", None),
+    ("#task=1&list=99.x&item=7", "Task 1: org/a+b c (auto)", None),
+    ("#task=9&model=other", None, 'no task "9"'),
+    ("#task=1&model=<b>", None, 'no model "<b>"'),
+    ("#task=1&model=other&sample=7", None, 'no sample "7"'),
+    ("#task=1&suite=more", None, 'no task "1" in suite "more"'),
+    ("#verdict=%zz&at=%5B", None, 'no verdict "%zz"'),
+]
+
+
+def test_an_address_that_is_typed(study, visit):
+    tab = visit(study)
+    file = tab.url
+    for address, opened, unknown in TYPED:
+        for before in ("about:blank", file):  # the page is loaded at the address, or is already open
+            tab.goto(before)
+            tab.goto(file + address)
+            if opened:
+                expect(title(tab)).to_have_text(opened)
+            else:
+                expect(tab.locator("#unknown")).to_contain_text(unknown)
+                expect(tab.locator("#unknown")).to_be_in_viewport()
+                expect(tab.locator("#viewer")).to_be_hidden()
+                tab.locator("#clear").click()
+                expect(tab.locator("#unknown")).to_be_hidden()
 
 
 def test_next_task_passes_each_odd_id_once(store, make, visit):
@@ -139,11 +146,12 @@ def test_a_run_without_samples_leaves_nothing_out(store, make):
     assert 'id="left-out"' not in render(store, make.create([make.suite(1)], []), "html")
 
 
-def test_many_warnings_leave_the_scores_on_the_first_screen(store, crowd, visit):
-    tab = visit(render(store, crowd, "html"))
-    expect(tab.locator("#scores tbody tr").first).to_be_in_viewport()
+def test_many_warnings_come_after_the_conclusions_and_are_folded(shared, crowd, crowded, visit):
+    tab = visit(crowded)
+    expect(tab.locator("#conclusions li").first).to_be_in_viewport()
+    assert tab.locator("main > .warnings").bounding_box()["height"] < 400
     tab.get_by_text("more warnings").click()
-    for warning in load_report(store, crowd).warnings:
+    for warning in load_report(shared.store, crowd).warnings:
         assert warning in tab.locator("main > .warnings").inner_text()
 
 
@@ -207,10 +215,10 @@ def test_a_task_that_only_one_solves_opens_on_its_solution(store, make, visit):
     expect(tab.locator("#sample .badge")).to_have_text("passed")
 
 
-def test_any_two_of_ten_models_are_compared(store, crowd, visit):
+def test_any_two_of_ten_models_are_compared(shared, crowd, crowded, visit):
     a, b = "provider/model-2 (more)", "provider/model-7 (more)"
-    (pair,) = [one for one in comparison(store, [crowd]).pairs if {one.a, one.b} == {a, b}]
-    tab = visit(render(store, crowd, "html"))
+    (pair,) = [one for one in comparison(shared.store, [crowd]).pairs if {one.a, one.b} == {a, b}]
+    tab = visit(crowded)
     expect(tab.locator("#comparison")).to_contain_text("pass@1 of 10 models on sums")
     tab.select_option("#side-a", a)
     tab.select_option("#side-b", b)
@@ -221,8 +229,8 @@ def test_any_two_of_ten_models_are_compared(store, crowd, visit):
     expect(tab.locator("#sample .program")).to_contain_text(f"more 7 {pair.only_b[-1]} ")
 
 
-def test_a_reason_leads_to_as_many_samples_as_it_counts(store, crowd, visit):
-    tab = visit(render(store, crowd, "html"))
+def test_a_reason_leads_to_as_many_samples_as_it_counts(crowded, visit):
+    tab = visit(crowded)
     row = tab.locator("#reasons tr", has_text="sandbox_fault").first
     counts = [int(text) for text in row.locator("td.series").all_inner_texts()]
     for link, count in ((row.get_by_role("link").first, sum(counts)), (row.get_by_role("link").last, counts[-1])):
@@ -342,12 +350,15 @@ def test_the_grid_is_one_tab_stop_with_arrows_and_page_down_scrolls_the_sample(s
     expect(tab.locator("#grid :focus")).to_have_count(0)
 
 
-def test_on_a_phone_every_figure_is_in_view_and_the_main_one_comes_first(store, make, crowd, visit):
+def test_on_a_phone_every_figure_is_in_view_and_the_main_one_comes_first(store, make, crowded, visit):
     timed = make.timed({"provider/" + "long-" * 12: list("PP")}, [[0.4, 0.1, 0.02], [0.4, 0.1, 0.05]])
     named = make.run({"provider/" + "long-" * 12 + end: list("PW") for end in "ab"})
-    runs = [(make.race(), "ranking", "10.6 ms"), (crowd, "scores", "%"), (timed, "speed", "4.00x")]
-    for run, section, main in (*runs, (named, "scores", "%")):
-        tab = visit(render(store, run, "html"), width=390)
+    runs = [(make.race(), "ranking", "10.6 ms"), (timed, "speed", "4.00x"), (named, "scores", "%")]
+    for html, section, main in [
+        (crowded, "scores", "%"),
+        *((render(store, run, "html"), *rest) for run, *rest in runs),
+    ]:
+        tab = visit(html, width=390)
         row = tab.locator(f"#{section} tbody tr").first
         expect(row.locator(".main")).to_contain_text(main)
         tops = row.locator("td.figure:not(.main)").evaluate_all("all => all.map(td => td.getBoundingClientRect().top)")
@@ -377,17 +388,6 @@ def test_mixed_cells_are_explained_and_a_printed_page_names_its_filter(study, vi
     tab.emulate_media(media="print")
     expect(tab.locator(".filters")).to_be_hidden()
     assert tab.locator("#matches").inner_text().endswith('verdict wrong_output; model other; variant auto; task "add".')
-
-
-def test_nothing_is_cut_off_on_paper(store, crowd, visit):
-    tab = visit(render(store, crowd, "html"))
-    tab.emulate_media(media="print")
-    # Chromium shrinks a page until A4 holds about this much, and runs no script for the new width.
-    overflow = """main => {
-        main.style.width = "1070px";
-        return main.scrollWidth - main.clientWidth;
-    }"""
-    assert tab.locator("main").evaluate(overflow) == 0
 
 
 def test_the_winner_is_linked(store, make, visit):
