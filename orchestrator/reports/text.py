@@ -86,7 +86,7 @@ def dollars(cost: float | None) -> str:
     """A small cost is never rounded to nothing."""
     if not cost:
         return "unknown" if cost is None else "$0"
-    return f"${cost:,.{1 - math.floor(math.log10(cost)) if 0 < cost < 0.0001 else 4 if cost < 1 else 2}f}"
+    return f"${cost:,.{1 - math.floor(math.log10(cost)) if 0 < cost <= 0.00005 else 4 if cost < 1 else 2}f}"
 
 
 def p_value(value: float | None) -> str:

@@ -23,7 +23,7 @@ from orchestrator.scores.speedups import FEWEST_TASKS
 TOP, BOTTOM, HEIGHT = 10, 270, 312
 """Of a line chart, in pixels. Positions across are percentages, so that text keeps its size at any width."""
 LEADING = 16
-_LABEL_CHARS = 38
+_LABEL_CHARS = 34
 _TICK_GAP = 12
 _FREE = 14  # the room to the left of a logarithmic axis of costs
 _MOST_BANDS = 3

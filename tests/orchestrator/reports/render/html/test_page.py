@@ -121,7 +121,7 @@ def test_what_does_not_fit_is_left_out_evenly_and_the_page_says_so(store, make, 
     report = load_report(store, make.create([make.suite(4)], samples, planned))
     whole, small = page(store, report), page(store, report, budget=50_000)
     assert 'id="left-out"' not in whole
-    assert len(small) < 100_000 < len(whole)
+    assert len(small) < 120_000 < len(whole)
     tab = visit(small)
     expect(tab.locator("#left-out")).to_contain_text("232 of 240 samples")
     tab.locator("#grid .cell").last.click()
