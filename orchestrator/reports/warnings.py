@@ -137,12 +137,12 @@ def _not_compiling(store: Reader, run: Run, rows: Sequence[Row], scores: Sequenc
             groups[score.model, score.suite].append(score)
     for (model, suite), group in groups.items():
         who = f"{model} on {suite}" if len(run.spec.suites) > 1 else model
-        who += ", at the first try" * bool(run.spec.feedback_rounds)
         rivals = [score for score in scores if (score.model, score.suite) == (model, suite)]
         if not (suspect := [score for score in group if _points_at_extraction(run, score, rivals)]):
             reasons = Counter(group[0].reasons_by_verdict.get(Verdict.COMPILE_ERROR, {}))
             reasons.update(group[0].reasons_by_verdict.get(Verdict.NO_CODE, {}))
             named = some([f"{reason} ({number:,})" for reason, number in reasons.most_common()], 3)
+            who += ", at the first try" * bool(run.spec.feedback_rounds)
             yield f"{who}: nearly everything fails to compile ({_unbuilt(group[0])} of {group[0].judged}): {named}."
             continue
         seq = next(r.seq for r in rows if (r.model, r.suite) == (model, suite) and r.verdict is not Verdict.UNJUDGED)

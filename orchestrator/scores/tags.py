@@ -46,9 +46,8 @@ def tag_scores(score: Score, suite: Suite) -> list[TagScore]:
         speedups = [score.speed.by_task[task] for task in ids if score.speed and task in score.speed.by_task]
         counts = len(tasks), sum(task.judged for task in tasks), sum(task.passed for task in tasks)
         speedup = geometric_mean(speedups) if speedups else None
-        low, high = interval_of(speedups)
-        speed = speedup, low, high, len(speedups)
-        found.append(TagScore(tag, *counts, fmean(shares), *interval(shares), *speed))
+        (low, high), ends = interval(shares), interval_of(speedups)
+        found.append(TagScore(tag, *counts, fmean(shares), low, high, speedup, ends[0], ends[1], len(speedups)))
     return found
 
 
