@@ -71,7 +71,8 @@ def _achieves(found: Conclusion) -> bool:
 
 
 def _points(found: Conclusion) -> Iterator[str]:
-    yield _lead(found)
+    choice = _advised(found) if _achieves(found) else None
+    yield _lead(found) + (f" For its price, choose {choice.name}." if choice and choice is not found.best else "")
     yield from _repair(found)
     if _achieves(found):
         yield from _others(found)
@@ -132,6 +133,13 @@ def _others(found: Conclusion) -> Iterator[str]:
         yield f"{_with_scores(found, behind)} {_are(behind)} clearly behind {best}."
 
 
+def _advised(found: Conclusion) -> Contender | None:
+    """The cheapest of those that are level with the best, if all their prices are known."""
+    level = [found.best, *found.lagging(Lag.UNSEEN)]
+    choice, is_priced = cheapest(level), all(one.score.cost_per_task is not None for one in level)
+    return choice if is_priced and (choice is found.best or _is_bearable(found)) else None
+
+
 def _prices(found: Conclusion) -> Iterator[str]:
     best, level = found.best, [found.best, *found.lagging(Lag.UNSEEN)]
     choice, of_all = cheapest(level), cheapest(found.contenders)
@@ -142,8 +150,7 @@ def _prices(found: Conclusion) -> Iterator[str]:
         rival = best if choice is not best else cheapest(level[1:])
         if rival and rival.score.cost_per_task is not None:
             said += f", against {_cost(rival)} for {rival.name}"
-        advised = not unknown and (choice is best or _is_bearable(found))
-        yield f"{said}." + f" On this evidence, {choice.name} is the one to choose." * advised
+        yield f"{said}." + f" On this evidence, {choice.name} is the one to choose." * (_advised(found) is choice)
     elif choice:
         said = f"{best.name} costs {_cost(best)}."
         if of_all and of_all is not best:

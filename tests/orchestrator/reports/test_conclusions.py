@@ -28,7 +28,7 @@ def test_a_run_a_leaderboard_and_a_comparison_agree(store, make):
     parts = [make.asked({name: own}, costs) for name, own in models.items()]
     expected = document(store, whole := make.asked(models, costs))["conclusions"]
     assert expected[:4] == [
-        "dear scores highest: it passes 83.3% of 60 tasks, 1.7 points more than fair.",
+        "dear scores highest: it passes 83.3% of 60 tasks, 1.7 points more than fair. For its price, choose fair.",
         "These tasks cannot tell fair (81.7%) from dear.",
         "poor (33.3%) is clearly behind dear.",
         "Of dear and fair, the cheapest is fair, at $0.0200 a task, against $0.5000 a task for dear. "
