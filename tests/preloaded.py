@@ -4,11 +4,15 @@ import gc
 from importlib import import_module
 
 from gauntlet_workers.contract import Frozen
+from orchestrator.generation.library import litellm
 
 for name in ("scoring", "results", "storage", "suites", "machines"):
     import_module(f"orchestrator.cli.{name}")
 for name in ("tests.forks", "orchestrator.dispatch.embedded", "gauntlet_workers.sandbox.backends.docker"):
     import_module(name)
+for name in ("gauntlet_workers.cluster.worker", "orchestrator.dispatch.celery.session", "kombu.transport.redis"):
+    import_module(name)
+litellm()
 models = [Frozen]
 for model in models:
     models += model.__subclasses__()

@@ -3,9 +3,7 @@
 import json
 import os
 import secrets
-import shutil
 import socket
-import subprocess
 import sys
 import time
 from contextlib import closing, suppress
@@ -37,7 +35,7 @@ def orchestrator(*arguments, status=0, env=None, **options):
 
 
 def in_process(*arguments, status=0, env=None):
-    """The same without a new process, in which LiteLLM would take seconds to import."""
+    """The same without a new process."""
     done = CliRunner().invoke(cli, list(map(str, arguments)), env=env, catch_exceptions=False)
     assert done.exit_code == status, done.output
     return done
@@ -140,13 +138,26 @@ def free_port():
             return probe.getsockname()[1]
 
 
-class Background(subprocess.Popen):
+class Background:
+    """With as much of a Popen as the tests use."""
+
     def __init__(self, arguments, log, env):
         self._log = log
-        with log.open("w") as file:
-            # A shell starts its background jobs with SIGINT ignored, and these tests may be one.
-            command = [shutil.which("env"), "--default-signal=INT", *arguments]
-            super().__init__(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env={**os.environ, **env})
+        log.write_text("")
+        self._process = forks.start(arguments, {**os.environ, **env}, [os.devnull, log, log])
+        self.pid, self.kill, self.terminate = self._process.pid, self._process.kill, self._process.terminate
+
+    def poll(self):
+        return self._process.exitcode
+
+    def wait(self, seconds=None):
+        self._process.join(seconds)
+        assert self.poll() is not None, self.log
+        return self.poll()
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
 
     @property
     def log(self):
@@ -176,13 +187,18 @@ class Processes:
 
     def start(self, *arguments, env=None):
         log = self._folder / f"process-{len(self._started)}.log"
-        self._started.append(Background([*COMMAND, *map(str, arguments)], log, env or {}))
+        self._started.append(Background([*map(str, arguments)], log, env or {}))
         return self._started[-1]
 
     def workers(self, broker, count=1, *options, jobs=2, sandbox="bubblewrap", env=None):
         arguments = ("worker", "--broker", broker.url, "--jobs", jobs, "--sandbox", sandbox, *options)
-        before = len(broker.workers())
+        before = {worker.name for worker in broker.workers()}  # a dead one's heartbeat may go meanwhile
         started = [self.start(*arguments, env=env) for _ in range(count)]
-        wait_for(lambda: len(broker.workers()) >= before + count or any(one.poll() is not None for one in started))
+        wait_for(
+            lambda: (
+                sum(worker.name not in before for worker in broker.workers()) >= count
+                or any(one.poll() is not None for one in started)
+            )
+        )
         assert all(one.poll() is None for one in started), [one.log for one in started]
         return started

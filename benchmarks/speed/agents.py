@@ -137,7 +137,7 @@ def main(path: str, task_id: str | None = None) -> bool:
     first, ready, embedded = in_workspaces(suite, task, Placement())
     print(f"`docker exec` takes {1000 * baseline:.0f} ms, and a clean build {clean:.1f} s.")
     print(f"A worker's first workspace takes {first:.1f} s, since it builds the project and the starting tree.")
-    with rig.broker() as url, rig.workers(url, [*rig.COMMAND, "worker"]):
+    with rig.broker() as url, rig.workers(url, [*rig.COMMAND, "worker", "--max-ranks", str(task.ranks or 0)]):
         celery = in_workspaces(suite, task, Placement(broker=url))[2]
         (one, _), (many, memory) = (episodes(str(Path(path).resolve()), task, n, url) for n in (1, EPISODES))
     return all(

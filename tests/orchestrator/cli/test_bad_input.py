@@ -49,7 +49,7 @@ def files(tmp_path, monkeypatch):
         ("submit good.jsonl untested.json", "untested.json: task 1 has no tests"),
         ("submit gone.jsonl benchmark.json", "cannot read gone.jsonl: No such file"),
         (f"submit {'x' * 300} benchmark.json", "File name too long"),
-        ("submit .", ". is a folder, and benchmark has no change task"),
+        ("submit .", ". is a folder, and holds no folder of a task of benchmark"),
         ("submit - -", "only once"),
         ("submit good.jsonl --suite fortran", "The named suites are"),
         ("submit good.jsonl fortran-native", "fortran-native has"),

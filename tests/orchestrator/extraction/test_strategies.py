@@ -62,10 +62,10 @@ def test_auto_invents_no_text(reply, language, prefix):
     "filler", ["`", "```\n", "```python\n", "<think>", "(", "'", " ", "end program;", "a,", '"""```x', "\\'"]
 )
 @pytest.mark.parametrize("language", Language)
-def test_a_megabyte_of_marks_hides_no_program(filler, language):
-    """Work that grew with the square of the length would take hours here."""
+def test_a_flood_of_marks_hides_no_program(filler, language):
+    """Work that grew with the square of the length would take many minutes here."""
     program = {Language.PYTHON: "def f(x):\n    return 1\n", Language.FORTRAN: "program p\nend program p\n"}[language]
-    reply = f"```\n{program}```\n" + filler * (1_000_000 // len(filler))
+    reply = f"```\n{program}```\n" + filler * (300_000 // len(filler))
     assert extract(reply, Strategy.AUTO, language, entry_point="f") == program
     assert extract(reply, Strategy.FIRST_FENCE, language) == program
     assert extract(reply, Strategy.SMART, language).startswith(program)

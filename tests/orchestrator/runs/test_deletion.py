@@ -23,7 +23,8 @@ CARRIED = {
     "tries": "run seq round message text finish_reason",
     "entries": "run seq round variant program result",
     "results": "key verdict reason body",
-    "replies": "text finish_reason prompt_tokens completion_tokens cost seconds reasoning reasoning_tokens reasoning_estimated",
+    "replies": "text finish_reason prompt_tokens completion_tokens cost seconds reasoning reasoning_tokens reasoning_estimated cached_tokens steps ending",
+    "turns": "number body",
     "batches": "key run sound body",
 }
 LEFT_OUT = {  # the keys of caches, and what belongs to one machine
@@ -31,7 +32,8 @@ LEFT_OUT = {  # the keys of caches, and what belongs to one machine
     "entries": "job",
     "tries": "request",
     "results": "job",
-    "replies": "request created",
+    "replies": "request created calls",
+    "turns": "episode request workspace effect",
     "inputs": "run path",
     "feedback": "failure text",
     "toolchains": "backend body",
@@ -52,7 +54,7 @@ def test_bundles_and_delete_know_every_column(store):
         return {column for column in columns if column.partition(".")[2] in names}
 
     assert called("run") == {f"{table}.run" for table in RUN_TABLES}
-    assert called("text", "program", "message", "reasoning") == set(removal.TEXT_USERS)
+    assert called("text", "program", "message", "reasoning", "effect") | {"turns.body"} == set(removal.TEXT_USERS)
     assert called("result") == set(removal.RESULT_USERS)
 
 
