@@ -60,11 +60,12 @@ def import_bundle(store: Transfer, path: Path) -> Imported:
 
 
 def _published(store: Transfer, run: Run, with_project: bool) -> tuple[list[Suite], Redactor]:
-    suites, secrets = [], []
+    suites, secrets, left_out = [], [], {}
     for whole in store.suites(run).values():
         suite = without_secrets(whole)
         secrets += secrets_in(whole.project) if whole.project and suite is not whole else []
         if suite.project and suite.project.files and not with_project:
+            left_out[suite.name] = suite.project
             runs = [run.but(texts={}, digests={}) for run in suite.project.runs]
             bare = suite.project.but(files={}, executable=(), links={}, hidden=(), runs=runs)
             tasks = [task.but(start="") if isinstance(task, ChangeTask) else task for task in suite.tasks]
@@ -73,7 +74,7 @@ def _published(store: Transfer, run: Run, with_project: bool) -> tuple[list[Suit
     uses = [
         use.but(stored_as=one.key if one.original else None) for use, one in zip(run.spec.suites, suites, strict=True)
     ]
-    return suites, Redactor(run.spec.but(suites=uses), [secret.value for secret in secrets])
+    return suites, Redactor(run.spec.but(suites=uses), [secret.value for secret in secrets], left_out)
 
 
 def _lines(store: Transfer, run: Run, suites: Sequence[Suite], redactor: Redactor) -> Iterator[bytes]:

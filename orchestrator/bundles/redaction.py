@@ -7,12 +7,14 @@ to be published gets this stricter look as well.
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import JsonValue
 
-from gauntlet_workers.contract import Verdict
+from gauntlet_workers.contract import Project, Verdict
+from orchestrator.bundles.quotations import Quotations
 from orchestrator.generation.config import VARIABLE, Generation, ModelEntry
 from orchestrator.generation.environment import is_secret
 from orchestrator.records.bundle import BatchRecord, Record, RunRecord, SampleRecord
@@ -41,8 +43,9 @@ _PARAMETER = re.compile(r"""([?&]([\w.-]+)=)[^\s&"']+""")
 
 
 class Redactor:
-    def __init__(self, spec: RunSpec, known: Sequence[str] = ()) -> None:
-        """`known` are a project's secrets, which a reply may repeat."""
+    def __init__(self, spec: RunSpec, known: Sequence[str], left_out: Mapping[str, Project]) -> None:
+        """`known` are a project's secrets, which a reply may repeat. `left_out` are projects, by suite."""
+        self._quotations = cache(lambda suite: Quotations(left_out[suite]) if suite in left_out else None)
         self.changed = bool(known)
         self._secrets: set[str] = set()  # of the settings
         self._labels: dict[str, str] = {}
@@ -56,6 +59,8 @@ class Redactor:
 
     def record(self, record: Record) -> Record:
         """Suites are left as they are."""
+        if isinstance(record, SampleRecord) and record.tries[0].turns and (quoted := self._quotations(record.suite)):
+            record = quoted.removed_from(record)
         match record:
             case RunRecord():
                 return record.but(settings=self._spec)

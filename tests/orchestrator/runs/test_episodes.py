@@ -1,5 +1,6 @@
 """Agents, from a sweep to their verdicts, against scripted models."""
 
+import gzip
 import json
 import re
 import signal
@@ -295,7 +296,11 @@ def test_a_trajectory_is_text_and_travels(tmp_path, monkeypatch):
     suite = by_hand(tmp_path, MODEL, {"test": "make"}, shown=[])
     change = diff(MODEL, physics_f90=PHYSICS + "! more\n")
     script = [
-        calling("printf '\\033[2J[bold]x'", text="I look.", reasoning_content="Hm."),
+        calling(
+            "printf '\\033[2J[bold]x\\n'; cat main.f90; cat -n main.f90; grep -n '' *.f90; grep . *.f90",
+            text="I look.",
+            reasoning_content="Hm.",
+        ),
         calling(f"patch -p1 <<'END'\n{change}END"),
     ]
     with ModelServer(lambda request: [*script, completion("Done.")][step_of(request)]) as server:
@@ -306,7 +311,11 @@ def test_a_trajectory_is_text_and_travels(tmp_path, monkeypatch):
     shown, lines = in_process("show", "latest", "own").stdout, exported()
     told = r"\$0.25.*Hm\..*I look\..*Step 1.*\[2J\[bold\]x.*Step 2.*patching file physics.f90\n\[Exit.*after 2 commands. It cost \$0.75.*Change.*\+! more"
     assert re.search(told, shown, re.DOTALL) and "\x1b" not in shown
-    in_process("export", "--bundle", tmp_path / "run.bundle")
+    in_process("export", "--bundle", tmp_path / "run.bundle", "--with-project")
+    in_process("export", "--bundle", tmp_path / "bare.bundle")
+    whole, bare = (gzip.decompress((tmp_path / f"{name}.bundle").read_bytes()) for name in ("run", "bare"))
+    assert (whole.count(b"get_command_argument"), bare.count(b"get_command_argument")) == (4, 0)
+    assert b"lines of the project are left out" in bare and b"patching file" in bare
     monkeypatch.setenv("ORCHESTRATOR_HOME", str(tmp_path / "elsewhere"))
     in_process("import", tmp_path / "run.bundle")
     assert (in_process("show", "latest", "own").stdout, exported()) == (shown, lines)
