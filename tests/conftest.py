@@ -29,6 +29,17 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a module's fixture go to one process, so that it is made once."""
+    for item in items:
+        shared = {name for name, found in item._fixtureinfo.name2fixturedefs.items() if found[-1].scope == "module"}
+        if shared:
+            given = item.callspec.params if hasattr(item, "callspec") else {}
+            group = "-".join([item.path.stem, *(str(given[name]) for name in sorted(shared & given.keys()))])
+            item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

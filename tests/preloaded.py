@@ -4,6 +4,7 @@ import gc
 from importlib import import_module
 
 from gauntlet_workers.contract import Frozen
+from gauntlet_workers.judging import timing
 from orchestrator.generation.library import litellm
 
 for name in ("scoring", "results", "storage", "suites", "machines"):
@@ -13,6 +14,7 @@ for name in ("tests.forks", "orchestrator.dispatch.embedded", "gauntlet_workers.
 for name in ("gauntlet_workers.cluster.worker", "orchestrator.dispatch.celery.session", "kombu.transport.redis"):
     import_module(name)
 litellm()
+timing.MOST_ROUNDS = 12  # beside other tests no time is ever precise, so every round would be run
 models = [Frozen]
 for model in models:
     models += model.__subclasses__()

@@ -25,8 +25,6 @@ from tests.support import (
     wait_for,
 )
 
-pytestmark = pytest.mark.xdist_group("compose")
-
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):

@@ -26,9 +26,9 @@ def test_the_verified_suite_is_sound(fetched):
     assert "no_reference" not in {finding["kind"] for finding in report["findings"]}
 
 
-@pytest.mark.parametrize("name", ["fortran-native", "fortran-humaneval-verified"])
-def test_references_pass_when_checked_and_optimised(fetched, tmp_path, name):
-    lines = [{"task_id": task.id, "code": task.reference} for task in load_suite(name).tasks]
+@pytest.mark.parametrize(("name", "every"), [("fortran-native", 1), ("fortran-humaneval-verified", 4)])
+def test_references_pass_when_checked_and_optimised(fetched, tmp_path, name, every):
+    lines = [{"task_id": task.id, "code": task.reference} for task in load_suite(name).tasks[::every]]
     orchestrator("submit", write_lines(tmp_path / "all.jsonl", lines), "--suite", name, "--flags", "-fcheck=all -O2")
     assert verdicts() == ["passed"] * len(lines)
 

@@ -19,7 +19,6 @@ from orchestrator.rewards import compute_score, scorers, trl_reward
 from tests.serving import ADD, SUBTRACT, TESTS, fenced, serving, sleeper
 from tests.support import ROOT, wait_for
 
-pytestmark = pytest.mark.xdist_group("rewards")
 LOCAL = {"sandbox": "bubblewrap", "jobs": 2}
 
 

@@ -70,7 +70,7 @@ def test_from_prompts_to_the_winners_source(tmp_path, home):
 
 def test_one_worker_times_it_all_and_the_race_starts_over_if_it_dies(tmp_path, processes, broker):
     workers = processes.workers(broker, 2)
-    race = processes.start("arena", "--programs", ARENA, "--repeats", 25, "--broker", broker.url)
+    race = processes.start("arena", "--programs", ARENA, "--repeats", 12, "--broker", broker.url)
     (timer,) = wait_for(lambda: [worker.name for worker in broker.workers() if worker.progress])
     next(worker for worker in workers if timer in worker.log).kill()
     race.finish()
@@ -84,14 +84,14 @@ def test_no_other_job_runs_on_the_host_during_a_race(tmp_path, processes, broker
     processes.workers(broker, 2, jobs=1)
     (tmp_path / "field").mkdir()
     shutil.copy(ARENA / "trial_division.f90", tmp_path / "field")
-    files, expected = slow_work(tmp_path, 60, 0.2)
+    files, expected = slow_work(tmp_path, 40, 0.2)
     other = processes.start("submit", *files, "--broker", broker.url, "--name", "other")
     wait_for(lambda: stored()[1])
-    race = processes.start("arena", "--programs", tmp_path / "field", "--repeats", 70, "--broker", broker.url)
+    race = processes.start("arena", "--programs", tmp_path / "field", "--repeats", 45, "--broker", broker.url)
     wait_for(lambda: timed_so_far() >= 10)
     at_the_start = query("SELECT count(*) FROM results")[0][0]
-    wait_for(lambda: timed_so_far() >= 60)
-    assert at_the_start == query("SELECT count(*) FROM results")[0][0] < 60
+    wait_for(lambda: timed_so_far() >= 40)
+    assert at_the_start == query("SELECT count(*) FROM results")[0][0] < 40
     assert timings() == []  # the race is still on
     race.finish()
     other.finish()

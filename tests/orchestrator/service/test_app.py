@@ -15,7 +15,6 @@ from orchestrator.service.capacity import BODIES_HELD
 from tests.serving import ADD, SUBTRACT, TESTS, fenced, serving, sleeper
 from tests.support import wait_for
 
-pytestmark = pytest.mark.xdist_group("serve")
 TOKEN = "open-sesame"
 ITEM = {"code": ADD, "tests": TESTS}
 MIB = 1 << 20

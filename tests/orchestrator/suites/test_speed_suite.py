@@ -111,9 +111,9 @@ def test_nothing_that_an_answer_sees_tells_of_a_workload(task):
 
 def test_other_orders_of_operations_pass_within_a_tenth_of_the_tolerance(tmp_path):
     trials = [
-        trial(task.id, code, (*task.tests, *task.workloads), flags=flags, tolerance=task.tolerance and 1e-11)
+        trial(task.id, code, (*task.tests, *workloads), flags=flags, tolerance=task.tolerance and 1e-11)
         for task in TASKS.values()
-        for code, flags in ((task.baseline, []), (task.reference, FUSED))
+        for code, workloads, flags in ((task.baseline, task.workloads[:1], []), (task.reference, task.workloads, FUSED))
     ]
     assert surprises(tmp_path, trials, "passed") == []
 

@@ -1,5 +1,6 @@
 """The kinds of sandbox that the tests run on, and ways to look at them."""
 
+import glob
 import os
 import platform
 import re
@@ -34,7 +35,8 @@ def interfaces(backend):
 
 
 def descendants(pid):
-    children = {int(child) for file in Path(f"/proc/{pid}/task").glob("*/children") for child in _read(file).split()}
+    files = glob.glob(f"/proc/{pid}/task/*/children")  # pathlib's raises if the process ends meanwhile
+    children = {int(child) for file in files for child in _read(Path(file)).split()}
     return children.union(*map(descendants, children))
 
 

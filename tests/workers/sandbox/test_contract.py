@@ -8,7 +8,7 @@ import pytest
 
 from gauntlet_workers.contract import Case, Check, Limits, Tests
 from gauntlet_workers.host.cores import usable_cores
-from gauntlet_workers.judging.self_test import prove
+from gauntlet_workers.judging.self_test import prove, prove_ranks
 from gauntlet_workers.sandbox.session import Sandbox, Stage
 from tests.support import c_function, program
 from tests.workers.conftest import asker
@@ -101,14 +101,14 @@ HOSTILE = {
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_hostile_program_gets_its_verdict_and_the_next_is_unaffected(attempt, name):
     code, allowed = HOSTILE[name]
-    limits = {"test_timeout": 1, "timeout": 4, "memory_mib": 128}
+    limits = {"test_timeout": 1, "timeout": 2, "memory_mib": 128}
     result = attempt(code, 5, **limits)
     assert result.verdict in allowed, result
     assert attempt(HONEST, 5, **limits).verdict == "passed"
 
 
 def test_every_proof_holds(attempt):
-    proofs = list(prove(attempt.judge))
+    proofs = [*prove(attempt.judge), *prove_ranks(attempt.judge)]
     assert len(proofs) > 10
     assert [proof for proof in proofs if not proof.holds] == []
 

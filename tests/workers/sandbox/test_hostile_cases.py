@@ -27,7 +27,7 @@ from tests.support import (
 from tests.workers.sandbox.engines import APPTAINER, CONDA_PYTHON, KINDS, podman_containers
 
 RESPONSES, SUITE = CASES / "hostile" / "responses.jsonl", CASES / "hostile" / "benchmark.json"
-ARGUMENTS = ["submit", RESPONSES, SUITE, "--jobs", "1", "--test-timeout", "2", "--timeout", "10"]
+ARGUMENTS = ["submit", RESPONSES, SUITE, "--jobs", "1", "--test-timeout", "2", "--timeout", "4"]
 NOBODY = 65534
 
 
@@ -98,7 +98,7 @@ def test_apptainer_needs_no_root(tmp_path, monkeypatch, kind):
     assert "ok     a program is not root" in done.stdout
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "bubblewrap"])  # which has them above
 def test_among_the_real_responses_they_change_nothing(data, tmp_path, kind):
     responses, benchmark = real_responses(data)
     hostile = read_lines(RESPONSES)
@@ -129,6 +129,6 @@ def test_under_mpi(tmp_path, kind):
     assert surprises(verdicts(), read_lines(RESPONSES)) == [waited_for]
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_ranks_reach_only_each_other(kind):
-    assert "ok     two ranks reach each other" in orchestrator("doctor", "--projects", "--sandbox", kind).stdout
+def test_doctor_proves_ranks():
+    said = orchestrator("doctor", "--projects", "--sandbox", "bubblewrap").stdout
+    assert "ok     two ranks reach each other" in said

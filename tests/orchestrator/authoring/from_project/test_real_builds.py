@@ -38,7 +38,7 @@ def test_samples(tmp_path, name):
     judges_sample(name, tmp_path / "suite")
 
 
-def test_samples_through_celery_where_a_project_travels_once(tmp_path, processes, broker):
+def test_ranks_through_celery_where_a_project_travels_once(tmp_path, processes, broker):
     processes.workers(broker)
     where = ["--broker", broker.url]
     refused = orchestrator(
@@ -56,8 +56,7 @@ def test_samples_through_celery_where_a_project_travels_once(tmp_path, processes
     )
     assert "--max-ranks 0" in refused.stderr
     processes.workers(broker, 1, "--max-ranks", 2, jobs=4)
-    for name in SAMPLES:
-        judges_sample(name, tmp_path / name / "suite", *where)
+    judges_sample("mpi", tmp_path / "mpi" / "suite", *where)
 
     folder = project(tmp_path / "large", **{f"data/{n}": f"{n:8}" * 250 for n in range(5000)})
     broker.client.config_resetstat()

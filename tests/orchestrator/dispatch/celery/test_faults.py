@@ -15,10 +15,8 @@ from tests.support import (
     free_port,
     orchestrator,
     query,
-    real_responses,
     slow_work,
     stored,
-    upstream_verdicts,
     verdicts,
     wait_for,
 )
@@ -44,13 +42,14 @@ class Underway:
         wait_for(lambda: not self.broker.traces_of(stored()[0].id))
 
 
-def test_the_real_responses_with_a_submitter_that_has_no_docker(data, processes, broker, home, tmp_path):
+def test_a_submitter_that_has_no_docker(processes, broker, home, tmp_path):
     nothing = {"DOCKER_HOST": f"unix://{tmp_path}/none.sock", "PATH": str(tmp_path), "ORCHESTRATOR_BROKER": broker.url}
-    submitter = processes.start("submit", *real_responses(data), env=nothing)
+    files, expected = slow_work(tmp_path, 12, 0)
+    submitter = processes.start("submit", *files, env=nothing)
     submitter.says("No worker is listening")
     (worker,) = processes.workers(broker, 1, "--verbose", sandbox="docker")
     submitter.finish()
-    assert verdicts() == upstream_verdicts(data)
+    assert verdicts() == expected
     run = stored()[0]
     assert broker.traces_of(run.id) == []
     wait_for(lambda: not containers(run.id))
