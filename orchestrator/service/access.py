@@ -1,9 +1,13 @@
-"""Who may use the server. It is decided from the headers alone, before any of a body is read."""
+"""Who may use the server. It is decided before any of a body is read."""
 
 import hashlib
 import hmac
 import ipaddress
+import os
 import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
 
 from starlette.datastructures import Headers
 
@@ -19,6 +23,21 @@ def is_loopback(address: str) -> bool:
         return False
 
 
+def user_of(client: tuple[str, int], server: tuple[str, int | None]) -> int | None:
+    """Who owns the client's end of a connection within this host."""
+    # The kernel lists an address as native words. The last is the same for IPv4 and for its form in IPv6.
+    near, far = (
+        f"{int.from_bytes(ipaddress.ip_address(host).packed[-4:], sys.byteorder):08X}:{port:04X}"
+        for host, port in (client, server)
+    )
+    for table in ("tcp", "tcp6"):
+        with suppress(FileNotFoundError), open(f"/proc/net/{table}") as lines:
+            for row in (line.split() for line in lines if near in line):
+                if row[1].endswith(near) and row[2].endswith(far) and row[9] != "0":  # a closed one is listed as root's
+                    return int(row[7])
+    return None
+
+
 class Access:
     def __init__(self, token: str | None, address: str) -> None:
         """`address` is the name that the server was told to listen on."""
@@ -26,9 +45,15 @@ class Access:
         self.has_token = bool(token)
         self._names = {"localhost", address.lower()}
 
-    def check(self, headers: Headers) -> None:
+    def check(self, headers: Headers, caller: Callable[[], int | None]) -> None:
         if self._token is None:
             self._refuse_web_pages(headers)
+            if caller() not in (0, os.geteuid()):
+                raise Refusal(
+                    403,
+                    "a server without a token answers only the user who started it, and root. Start it with "
+                    "ORCHESTRATOR_TOKEN to let others in.",
+                )
             return
         scheme, _, given = headers.get("authorization", "").partition(" ")
         if not hmac.compare_digest(_digest(given.strip()), self._token) or scheme.lower() != "bearer":

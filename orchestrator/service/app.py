@@ -53,7 +53,7 @@ class App:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] != "/health":
             try:
-                self._access.check(Headers(scope=scope))
+                self._access.check(Headers(scope=scope), scope["state"]["caller"])
             except Refusal as refusal:
                 return await (await self._refuse(Request(scope), refusal))(scope, receive, send)
         return await self._routes(scope, receive, send)

@@ -5,13 +5,14 @@ import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from gauntlet_workers.errors import InputError, SetupError
 from orchestrator.scorer.scorer import Scorer
-from orchestrator.service.access import Access, is_loopback
+from orchestrator.service.access import Access, is_loopback, user_of
 from orchestrator.service.app import App
 from orchestrator.service.capacity import Capacity
 from orchestrator.service.ceiling import Ceiling
@@ -61,6 +62,8 @@ def _connections(most: int) -> type[asyncio.Protocol]:
 
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
+            client, server = self.client, self.server
+            self.app_state = {"caller": cache(lambda: client and server and user_of(client, server))}
             transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
             if len(self.connections) > most:
                 others = (one for one in self.connections if one is not self and isinstance(one, H11Protocol))

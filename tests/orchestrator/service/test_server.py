@@ -1,22 +1,54 @@
 """Starting and stopping a server, and one that has no token."""
 
 import asyncio
+import os
 import signal
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import requests
+from starlette.datastructures import Headers
 
+from orchestrator.service.access import Access, user_of
+from orchestrator.service.refusal import Refusal
 from orchestrator.service.server import _bound
 from tests.serving import TESTS, serving, sleeper
 from tests.support import orchestrator, wait_for
+
+HAS_IPV6 = any(" lo" in file.read_text() for file in Path("/proc/net").glob("if_inet6"))
+OVER_IPV6 = [("127.0.0.1", "::ffff:127.0.0.1"), ("::1", "::1")]
 
 
 @pytest.mark.parametrize(("address", "token"), [("0.0.0.0", ""), ("::", ""), ("0", " \n")])
 def test_an_open_address_needs_a_token(address, token):
     done = orchestrator("serve", "--address", address, "--port", 0, status=2, env={"ORCHESTRATOR_TOKEN": token})
     assert "Set ORCHESTRATOR_TOKEN" in done.stderr
+
+
+@pytest.mark.parametrize(("listening", "calling"), [("127.0.0.1", "127.0.0.1"), *(OVER_IPV6 if HAS_IPV6 else ())])
+def test_a_callers_user_is_known_until_it_hangs_up(listening, calling):
+    family = socket.AF_INET6 if ":" in listening else socket.AF_INET
+    with socket.create_server((listening, 0), family=family) as listener:
+        caller = socket.create_connection((calling, listener.getsockname()[1]))
+        with caller, listener.accept()[0] as accepted:
+            ends = accepted.getpeername()[:2], accepted.getsockname()[:2]
+            assert user_of(*ends) == os.geteuid()
+            caller.close()
+            assert user_of(*ends) is None
+
+
+def test_without_a_token_other_users_are_refused(tmp_path):
+    for user in (None, 4417):
+        with pytest.raises(Refusal, match="only the user who started it"):
+            Access(None, "localhost").check(Headers(), lambda user=user: user)
+    if os.geteuid() == 0:
+        with serving(tmp_path) as server:
+            ask = f"exec 3<>/dev/tcp/127.0.0.1/{server.port}; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3"
+            answers = [subprocess.check_output(["bash", "-c", ask], user=user, cwd="/") for user in (0, 4417)]
+        assert [answer.split()[1] for answer in answers] == [b"200", b"403"]
 
 
 def test_a_port_that_is_taken_is_named():
