@@ -9,7 +9,6 @@ from gauntlet_workers.contract import (
     Answer,
     DataFileName,
     Edit,
-    Kind,
     Language,
     Modernisation,
     Project,
@@ -19,7 +18,7 @@ from gauntlet_workers.contract import (
 from gauntlet_workers.fortran.roles import is_build_file, is_document, is_source
 from gauntlet_workers.grading.changes import dropped_in_words
 from orchestrator.files.inputs import MAX_PATCH_CHARS
-from orchestrator.suites.kinds.program import Task
+from orchestrator.suites.kinds.in_project import TaskInProject
 from orchestrator.suites.patches.applying import Patched, PatchError, decoded
 from orchestrator.suites.patches.reading import read_patch
 from orchestrator.suites.patches.writing import as_patch
@@ -38,9 +37,7 @@ _SYSTEM = (
 )
 
 
-class ChangeTask(Task):
-    kind: ClassVar[Kind] = Kind.PROJECT
-    languages: ClassVar[tuple[Language, ...]] = (Language.FORTRAN,)
+class ChangeTask(TaskInProject):
     answers_with: ClassVar[str] = "diff"
 
     start: str  # a patch to the project. So is `reference`, to the starting tree
@@ -72,12 +69,6 @@ class ChangeTask(Task):
 
     def where_to_answer(self, suite: "Suite") -> str:
         return "Change the files in this folder. All that you leave here is your answer, so keep scratch files in /tmp."
-
-    def tests_in(self, suite: "Suite") -> Tests:
-        return suite.project_tests
-
-    def build_tests(self, suite: "Suite") -> Tests:
-        return suite.project_tests
 
     def workloads_in(self, suite: "Suite") -> Tests:
         return suite.project_tests
@@ -118,15 +109,13 @@ class ChangeTask(Task):
         return None if self.files_to_show(suite) else "the files that it needs do not fit in a prompt"
 
     def hidden(self, suite: "Suite") -> dict[str, str]:
-        judges = suite.project and [suite.project.build, suite.project.test, *(r.command for r in suite.project.runs)]
-        return {"Reference": self.reference or "", "Judged by": "\n".join(filter(None, judges or ()))}
+        return {"Reference": self.reference or "", "Judged by": self._commands(suite)}
 
     def fault(self, suite: "Suite") -> str | None:
         if (project := suite.project) is None:
             return " changes a project, and the suite has no `project`"
-        for key in ("tests", "libraries", "given", "checker", "baseline", "workloads", "form"):
-            if getattr(self, key):
-                return f": the project's own tests and runs judge it, so `{key}` does nothing. Remove it"
+        if unused := self._unused_key("form"):
+            return unused
         if self.speed and len(project.runs) < 2:
             return " is timed on hidden runs, and the project has none. Give it at least two `runs`"
         try:

@@ -2,7 +2,7 @@
 
 import re
 from itertools import dropwhile
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -11,19 +11,17 @@ from gauntlet_workers.contract import (
     Answer,
     DataFileName,
     Frozen,
-    Kind,
     Language,
     Project,
     Result,
     SourceForm,
     Span,
-    Tests,
 )
 from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.emptied import emptied
 from gauntlet_workers.fortran.macros import outline_of
 from gauntlet_workers.fortran.outline import Role
-from orchestrator.suites.kinds.program import Task
+from orchestrator.suites.kinds.in_project import TaskInProject
 from orchestrator.suites.start import Start
 from orchestrator.suites.wanted import Wanted
 
@@ -47,21 +45,12 @@ class Replacement(Frozen):
     withheld: tuple[DataFileName, ...] = ()  # files that hold a copy of the procedure, and so stay out of the sandbox
 
 
-class ProjectTask(Task):
-    kind: ClassVar[Kind] = Kind.PROJECT
-    languages: ClassVar[tuple[Language, ...]] = (Language.FORTRAN,)
-
+class ProjectTask(TaskInProject):
     replaces: Replacement
 
     @property
     def unit(self) -> str:
         return f"the whole procedure `{self.replaces.procedure}`"
-
-    def tests_in(self, suite: "Suite") -> Tests:
-        return suite.project_tests
-
-    def build_tests(self, suite: "Suite") -> Tests:
-        return suite.project_tests
 
     def wanted(self, suite: "Suite") -> Wanted:
         place = self.replaces
@@ -107,9 +96,7 @@ class ProjectTask(Task):
     def hidden(self, suite: "Suite") -> dict[str, str]:
         place = self.replaces
         title = f"Judges {place.procedure}, lines {place.first_line} to {place.last_line} of {place.file}"
-        if (project := suite.project) is None:
-            return {}
-        return {title: "\n".join(filter(None, [project.build, project.test, *(run.command for run in project.runs)]))}
+        return {title: self._commands(suite)} if suite.project else {}
 
     def fault(self, suite: "Suite") -> str | None:
         place = self.replaces
@@ -117,9 +104,8 @@ class ProjectTask(Task):
             return f" replaces lines of {place.file}, and the suite has no `project` with that file"
         if place.file in suite.project.hidden:
             return f" replaces lines of {place.file}, which is `hidden`"
-        for key in ("tests", "libraries", "given", "checker", "baseline", "workloads"):
-            if getattr(self, key):
-                return f": the project's own tests judge it, so `{key}` does nothing. Remove it"
+        if unused := self._unused_key():
+            return unused
         lines = self._around(suite).split("\n")
         form = lexer.form_of(place.file, lines)
         if self.source_form is not form and is_compiled(place.file) and not _is_included(place.file, suite.project):
