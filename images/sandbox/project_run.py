@@ -1,7 +1,7 @@
 """Runs a command, and gathers the files that it writes: `project_run.py REPORT MOST_BYTES COMMAND names|globs FILE...`.
 
-REPORT gets the texts, and the digests of binary files. Variables named RUN_* are for the command alone. With an empty
-command, the files are gathered as they are.
+REPORT gets the texts, the digests of binary files, and all sizes. Variables named RUN_* are for the command alone.
+With an empty command, the files are gathered as they are.
 """
 
 from __future__ import annotations
@@ -74,7 +74,7 @@ def _gather(paths: list[str], most_bytes: int) -> dict[str, object]:
     if sum(sizes.values()) > most_bytes:
         largest = ", ".join(sorted(sizes, key=lambda path: -sizes[path])[:3])
         return {"texts": {}, "fault": f"its files hold over {most_bytes >> 20} MiB of text, most of it in {largest}"}
-    return {"texts": texts, "digests": digests}
+    return {"texts": texts, "digests": digests, "sizes": {path: os.path.getsize(path) for path in paths}}
 
 
 def main(report: str, most_bytes: str, command: str, kind: str, *files: str) -> int:

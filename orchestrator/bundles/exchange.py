@@ -66,7 +66,7 @@ def _published(store: Transfer, run: Run, with_project: bool) -> tuple[list[Suit
         secrets += secrets_in(whole.project) if whole.project and suite is not whole else []
         if suite.project and suite.project.files and not with_project:
             left_out[suite.name] = suite.project
-            runs = [run.but(texts={}, digests={}) for run in suite.project.runs]
+            runs = [run.but(texts={}, digests={}, sizes={}) for run in suite.project.runs]
             bare = suite.project.but(files={}, executable=(), links={}, hidden=(), runs=runs)
             tasks = [task.but(start="") if isinstance(task, ChangeTask) else task for task in suite.tasks]
             suite = suite.but(project=bare, tasks=tasks)

@@ -25,6 +25,7 @@ class _RunKeys(Frozen):
 class _ExpectedKeys(Frozen):
     texts: dict[str, Expected] = Field(default_factory=dict)
     digests: dict[str, str] = Field(default_factory=dict)
+    sizes: dict[str, int] = Field(default_factory=dict)
 
 
 class _ProjectKeys(Frozen):

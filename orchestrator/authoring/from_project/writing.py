@@ -49,10 +49,11 @@ def write_suite(suite: Suite, out: Path) -> None:
 
 def _written_run(number: int, run: ProjectRun, files: dict[str, bytes]) -> dict[str, Any]:
     """Adds its expected output to `files`, with each line of that on a line of its own."""
-    expected = run.model_dump(mode="json", include={"texts", "digests"}, exclude_defaults=True)
+    apart = {"texts", "digests", "sizes"}
+    expected = run.model_dump(mode="json", include=apart, exclude_defaults=True)
     path, text = f"runs/{number}.json", json.dumps(expected, ensure_ascii=False, indent=0)
     files[path] = re.sub(r"(?<!\],)(?<!\}\,)\n", "", text).encode() + b"\n"
-    return {**run.model_dump(mode="json", exclude={"texts", "digests"}, exclude_defaults=True), "expected_file": path}
+    return {**run.model_dump(mode="json", exclude=apart, exclude_defaults=True), "expected_file": path}
 
 
 def _written(task: Task, files: dict[str, bytes]) -> dict[str, Any]:

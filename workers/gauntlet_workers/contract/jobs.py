@@ -157,6 +157,7 @@ class Output(Frozen):
     status: int
     texts: dict[str, str]  # by file
     digests: dict[str, str] = Field(default_factory=dict)  # of binary files
+    sizes: dict[str, int] = Field(default_factory=dict)  # of all files, in bytes
     stderr: str = ""
     fault: str = ""  # why its files could not be read
 

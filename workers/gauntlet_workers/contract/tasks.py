@@ -97,7 +97,14 @@ class ProjectRun(Frozen):
     status: int = 0
     texts: dict[str, Expected] = Field({}, repr=False)  # by file
     digests: dict[DataFileName, str] = Field(default_factory=dict)  # of binary files
+    # The fewest bytes of each file whose content cannot be compared
+    sizes: dict[DataFileName, int] = Field({}, exclude_if=lambda sizes: not sizes)
     ignore: tuple[Regex, ...] = ()  # lines that are not compared
+
+    @property
+    def files(self) -> list[str]:
+        """Those that it must write."""
+        return [name for name in (*self.texts, *self.digests, *self.sizes) if name != STDOUT]
 
 
 class Project(Frozen):

@@ -38,3 +38,8 @@ def _differences(run: ProjectRun, output: Output) -> Iterator[Difference]:
             yield "missing_file", f"{name}: it was not written"
         elif output.digests.get(name) != digest:
             yield DIFFERS, f"{name}: its bytes differ, and rounding changes none of them"
+    for name, fewest in run.sizes.items():
+        if name not in output.sizes:
+            yield "missing_file", f"{name}: it was not written"
+        elif output.sizes[name] < fewest:
+            yield DIFFERS, f"{name}: it has {output.sizes[name]:,} bytes, and needs at least {fewest:,}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import PurePosixPath
 
-from gauntlet_workers.contract import STDOUT, Project, Verdict
+from gauntlet_workers.contract import Project, Verdict
 from gauntlet_workers.errors import InputError
 from gauntlet_workers.fortran import lexer
 from gauntlet_workers.fortran.roles import is_build_file, is_document, is_source
@@ -60,7 +60,7 @@ def _generated(project: Project, products: Sequence[str]) -> list[str]:
         {str(folder) for path in paths for folder in PurePosixPath(path).parents}
         for paths in (project.files, filter(is_source, project.files))
     )
-    outputs = [name for run in project.runs[:1] for name in (*run.texts, *run.digests) if name != STDOUT]
+    outputs = [name for run in project.runs[:1] for name in run.files]
 
     def pattern(path: PurePosixPath) -> str:
         if new := [str(folder) for folder in path.parents if str(folder) not in known]:

@@ -114,7 +114,10 @@ def _expected(
             digests[file] = base.digests[file]
         else:
             left_out[file] = "it is binary, and rounding or the clock changes it"
-    run = run.but(status=base.status, texts=texts, digests=digests)
+    # Or an answer could gain time by not writing them. The half allows for compression, and for logs.
+    seen = {file: [own.sizes.get(file) for own in (base, *others.values())] for file in left_out}
+    sizes = {file: min(filter(None, own)) // 2 for file, own in seen.items() if all(own)}
+    run = run.but(status=base.status, texts=texts, digests=digests, sizes=sizes)
     if cause := _why_unfit(run, counts, others.keys() - unaligned):
         raise InputError(f"{name} cannot judge anything: {cause}")
     files = [file for file in (*texts, *digests) if file != STDOUT]

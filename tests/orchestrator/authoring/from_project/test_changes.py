@@ -226,6 +226,22 @@ def test_bugs_in_folders_and_in_one_shot(tmp_path):
     assert [line["verdict"] for line in exported()] == ["compile_error", "passed"] * 2
 
 
+def test_a_file_that_is_not_compared_must_still_be_written(tmp_path):
+    dump = "open (11, file='dump.bin', form='unformatted')\nwrite (11) (total(i), i=1, n)\n"
+    files = MODEL | {"main.f90": (main := MAIN.replace("print", f"{dump}print")), "large.in": "77\n"}
+    where, out = ["--sandbox", "bubblewrap"], tmp_path / "suite"
+    made = make(write(tmp_path / "code", files), out, None, "--kind", "speed", *RUNS, *where)
+    assert list(made["runs"][0]["left_out"]) == ["dump.bin"]
+    patches = {"none": diff(files, main_f90=MAIN), "short": diff(files, main_f90=main.replace("i=1, n", "i=1, 2"))}
+    assert reasons(judged(out, "speed", patches, *where)) == {"none": "missing_file", "short": "run_differs"}
+
+    orchestrator("suites", "export", out, "-o", tmp_path / "tool", "--tasks", "speed")
+    check = [sys.executable, (folder := tmp_path / "tool" / "speed") / ".gauntlet" / "check.py"]
+    assert subprocess.run(check, capture_output=True).returncode == 0
+    write(folder, {"main.f90": MAIN})
+    assert "dump.bin is missing" in subprocess.run(check, capture_output=True, text=True).stderr
+
+
 def test_no_fault_is_seeded_where_a_copy_would_give_it_away(tmp_path):
     code = write(tmp_path / "code", MODEL | {"large.in": "77\n", "notes/listing.txt": PHYSICS})
     made = make(code, tmp_path / "suite", None, "--kind", "bug", "--only", "physics.f90", *RUNS, status=1)

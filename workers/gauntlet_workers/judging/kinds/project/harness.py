@@ -216,7 +216,7 @@ def test_command(python: str, build: str | None, test: str | None) -> list[str]:
 
 def run_command(python: str, run: ProjectRun, recording: Recording | None) -> list[str]:
     """It leaves the files that the run has written in OUTPUT."""
-    files = ["globs", *recording.files] if recording else ["names", *filter(None, (*run.texts, *run.digests))]
+    files = ["globs", *recording.files] if recording else ["names", *run.files]
     settings = _ENVIRONMENTS.get(recording.condition) if recording else None
     variables = [f"RUN_{setting}" for setting in (*settings, _PRELOAD)] if settings else []
     return ["env", *variables, "sh", "-c", _RUN, "sh", python, run.command, *files]
@@ -234,7 +234,7 @@ def set_up_command(python: str) -> list[str]:
 
 def gather_command(python: str, run: ProjectRun) -> list[str]:
     """It leaves the run's files in OUTPUT, as they are."""
-    return ["sh", "-c", _RUN, "sh", python, "", "names", *filter(None, (*run.texts, *run.digests))]
+    return ["sh", "-c", _RUN, "sh", python, "", "names", *run.files]
 
 
 def name_samples_command() -> list[str]:
