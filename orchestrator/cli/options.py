@@ -100,6 +100,7 @@ language = click.option(
 max_ranks = click.option(
     "--max-ranks", type=click.IntRange(0, 16), default=0, show_default=True, help="The most MPI ranks for a job."
 )
+tasks = click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 submission = _together(
     click.option("--extract", metavar="NAME[,NAME]|all", help="How code is cut out of raw replies. [auto]"),

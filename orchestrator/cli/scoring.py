@@ -31,7 +31,6 @@ from orchestrator.submissions.submission import Submission, from_files
 from orchestrator.submissions.sweep import from_sweep
 from orchestrator.suites.catalog import load_suite
 
-_tasks = click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
 _tags = click.option("--tags", type=options.text, metavar="A,B", help="Only the tasks that have any of these tags.")
 _scoring = click.option(
     "--scoring", type=click.Choice(["upstream", "strict"]), help="[the suite's; upstream for Fortran HumanEval]"
@@ -44,7 +43,7 @@ _detailed = click.option(
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--suite", metavar="NAME|FILE", help="The suite that the responses answer.")
-@_tasks
+@options.tasks
 @_tags
 @options.language
 @_scoring
@@ -143,7 +142,7 @@ def arena(
 @click.command()
 @click.argument("which", metavar="RUN")
 @click.option("--suite", metavar="NAME|FILE", help="Judge by this suite's tests, matching tasks by id.")
-@_tasks
+@options.tasks
 @_tags
 @options.language
 @_scoring

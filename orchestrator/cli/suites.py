@@ -110,7 +110,7 @@ def make(folder: Path, out: Path, as_json: bool, **values: Any) -> None:
 @click.argument("name", metavar="SUITE")
 @click.option("--output", "-o", "out", required=True, type=click.Path(path_type=Path), help="A new folder.")
 @click.option("--format", "form", type=click.Choice(["folders", "harbor"]), default="folders", help="[folders]")
-@click.option("--tasks", metavar="0-9,ID", help="Only these tasks: ids, or positions from 0.")
+@options.tasks
 @click.option("--base-image", metavar="IMAGE", help=f"Of Harbor's containers. [{OFFICIAL_BASE}]")
 @click.option("--open-network", is_flag=True, help="Let Harbor's agents reach the internet, and so a public original.")
 def export_suite(
@@ -139,15 +139,17 @@ def export_suite(
 
 @suites.command(short_help="Find a suite's faults.")
 @click.argument("name", metavar="NAME|FILE")
+@options.tasks
 @options.language
 @options.builds
 @options.limits
 @options.placement
 @options.as_json
-def check(name: str, as_json: bool, **values: Any) -> None:
+def check(name: str, tasks: str | None, as_json: bool, **values: Any) -> None:
     """Find a suite's faults: references that fail, wrong examples, answers that cannot be printed, loose tolerances,
     and tasks that a constant, an echo or an empty answer passes. The exit status is 1 if there is a fault."""
     suite = load_suite(name, language=values["language"])
+    suite = suite.but(tasks=tuple(select_tasks(suite, tasks)))
     with watching() as watcher:
         findings, strength = check_suite(suite, options.to_options(values), options.to_placement(values), watcher)
     faulty = {finding.task_id for finding in findings if finding.flaw.is_fault}

@@ -3,6 +3,8 @@ from collections import defaultdict
 
 import pytest
 
+from orchestrator.authoring.lint import lint
+from orchestrator.authoring.workloads import lint_workloads
 from orchestrator.suites.catalog import load_suite
 from tests.support import as_json, exported, orchestrator, program, read_lines, real_responses, verdicts, write_lines
 
@@ -33,10 +35,18 @@ def test_references_pass_when_checked_and_optimised(fetched, tmp_path, name, eve
     assert verdicts() == ["passed"] * len(lines)
 
 
-@pytest.mark.parametrize(("name", "tasks"), [("fortran-library", 24), ("fortran-speed", 16), ("mceval", 50)])
+@pytest.mark.parametrize(("name", "tasks"), [("fortran-library", 24), ("mceval", 50)])
 def test_a_suite_with_drivers_is_sound(fetched, name, tasks):
     report = as_json("suites", "check", name)
     assert (report["tasks"], report["findings"]) == (tasks, [])
+
+
+def test_the_speed_suite_is_sound():
+    """test_speed_suite.py runs every task's reference and baseline."""
+    suite = load_suite("fortran-speed")
+    assert [*lint(suite), *lint_workloads(suite)] == []
+    report = as_json("suites", "check", "fortran-speed", "--tasks", "gravity,read-table")
+    assert (report["tasks"], report["findings"]) == (2, [])
 
 
 def test_the_originals_faults_are_seen_without_a_reference(data):
@@ -81,7 +91,8 @@ def test_each_fault_of_a_users_suite_is_named(tmp_path):
         "contradiction": {"twice"},
         "unprintable": {"blank"},
     }
-    assert "6 of 7 tasks have faults" in orchestrator("suites", "check", tmp_path / "mine.json", status=1).stdout
+    some = orchestrator("suites", "check", tmp_path / "mine.json", "--tasks", "0,echo", status=1)
+    assert "1 of 2 tasks have faults" in some.stdout
 
 
 def test_a_python_check_that_a_lazy_function_passes(tmp_path):
