@@ -1,3 +1,4 @@
+import gc
 import multiprocessing.forkserver
 import os
 import shutil
@@ -16,6 +17,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands are star
 for name in ("ORCHESTRATOR_BROKER", "ORCHESTRATOR_BASE_IMAGE", "ORCHESTRATOR_RUNTIME"):
     os.environ.pop(name, None)
 
+gc.set_threshold(100_000)  # by default a fifth of these processes' time goes to collecting
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -23,6 +26,10 @@ settings.load_profile("seeded")
 def pytest_sessionstart():
     """Now, while the working folder is the one from which it can import `tests`."""
     multiprocessing.forkserver.ensure_running()
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_addoption(parser):

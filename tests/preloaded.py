@@ -7,6 +7,7 @@ from gauntlet_workers.contract import Frozen
 from gauntlet_workers.judging import timing
 from orchestrator.generation.library import litellm
 
+gc.disable()
 for name in ("scoring", "results", "storage", "suites", "machines"):
     import_module(f"orchestrator.cli.{name}")
 for name in ("tests.forks", "orchestrator.dispatch.embedded", "gauntlet_workers.sandbox.backends.docker"):
@@ -20,3 +21,4 @@ for model in models:
     models += model.__subclasses__()
     model.model_rebuild(raise_errors=False)
 gc.freeze()
+gc.enable()

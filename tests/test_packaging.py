@@ -43,12 +43,12 @@ def main_job_runs(environment, empty):
     responses = "".join((ROOT / "benchmarks" / "examples" / "responses.jsonl").read_text().splitlines(True)[:2])
     assert "pass@1" in run(command, "submit", "-", "--suite", "fortran-native", input=responses, cwd=empty)
     assert "<html" in run(command, "report", "--format", "html", cwd=empty)
-    assert "Winner" in run(command, "arena", "--bound", "100", "--repeats", "1", cwd=empty)
 
 
 def test_the_main_job_and_the_readmes_examples_run_from_a_wheel(tmp_path, fetched):
     environment, empty = installed(wheel, tmp_path)
     main_job_runs(environment, empty)
+    assert "Winner" in run(environment / "bin" / "orchestrator", "arena", "--bound", "100", "--repeats", "1", cwd=empty)
     printed = "".join(run(environment / "bin" / "orchestrator", *one, cwd=empty) for one in examples(README))
     assert all(part in printed for part in ("50.0%", "example (scripted)", "Verdict: passed", "Speed on fortran-speed"))
     assert "<html" in (empty / "report.html").read_text()

@@ -37,7 +37,7 @@ def test_the_real_responses_get_the_upstream_verdicts(data, tmp_path, kind):
     failed = [task for task, verdict in enumerate(verdicts()) if verdict != "passed"]
     summary = {"ok": 45, "compile_err": 53, "runtime_err": 36, "ineq": 30, "exception": 0, "ids": failed}
     assert json.loads(detailed.read_text())["summary"] == summary
-    assert sum(line["reason"] == "other" for line in exported()) <= 0.1 * len(failed)
+    assert not {line["reason"] for line in exported() if line["verdict"] != "passed"} & {None, "other"}
     assert containers(report["run"]) == []
 
 

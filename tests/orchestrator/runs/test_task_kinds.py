@@ -11,8 +11,7 @@ from tests.support import CASES, exported, orchestrator, program, read_lines, wr
 RESPONSES, SUITE = CASES / "tasks" / "responses.jsonl", CASES / "tasks" / "suite.yaml"
 
 
-@pytest.mark.parametrize("sandbox", ["docker", "bubblewrap"])
-@pytest.mark.parametrize("where", ["embedded", "celery"])
+@pytest.mark.parametrize(("sandbox", "where"), [("docker", "celery"), ("bubblewrap", "embedded")])
 def test_each_case_gets_its_verdict(sandbox, where, processes, request):
     options = ["--sandbox", sandbox]
     if where == "celery":

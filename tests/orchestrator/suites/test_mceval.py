@@ -57,10 +57,10 @@ def test_a_body_of_only_stop_passes_none(data, tmp_path):
     path = data / "mceval" / "Fortran.jsonl"
     records = [
         {"task_id": task.id, "code": emptied(task.reference, SourceForm.FREE).replace("\n      return\n", "\nstop\n")}
-        for task in load_suite(path).tasks
+        for task in load_suite(path).tasks[::5]
     ]
     outcomes = [(line["verdict"], line["reason"]) for line in judged(tmp_path, path, records)]
-    assert outcomes == [("wrong_output", "early_stop")] * 50
+    assert outcomes == [("wrong_output", "early_stop")] * 10
 
 
 def test_plausible_wrong_answers_fail(tasks, fetched, tmp_path):

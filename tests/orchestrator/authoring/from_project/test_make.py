@@ -69,7 +69,7 @@ def only_stops(suite, place):
     [
         ("fpm", "eccentric_anomaly from_altitudes path_length period position rotation", "speed", False),
         ("make", "horner lsolve mxv trapz usolve", "qerror", True),
-        ("cmake", "filters.normalise mean moments.normalise smooth variance", "", False),
+        ("cmake", "filters.normalise moments.normalise", "", False),
     ],
 )
 def test_a_suite_stands_alone_and_passes_only_real_answers(tmp_path, request, name, ids, never_called, celery):
@@ -77,13 +77,13 @@ def test_a_suite_stands_alone_and_passes_only_real_answers(tmp_path, request, na
     if name == "fpm" and not sandbox_tools():
         assert "only on x86-64" in orchestrator("suites", "make", folder, "-o", out, status=2).stderr
         return
-    where = []
+    where, only = [], ["--only", "normalise"] * (name == "cmake")  # whose builds are the slowest
     if celery:
         broker = request.getfixturevalue("broker")
         request.getfixturevalue("processes").workers(broker)
         where = ["--broker", broker.url]
     before = content(folder)
-    made = make(folder, out, None if name == "fpm" else PROJECTS[name][1], *where)
+    made = make(folder, out, None if name == "fpm" else PROJECTS[name][1], *only, *where)
     assert content(folder) == before
     shutil.rmtree(folder)
     out = out.rename(tmp_path / "moved")

@@ -159,7 +159,7 @@ def test_a_dependency_is_named_and_then_taken_from_where_it_was_fetched_to(tmp_p
     (folder / place).mkdir(parents=True)
     for name, text in {**theirs, "units.f90": "subroutine units\nprint *, 1\nend\n"}.items():
         (folder / place / name).write_text(text)
-    made = make(folder, tmp_path / "suite", test, "--only", "twice")
+    made = make(folder, tmp_path / "suite", test, "--only", "twice", "--kind", "bug", "--limit", 1)
     assert (made["found"], made["kept"]) == (1, 1)
     assert load_suite(str(tmp_path / "suite")).project.incremental
 

@@ -1,16 +1,11 @@
-import json
 import re
 from pathlib import Path
 
-from gauntlet_workers.contract import Scoring, Verdict
-from gauntlet_workers.grading.compare import matches
+from gauntlet_workers.contract import Verdict
 from gauntlet_workers.grading.reasons import (
     REASONS,
-    compile_reason,
     describe,
     exception_reason,
-    output_reason,
-    runtime_reason,
 )
 
 DOC = Path(__file__).parents[4] / "docs" / "reasons.md"
@@ -41,25 +36,3 @@ def test_no_exception_is_named_like_a_reason():
         assert describe(exception_reason(name)) == f"Python raised {name}."
     assert exception_reason("KeyError") == "KeyError"
     assert exception_reason("<b>") == exception_reason("") == exception_reason("E" * 61) == "other"
-
-
-def test_every_real_failure_gets_a_specific_reason(data, build, run):
-    def reason(program, tests):
-        if diagnostics := build(program):
-            return compile_reason(diagnostics, program)
-        for test in tests:
-            if not isinstance(test["input"], str):
-                return "bad_task_input"
-            stdout, stderr, signal, exit_code = run(test["input"])
-            if stderr:
-                return runtime_reason(stderr, signal, exit_code)
-            if not matches(stdout, test["output"], Scoring.UPSTREAM):
-                return output_reason(stdout, test["output"], Scoring.UPSTREAM, None)
-        return None
-
-    folder = data / "fortran-humaneval"
-    programs = [json.loads(line)["code"] for line in (folder / "responses.jsonl").read_text().splitlines()]
-    tasks = json.loads((folder / "benchmark.json").read_text())
-    reasons = [reason(program, task["tests"]) for program, task in zip(programs, tasks, strict=True)]
-    assert len(list(filter(None, reasons))) == 119
-    assert "other" not in reasons

@@ -11,7 +11,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium")
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the first takes half the time
     if chromium is None:
         pytest.skip("chromium is not on PATH; scripts/test installs it")
     with sync_playwright() as playwright:

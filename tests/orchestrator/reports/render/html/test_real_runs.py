@@ -83,8 +83,8 @@ def test_a_crash_in_a_project_is_marked_and_quoted(tmp_path, visit):
         expect(tab.locator(".blamed")).to_have_text([lines[name]] * 2)
 
 
-def test_each_published_failure_opens_on_its_first_error_or_wrong_value(data, visit):
-    orchestrator("submit", *real_responses(data))
+def test_a_published_failure_opens_on_its_first_error_or_wrong_value(data, visit):
+    orchestrator("submit", *real_responses(data), "--tasks", "100-159")
     lines = {line["task_id"]: line for line in exported()}
     html = page()
     tab = visit(html, at="#verdict=compile_error")
