@@ -164,7 +164,7 @@ class _Player:
         is_new = not (self._replies or fetcher.is_stopped(sample.model) or fetcher.is_stored(sample, messages))
         asked = fetcher.ask_step(sample, messages.copy(), is_counted=is_stored)
         if is_new:  # while the model thinks
-            yield from self._workspace.open(self.label)
+            yield from self._workspace.open(f"{self.label}: opening the workspace")
         if not isinstance(answer := (yield asked), Answered):
             if isinstance(answer, ContextError):
                 return Ending.CONTEXT
