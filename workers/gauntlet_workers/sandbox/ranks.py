@@ -42,7 +42,9 @@ class RanksEnding(NamedTuple):
 
 
 def launcher(ranks: int) -> list[str]:
-    return ["mpiexec", "-prepend-pattern", "\x02%r\x02", "-n", str(ranks), "sh", _SCRIPT]
+    """Its own input never ends. It would pass the end on, and die of SIGPIPE if the ranks had been quicker."""
+    endless = ["sh", "-c", 'exec "$@" <>/proc/self/fd/0', "sh"]
+    return [*endless, "mpiexec", "-prepend-pattern", "\x02%r\x02", "-n", str(ranks), "sh", _SCRIPT]
 
 
 def launch_files(stdin: bytes, args: Sequence[str]) -> dict[str, str | bytes]:

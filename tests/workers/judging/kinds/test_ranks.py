@@ -1,6 +1,7 @@
 """MPI and coarrays."""
 
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -101,6 +102,13 @@ def test_the_hosts_sockets_are_out_of_reach(attempt, tmp_path):
         )
         result = attempt(code, [True, False, True, False], ranks=1)
     assert result.verdict == "passed", result
+
+
+def test_the_launchers_input_never_ends(tmp_path):
+    """Or under load it is killed once in a hundred times, by passing the end on to ranks that have ended."""
+    (tmp_path / "mpiexec").write_text("#!/bin/sh\nexec timeout 0.3 cat\n")
+    (tmp_path / "mpiexec").chmod(0o755)
+    assert subprocess.run(ranks.launcher(1), input=b"", env={"PATH": f"{tmp_path}:/usr/bin:/bin"}).returncode == 124
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.text("ab \n", max_size=5))))
