@@ -23,12 +23,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_sessionstart():
-    """Now, while the working folder is the one from which it can import `tests`."""
-    multiprocessing.forkserver.ensure_running()
-
-
 def pytest_collection_finish():
+    """Now, while the working folder is the one from which the server can import `tests`."""
+    multiprocessing.forkserver.ensure_running()
     gc.freeze()
 
 

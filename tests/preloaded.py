@@ -5,6 +5,7 @@ from importlib import import_module
 
 from gauntlet_workers.contract import Frozen
 from gauntlet_workers.judging import timing
+from orchestrator.authoring.from_project import testing
 from orchestrator.generation.library import litellm
 
 gc.disable()
@@ -16,6 +17,7 @@ for name in ("gauntlet_workers.cluster.worker", "orchestrator.dispatch.celery.se
     import_module(name)
 litellm()
 timing.MOST_ROUNDS = 12  # beside other tests no time is ever precise, so every round would be run
+testing.REPEATS = 1  # test_selection.py has the flaky projects
 models = [Frozen]
 for model in models:
     models += model.__subclasses__()

@@ -20,7 +20,7 @@ MEMORY_MIB = 2048
 FIRST_SECONDS = 1800
 _STEP_SECONDS, _TIMES_A_RUN = 10, 5
 _USUAL_CAP_SECONDS = 1800  # a worker grants a job twice this
-_REPEATS, _SECONDS_TO_REPEAT = 8, 10  # to show whether the tests are flaky
+REPEATS, _SECONDS_TO_REPEAT = 8, 10  # to show whether the tests are flaky
 _SETS_UP = re.compile(r"\s*(?:(?:cd|pushd|export|set|ulimit|source|\.)\s|\w+=\S*\s*$)")
 
 
@@ -157,7 +157,7 @@ def flaky(commands: str, failure: Result) -> InputError:
 
 
 def _repeats(result: Result) -> int:
-    return min(_REPEATS, int(_SECONDS_TO_REPEAT / max(result.cpu_s, result.wall_s / 4, 0.1)))
+    return min(REPEATS, int(_SECONDS_TO_REPEAT / max(result.cpu_s, result.wall_s / 4, 0.1)))
 
 
 def _last_steps(build: str) -> Iterator[str]:

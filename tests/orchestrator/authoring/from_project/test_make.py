@@ -182,7 +182,7 @@ def test_tests_that_skip_themselves_or_hide_a_failure_are_listed(tmp_path):
 def test_a_make_that_is_killed_goes_on_where_it_stopped(tmp_path, processes, home):
     arguments = ["suites", "make", project(tmp_path / "p"), "-o", tmp_path / "s", "--test", SHELL, "--jobs", 1]
     killed = processes.start(*arguments)
-    wait_for(lambda: any(file.read_text().count("\n") > 11 for file in home.glob("making/*")))
+    wait_for(lambda: any(file.read_text().count("\n") > 4 for file in home.glob("making/*")))
     killed.kill()
     killed.wait()
     (journal,) = home.glob("making/*")

@@ -33,7 +33,7 @@ def judges_sample(name, out, *where):
     }
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name != "mpi"])  # which goes through Celery, below
 def test_samples(tmp_path, name):
     judges_sample(name, tmp_path / "suite")
 
