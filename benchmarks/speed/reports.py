@@ -124,7 +124,7 @@ def measure(home: Path, chromium: str) -> Iterator[tuple[str, float, float, str]
 @click.command(help=__doc__)
 @click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Leave the store and the page here.")
 def main(keep: Path | None) -> None:
-    chromium = shutil.which("chromium")
+    chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
     if chromium is None:
         raise click.ClickException("chromium is not on PATH. scripts/test installs it.")
     with tempfile.TemporaryDirectory() as scratch:
