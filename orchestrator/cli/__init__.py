@@ -1,8 +1,11 @@
 """The `orchestrator` command. Each command's module is imported when it runs, so that `--help` is instant."""
 
+import gc
 import os
 import sys
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 
 import click
 
@@ -34,9 +37,20 @@ _COMMANDS = {
 }
 
 
+@cache
+def _load(module: str) -> ModuleType:
+    """What imports make stays alive, and searching it for garbage would take a fifth of a short command's time."""
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = vars(import_module(f"{__name__}.{_COMMANDS[cmd_name][0]}")) if cmd_name in _COMMANDS else {}
+        module = vars(_load(f"{__name__}.{_COMMANDS[cmd_name][0]}")) if cmd_name in _COMMANDS else {}
         return module.get(f"{cmd_name}_") or module.get(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
