@@ -2,11 +2,7 @@ import re
 from pathlib import Path
 
 from gauntlet_workers.contract import Verdict
-from gauntlet_workers.grading.reasons import (
-    REASONS,
-    describe,
-    exception_reason,
-)
+from gauntlet_workers.grading.reasons import REASONS, describe, exception_reason
 
 DOC = Path(__file__).parents[4] / "docs" / "reasons.md"
 
